@@ -1,0 +1,55 @@
+"""A run's events."""
+
+from typing import Literal
+
+from alloyd.domain.base import Frozen
+
+Outcome = Literal["succeeded", "failed", "needs_you", "unknown", "cancelled"]
+"""`unknown`: a change was sent, and nothing shows whether the site made it."""
+
+
+class RunStarted(Frozen):
+    workflow_id: str
+    workflow: str
+    version: int
+    values: dict[str, str] = {}
+    """Never a secret."""
+    ask: str | None = None
+
+
+class NodeStarted(Frozen):
+    node: str
+
+
+class CommitSent(Frozen):
+    """Stored before the step is performed, so that no crash can lead to a second try."""
+
+    node: str
+    step: str
+
+
+class StepDone(Frozen):
+    node: str
+    step: str
+    words: str
+    note: str | None = None
+    """What differed from the demonstration: a skipped step, a healed target, a ranked result."""
+
+
+class NodeFinished(Frozen):
+    node: str
+    status: Outcome
+    outputs: dict[str, str] = {}
+    reason: str | None = None
+    step: str | None = None
+    """The step at which it stopped."""
+
+
+class RunFinished(Frozen):
+    status: Outcome
+    reason: str | None = None
+    result: str = ""
+    outputs: dict[str, str] = {}
+
+
+Progress = NodeStarted | CommitSent | StepDone | NodeFinished

@@ -1,0 +1,85 @@
+"""A step: one thing to do on a page, and how to know that it worked."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from alloyd.domain.actions import Dialog, Message, Request
+from alloyd.domain.base import Frozen
+from alloyd.domain.targets import Target
+from alloyd.domain.text import Ref, Text, references
+
+StepKind = Literal[
+    "navigate", "back", "click", "enter", "choose", "tick", "key", "read", "hover", "drag", "upload"
+]
+
+
+class Aim(Frozen):
+    """The demonstrated element, and the text that its counterpart must bear exactly."""
+
+    target: Target
+    name: Text | None = None
+    label: Text | None = None
+    row: tuple[Text, ...] = ()
+    """Each is a whole cell of the record around it."""
+    or_rank: bool = False
+    """It is a search result: if none bears the name, the one at the same rank will do."""
+
+    def texts(self) -> list[Text]:
+        return [text for text in (self.name, self.label, *self.row) if text]
+
+
+class Expect(Frozen):
+    """What the demonstration showed after the step."""
+
+    requests: tuple[Request, ...] = ()
+    """Only those that change something or sign in."""
+    url: str | None = None
+    headings: tuple[str, ...] = ()
+    messages: tuple[Message, ...] = ()
+    dialogs: tuple[Dialog, ...] = ()
+    opened_tab: int | None = None
+    download: bool = False
+
+
+class MadeUp(Frozen):
+    """An id that the site invents when the step commits, and where to read it on each run."""
+
+    name: str
+    source: Literal["address", "message"]
+    after: str
+    """The text that comes right before it."""
+
+
+class Step(Frozen):
+    id: str
+    kind: StepKind
+    tab: int = 0
+    site: str = ""
+    """The origin of the page that it acts on."""
+    aim: Aim | None = None
+    """A `read` without one takes the page's main text."""
+    destination: Aim | None = None
+    value: Text = ()
+    """The address, text, key or file. Several options or files stand one to a line."""
+    checked: bool | None = None
+    appends: bool = False
+    holds: bool = True
+    """The field still showed the entry at the commit, so it is read back before one."""
+    around: tuple[str, str] = ("", "")
+    """A `read` takes what stands between these."""
+    saves: str | None = None
+    made_up: tuple[MadeUp, ...] = ()
+    expect: Expect = Expect()
+    commits: bool = False
+    """It changes something on the site: it needs approval, and is never tried twice."""
+    signs_in: bool = False
+    optional: bool = False
+
+    def references(self) -> Iterator[Ref]:
+        yield from references(self.value)
+        for aim in (self.aim, self.destination):
+            for text in aim.texts() if aim else ():
+                yield from references(text)
+
+    def outputs(self) -> list[str]:
+        return [*([self.saves] if self.saves else []), *(each.name for each in self.made_up)]

@@ -1,0 +1,30 @@
+"""Text made of literals and typed references. Never a template, so `{now}` stays as typed."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+from alloyd.domain.base import Frozen
+
+
+class Ref(Frozen):
+    kind: Literal["parameter", "output"]
+    name: str
+
+
+Text = tuple[str | Ref, ...]
+Values = Mapping[str, str]
+"""Parameters and outputs by name. A workflow never gives one name to both."""
+
+
+def render(text: Text, values: Values, escape: Callable[[str], str] = str) -> str:
+    """Raises KeyError for a reference that has no value."""
+    return "".join(part if isinstance(part, str) else escape(values[part.name]) for part in text)
+
+
+def outline(text: Text) -> str:
+    """For reading only: references appear by name."""
+    return "".join(part if isinstance(part, str) else f"‹{part.name}›" for part in text)
+
+
+def references(text: Text) -> list[Ref]:
+    return [part for part in text if isinstance(part, Ref)]

@@ -1,0 +1,46 @@
+"""Steps in plain words, for prompts, progress, approvals and refusals."""
+
+from alloyd.domain.steps import Aim, Step
+from alloyd.domain.text import Text, Values, outline
+
+_LONGEST = 60
+
+
+def quoted(text: str) -> str:
+    line = " ".join(text.split())
+    return f"“{line if len(line) <= _LONGEST else line[: _LONGEST - 1] + '…'}”"
+
+
+def _filled(text: Text, values: Values) -> str:
+    return outline(tuple(p if isinstance(p, str) else values.get(p.name, p) for p in text))
+
+
+def aim_words(aim: Aim, values: Values, by_label: bool = False) -> str:
+    target = aim.target
+    label = _filled(aim.label, values) if aim.label else target.label
+    own = _filled(aim.name, values) if aim.name else "" if by_label else target.name
+    called = own or label or target.attributes.get("name")
+    words = quoted(called) if called else f"the {target.role or target.family}"
+    row = ", ".join(_filled(cell, values) for cell in aim.row)
+    return f"{words} for {quoted(row)}" if row and row != called else words
+
+
+def step_words(step: Step, values: Values | None = None) -> str:
+    """`values` must hold no secret. A reference without a value appears by name."""
+    values = values or {}
+    value = _filled(step.value, values)
+    it = aim_words(step.aim, values, step.kind == "read") if step.aim else "the page"
+    onto = aim_words(step.destination, values) if step.destination else ""
+    return {
+        "navigate": f"Open {value}",
+        "back": "Go back",
+        "click": f"{value.capitalize()}-click {it}" if value else f"Click {it}",
+        "enter": f"Enter {quoted(value)} in {it}" if value else f"Clear {it}",
+        "choose": f"Choose {quoted(value)} in {it}",
+        "tick": f"{'Tick' if step.checked else 'Untick'} {it}",
+        "key": f"Press {value} in {it}",
+        "read": f"Read {it} as ‹{step.saves}›",
+        "hover": f"Point at {it}",
+        "drag": f"Drag {it} onto {onto}",
+        "upload": f"Attach {quoted(value)}",
+    }[step.kind]

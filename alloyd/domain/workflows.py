@@ -1,0 +1,77 @@
+"""A workflow: a graph of task-level nodes with parameters, ending in one summary node."""
+
+from collections.abc import Iterator
+from graphlib import TopologicalSorter
+from typing import Literal
+
+from alloyd.domain.actions import SecretKind
+from alloyd.domain.base import Frozen
+from alloyd.domain.steps import Step
+from alloyd.domain.text import Text
+
+SUMMARY = "summary"
+"""The id of the node that every workflow ends in."""
+
+
+class Parameter(Frozen):
+    name: str
+    kind: Literal["text", "choice", "secret", "file"] = "text"
+    default: str | None = None
+    """The demonstrated value, as the user saw it. A secret has none."""
+    description: str = ""
+    secret: SecretKind | None = None
+    site: str | None = None
+    """The only origin on which a secret is ever filled."""
+
+
+class Prompt(Frozen):
+    purpose: str = ""
+    inputs: str = ""
+    outputs: str = ""
+    preconditions: str = ""
+    steps: str = ""
+    contingency: str = ""
+
+
+class Node(Frozen):
+    id: str
+    name: str
+    mode: Literal["replay", "agent", "think"] = "replay"
+    after: tuple[str, ...] = ()
+    prompt: Prompt = Prompt()
+    tools: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    start: Text = ()
+    """Where to open a tab when the node cannot continue in that of a node before it."""
+
+
+class Workflow(Frozen):
+    name: str
+    nodes: tuple[Node, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What the demonstration used that cannot be replayed."""
+
+    def node(self, node_id: str) -> Node:
+        return next(node for node in self.nodes if node.id == node_id)
+
+    def steps(self) -> Iterator[Step]:
+        return (step for node in self.nodes for step in node.steps)
+
+    def defaults(self) -> dict[str, str]:
+        return {each.name: each.default for each in self.parameters if each.default is not None}
+
+    def sites(self) -> list[str]:
+        return list(dict.fromkeys(step.site for step in self.steps() if step.site))
+
+    def in_order(self) -> list[Node]:
+        """Each node after all that it waits for. Raises graphlib.CycleError."""
+        by_id = {node.id: node for node in self.nodes}
+        order = TopologicalSorter({node.id: node.after for node in self.nodes}).static_order()
+        return [by_id[node_id] for node_id in order]
+
+    def ancestors(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for node in self.in_order():
+            found[node.id] = set(node.after).union(*(found[parent] for parent in node.after))
+        return found

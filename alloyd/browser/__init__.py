@@ -1,0 +1,1 @@
+"""Playwright: launch a browser, find a target, perform a step, check its effect."""

@@ -1,0 +1,215 @@
+"""The browser that runs use: kept warm, with a blank context ready before it is asked for.
+
+Starting a browser and opening a first page cost more than a short run, so both happen ahead of
+need. Playwright is imported on first use, which keeps an idle daemon small.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from alloyd.browser import executable
+from alloyd.errors import AlloyError
+
+if TYPE_CHECKING:
+    from playwright.async_api import (
+        Browser,
+        BrowserContext,
+        BrowserType,
+        Playwright,
+        StorageState,
+        ViewportSize,
+    )
+
+IDLE_SECONDS = 300.0
+CONNECT_TIMEOUT_MS = 15_000
+VIEWPORT: ViewportSize = {"width": 1280, "height": 720}
+QUIET_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-default-browser-check",
+    "--no-first-run",
+    "--no-pings",
+)
+
+
+def can_sandbox() -> bool:
+    """Chromium refuses to start as root with its sandbox on."""
+    return not (hasattr(os, "geteuid") and os.geteuid() == 0)
+
+
+def launch_failure(program: object, error: Exception) -> AlloyError:
+    """Playwright's pages of launch log, as one sentence."""
+    if "sandbox" in str(error).lower() and can_sandbox():
+        return AlloyError(
+            f"The browser {program} could not start its sandbox; allow it user namespaces, "
+            "or set ALLOY_BROWSER to a Chromium from your system's package manager."
+        )
+    return AlloyError(
+        f"The browser {program} did not start; run it by hand to see why, "
+        "or set ALLOY_BROWSER to another."
+    )
+
+
+class Browsers:
+    """Hands out fresh contexts. `address` is an executable, a remote browser's URL, or None."""
+
+    def __init__(self, address: str | None, *, idle_seconds: float = IDLE_SECONDS) -> None:
+        self._address = address
+        self._idle_seconds = idle_seconds
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._spare: BrowserContext | None = None
+        self._users = 0
+        self._lock = asyncio.Lock()
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._chores: set[asyncio.Task[None]] = set()
+
+    @asynccontextmanager
+    async def context(
+        self, storage_state: StorageState | None = None
+    ) -> AsyncIterator[BrowserContext]:
+        """A context that nobody has used. It may already hold one blank page."""
+        self._users += 1
+        try:
+            context = await self._take(storage_state)
+            try:
+                yield context
+            finally:
+                self._in_background(self._replace(context))
+        finally:
+            self._users -= 1
+            self._restart_idle_timer()
+
+    async def warm(self) -> None:
+        """Starts the browser and readies a spare context."""
+        try:
+            async with self._lock:
+                await self._running()
+                await self._ready_spare()
+        finally:
+            self._restart_idle_timer()
+
+    async def close(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        await asyncio.gather(*self._chores)
+        async with self._lock:
+            await self._shut_down()
+
+    async def _take(self, storage_state: StorageState | None) -> BrowserContext:
+        from playwright.async_api import Error
+
+        async with self._lock:
+            try:
+                return await self._unused(storage_state)
+            except Error:
+                # A browser that has only just died still looks connected.
+                if self._browser and self._browser.is_connected():
+                    raise
+                return await self._unused(storage_state)
+
+    async def _unused(self, storage_state: StorageState | None) -> BrowserContext:
+        browser = await self._running()
+        if storage_state or not self._spare:
+            return await _new_context(browser, storage_state)
+        spare, self._spare = self._spare, None
+        await spare.cookies()  # one round trip, to learn that the browser is alive
+        return spare
+
+    async def _replace(self, used: BrowserContext) -> None:
+        from playwright.async_api import Error
+
+        with suppress(Error):
+            await used.close()
+        async with self._lock:
+            await self._ready_spare()
+
+    async def _ready_spare(self) -> None:
+        from playwright.async_api import Error
+
+        if self._spare or not self._browser:
+            return
+        # A spare only saves time: if the browser has died, the next caller starts another.
+        with suppress(Error):
+            spare = await _new_context(self._browser, None)
+            await spare.new_page()
+            self._spare = spare
+
+    async def _running(self) -> Browser:
+        from playwright.async_api import async_playwright
+
+        if self._browser and self._browser.is_connected():
+            return self._browser
+        self._browser = self._spare = None
+        self._playwright = self._playwright or await async_playwright().start()
+        if self._address and executable.is_remote(self._address):
+            self._browser = await _connect(self._playwright.chromium, self._address)
+        else:
+            self._browser = await _launch(self._playwright.chromium, self._address)
+        return self._browser
+
+    async def _shut_down(self) -> None:
+        browser, playwright = self._browser, self._playwright
+        self._browser = self._playwright = self._spare = None
+        # After Ctrl-C the driver is gone too, and Playwright reports that as a bare Exception.
+        with suppress(Exception):
+            if browser:
+                await browser.close()
+        if playwright:
+            await playwright.stop()
+
+    async def _shut_down_if_idle(self) -> None:
+        async with self._lock:
+            if not self._users:
+                await self._shut_down()
+
+    def _restart_idle_timer(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._idle_timer = asyncio.get_running_loop().call_later(
+            self._idle_seconds, lambda: self._in_background(self._shut_down_if_idle())
+        )
+
+    def _in_background(self, chore: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+
+
+async def _new_context(browser: Browser, storage_state: StorageState | None) -> BrowserContext:
+    return await browser.new_context(
+        viewport=VIEWPORT, accept_downloads=True, storage_state=storage_state
+    )
+
+
+async def _launch(chromium: BrowserType, address: str | None) -> Browser:
+    from playwright.async_api import Error
+
+    program = executable.for_running(address)
+    try:
+        return await chromium.launch(
+            executable_path=program, args=QUIET_FLAGS, chromium_sandbox=can_sandbox()
+        )
+    except Error as error:
+        raise launch_failure(program, error) from error
+
+
+async def _connect(chromium: BrowserType, address: str) -> Browser:
+    from playwright.async_api import Error
+
+    # A ws:// address does not say whether it speaks DevTools or Playwright's own protocol.
+    for connect in (chromium.connect_over_cdp, chromium.connect):
+        with suppress(Error):
+            return await connect(address, timeout=CONNECT_TIMEOUT_MS)
+    # The rest of the address may hold a token.
+    host = urlsplit(address).netloc.rpartition("@")[2]
+    raise AlloyError(f"No browser answered at {host}; start it, or correct ALLOY_BROWSER.")

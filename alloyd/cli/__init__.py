@@ -1,0 +1,74 @@
+"""The `alloyd` command. A command's module is imported only when it is used."""
+
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from alloyd.cli.output import say
+from alloyd.errors import AlloyError, NeedsYouError, UsageError
+
+# In the order of `--help`.
+_COMMANDS = {
+    "up": "up:up",
+    "demo": "demo:demo",
+    "record": "record:record",
+    "list": "workflows:list_workflows",
+    "show": "workflows:show",
+    "secret": "secret:secret",
+    "run": "run:run",
+    "runs": "runs:runs",
+    "events": "events:events",
+    "status": "daemon:status",
+    "extension": "daemon:extension",
+    "serve": "daemon:serve",
+    "stop": "daemon:stop",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, attribute = _COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"alloyd.cli.{module}"), attribute)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="alloyd")
+def alloyd() -> None:
+    """Show a browser task once; Alloy does it again with other values.
+
+    Exit status: 0 done, 1 failed, 2 wrong usage, 3 needs you.
+    """
+
+
+def main() -> NoReturn:
+    try:
+        sys.exit(alloyd.main(prog_name="alloyd", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "alloyd"
+        _fail(f"{error.format_message().rstrip('.')}; see `{command} --help`.", 2)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("Interrupted.", 1)
+    except UsageError as error:
+        _fail(str(error), 2)
+    except NeedsYouError as error:
+        _fail(str(error), 3)
+    except AlloyError as error:
+        _fail(str(error), 1)
+
+
+def _fail(sentence: str, status: int) -> NoReturn:
+    say(sentence)
+    sys.exit(status)

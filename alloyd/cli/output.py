@@ -1,0 +1,63 @@
+"""All that commands print goes through here, since much of it was written by web pages."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from time import localtime, strftime
+from typing import Any
+
+import click
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
+
+# Control codes drive the terminal, and direction overrides reorder what an approval says.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def out(text: str = "", **style: Any) -> None:
+    """A result, on stdout. `style` is as for `click.style`."""
+    _echo(text, False, style)
+
+
+def say(text: str = "", **style: Any) -> None:
+    """Progress, a question or an error, on stderr."""
+    _echo(text, True, style)
+
+
+def _echo(text: str, err: bool, style: dict[str, Any]) -> None:
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    safe = harmless(text).encode(encoding, "replace").decode(encoding)
+    click.echo(click.style(safe, **style) if style else safe, err=err)
+
+
+def out_json(value: Any, indent: int | None = 2) -> None:
+    click.echo(json.dumps(value, indent=indent))
+
+
+def out_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        out(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def local_time(seconds: float) -> str:
+    return strftime("%Y-%m-%d %H:%M:%S", localtime(seconds))
+
+
+def on_terminal() -> bool:
+    """Whether there is someone to see a question and answer it."""
+    return sys.stdin.isatty() and sys.stderr.isatty()

@@ -1,0 +1,137 @@
+// Reading the DOM across shadow roots, at a bounded cost. Nothing here changes the page.
+
+const LONGEST_TEXT = 160;
+const MOST_NODES = 400;
+/** Their text is code, or is what the user typed, which only entries.js may read. */
+const TEXTLESS =
+  'script,style,noscript,template,svg,select,textarea,[contenteditable]:not([contenteditable="false"])';
+/** They style part of a phrase, as a search does with the letters that matched. */
+const EMPHASIS = new Set(["B", "STRONG", "EM", "I", "U", "MARK", "WBR", "SUB", "SUP", "ABBR"]);
+
+/** @param {string | null | undefined} text */
+function oneLine(text) {
+  return (text ?? "").replace(/[\s\u200b]+/g, " ").trim();
+}
+
+/**
+ * Cuts between words, so that half a number is never left to slip past redaction.
+ * @param {string | null | undefined} text
+ */
+function clipped(text, longest = LONGEST_TEXT) {
+  const line = oneLine(text?.slice(0, longest * 20));
+  if (line.length <= longest) return line;
+  return line.slice(0, longest).replace(/[\d\s-]*[!-~]*$/, "");
+}
+
+/** @param {Element} element @returns {Element | null} */
+function parentOf(element) {
+  const root = element.parentNode;
+  return element.parentElement ?? (root instanceof ShadowRoot ? root.host : null);
+}
+
+/** The element and its ancestors, inside out. @param {Element} element */
+function lineOf(element) {
+  const line = [];
+  for (let at = /** @type {Element | null} */ (element); at; at = parentOf(at)) line.push(at);
+  return line;
+}
+
+/** @param {Element} element @param {string} selector */
+function closestOf(element, selector) {
+  return lineOf(element).find((each) => each.matches(selector)) ?? null;
+}
+
+/** @param {Element} element */
+function rootOf(element) {
+  return /** @type {Document | ShadowRoot} */ (element.getRootNode());
+}
+
+/** The document and every open shadow root. @returns {(Document | ShadowRoot)[]} */
+function allRoots() {
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [document];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const { shadowRoot } = /** @type {Element} */ (walker.currentNode);
+      if (shadowRoot) roots.push(shadowRoot);
+    }
+  }
+  return roots;
+}
+
+/** @param {string} selector */
+function queryAll(selector, roots = allRoots()) {
+  return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/** @param {Element} element */
+function isShown(element) {
+  if (!element.checkVisibility({ visibilityProperty: true })) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && height > 0;
+}
+
+/** @param {Element} element @returns {Iterable<Node>} */
+function renderedChildren(element) {
+  if (element instanceof HTMLSlotElement) return element.assignedNodes({ flatten: true });
+  return (element.shadowRoot ?? element).childNodes;
+}
+
+/**
+ * The separate pieces of text in an element, each with the element that holds it.
+ * In a hidden element all text counts, so that it is described as it will be once opened.
+ * @param {Element} element
+ * @returns {{text: string, holder: Element}[]}
+ */
+function piecesOf(element, most = 12) {
+  /** @type {{text: string, holder: Element}[]} */
+  const pieces = [];
+  const skipsHidden = element.checkVisibility();
+  let budget = MOST_NODES;
+  /** @param {Element} holder */
+  const walk = (holder) => {
+    let run = "";
+    const close = () => {
+      const text = clipped(run);
+      if (text && pieces.length < most) pieces.push({ text, holder });
+      run = "";
+    };
+    for (const node of renderedChildren(holder)) {
+      if (budget-- < 0 || pieces.length >= most) break;
+      if (node instanceof Text) run += node.data;
+      else if (!(node instanceof Element) || node.matches(TEXTLESS)) continue;
+      else if (skipsHidden && isUndisplayed(node)) continue;
+      else if (isPartOfPhrase(node, run)) run += node.textContent;
+      else {
+        close();
+        walk(node);
+      }
+    }
+    close();
+  };
+  if (!element.matches(TEXTLESS)) walk(element);
+  return pieces;
+}
+
+/** @param {Element} element */
+function isUndisplayed(element) {
+  return !element.checkVisibility() && getComputedStyle(element).display !== "contents";
+}
+
+/** @param {Element} element @param {string} before */
+function isPartOfPhrase(element, before) {
+  if (element.childElementCount || element.getAttribute("aria-hidden") === "true") return false;
+  if (EMPHASIS.has(element.tagName)) return true;
+  const after = element.nextSibling instanceof Text ? element.nextSibling.data : "";
+  return element.tagName === "SPAN" && (/\p{L}$/u.test(before) || /^\p{L}/u.test(after));
+}
+
+/** @param {Element} element */
+function textOf(element) {
+  return clipped(
+    piecesOf(element)
+      .map((piece) => piece.text)
+      .join(" "),
+  );
+}

@@ -1,0 +1,105 @@
+// Listens only while Alloy is watching, and only to events that a person caused.
+
+/** @type {AbortController | null} */
+let listening = null;
+
+const pageChanges = new MutationObserver((changes) => {
+  notePointerEffects(changes);
+  lookSoon();
+});
+const WATCHED_CHANGES = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributeFilter: ["class", "style", "hidden", "open", "aria-expanded", "aria-selected"],
+};
+
+/** @param {EventTarget} where @param {string} type @param {(event: any) => void} handle */
+function listen(where, type, handle) {
+  where.addEventListener(type, handle, { capture: true, passive: true, signal: listening?.signal });
+}
+
+/** @type {Record<string, (event: any) => void>} */
+const TRUSTED_HANDLERS = {
+  pointerover: onPointerOver,
+  pointerdown: onPointerDown,
+  pointerup: onPointerUp,
+  click: onKeyboardClick,
+  dblclick: onOtherClick,
+  contextmenu: onOtherClick,
+  drop: onDrop,
+  copy: onCopy,
+  keydown: onKey,
+  paste: onTyping,
+  beforeinput: onTyping,
+  input: onTyping,
+  focusin: onFocus,
+  focusout: (event) => fieldOf(event) === entry?.field && finishEntry(),
+  pagehide: finishPending,
+};
+
+/** Events that stay inside a shadow root, so each root needs listeners of its own. */
+const ROOT_HANDLERS = {
+  /** @param {Event} event */
+  change: (event) => {
+    onFiles(event);
+    if (event.isTrusted) onChange(event);
+  },
+  /** @param {Event} event */
+  submit: (event) => event.isTrusted && navigator.userActivation.isActive && report("submit", beginAction(), {}),
+};
+
+/** @param {FocusEvent} event */
+function onFocus(event) {
+  const source = sourceOf(event);
+  if (!source) return;
+  secretKindOf(source);
+  watchRootOf(source);
+}
+
+/** @param {Element} element */
+function watchRootOf(element) {
+  const root = rootOf(element);
+  if (!(root instanceof ShadowRoot)) return;
+  for (const [type, handle] of Object.entries(ROOT_HANDLERS)) listen(root, type, handle);
+  pageChanges.observe(root, WATCHED_CHANGES);
+}
+
+function finishPending() {
+  doubtful?.();
+  finishEntry();
+  catchUp();
+}
+
+/** @param {boolean} watching */
+function setWatching(watching) {
+  if (watching === (listening !== null)) return;
+  if (!watching) {
+    listening?.abort();
+    pageChanges.disconnect();
+    clearTimeout(lookTimer);
+    lookTimer = 0;
+    listening = entry = press = doubtful = null;
+    entered = [];
+    return;
+  }
+  listening = new AbortController();
+  for (const [type, handle] of Object.entries(TRUSTED_HANDLERS)) {
+    listen(window, type, (event) => event.isTrusted && handle(event));
+  }
+  for (const [type, handle] of Object.entries(ROOT_HANDLERS)) listen(window, type, handle);
+  listen(window, "click", onFiles);
+  listen(window, "DOMContentLoaded", look);
+  pageChanges.observe(document, WATCHED_CHANGES);
+  if (document.readyState !== "loading") look();
+}
+
+chrome.runtime.onMessage.addListener((message, _sender, answer) => {
+  if (message.type === "state") setWatching(message.watching);
+  else if (message.type !== "flush") return false;
+  else if (listening) finishPending();
+  Promise.all(unanswered).then(() => answer(true));
+  return true;
+});
+
+chrome.runtime.sendMessage({ type: "hello" }).then((state) => setWatching(state?.watching === true));

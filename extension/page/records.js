@@ -1,0 +1,147 @@
+// Which row, card or section an element belongs to, and which text names that record.
+
+const ROWS = "tr,[role=row],li,[role=listitem],article";
+const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
+const NAMING = "th,a,h1,h2,h3,h4,h5,h6,legend,[role=rowheader],[role=heading]";
+const MOST_CELLS = 30;
+const SIBLINGS_COMPARED = 6;
+
+/** @param {Element} element */
+function shapeOf(element) {
+  return `${element.localName}.${element.classList[0] ?? ""}`;
+}
+
+/** A cheap stand-in for "looks the same". @param {Element} element */
+function lookOf(element) {
+  if (element instanceof HTMLInputElement && element.matches(BUTTON_INPUTS)) return element.value;
+  if (element.matches("input,select,textarea")) {
+    return `${element.getAttribute("type")} ${element.getAttribute("name")?.replace(/\d+/g, "")}`;
+  }
+  const text = element.childElementCount > 8 ? "" : element.textContent?.trim();
+  const stated = element.getAttribute("aria-label") ?? element.getAttribute("title") ?? "";
+  return text || `${element.getAttribute("class")} ${stated.split(" ")[0]}`;
+}
+
+/**
+ * The elements that look like this one, itself included, in page order.
+ * @param {Element} element
+ * @param {Map<string, Element[]>} known Shared by calls on one state of the page.
+ */
+function alikesOf(element, known) {
+  const look = lookOf(element);
+  const root = rootOf(element);
+  const key = `${element.localName} ${look}`;
+  let alikes = root === document ? known.get(key) : undefined;
+  if (!alikes) {
+    const plain = element.matches("div,span,td,li,p") && element.classList[0];
+    const selector = CSS.escape(element.localName) + (plain ? `.${CSS.escape(plain)}` : "");
+    const roots = root instanceof ShadowRoot ? allRoots() : [root];
+    alikes = queryAll(selector, roots).filter((other) => lookOf(other) === look);
+    if (root === document) known.set(key, alikes);
+  }
+  return alikes;
+}
+
+/**
+ * The largest part of the page that holds this element and none of its alikes, if it repeats.
+ * @param {Element} element @param {Element[]} alikes
+ */
+function repeatedPart(element, alikes) {
+  const place = alikes.indexOf(element);
+  const line = lineOf(element);
+  const parts = [alikes[place - 1], alikes[place + 1]].flatMap((other) => {
+    if (!other || other.checkVisibility() !== element.checkVisibility()) return [];
+    const theirs = lineOf(other);
+    const shared = line.findIndex((each) => theirs.includes(each));
+    const mine = line[shared - 1];
+    const sibling = theirs[theirs.indexOf(/** @type {Element} */ (line[shared])) - 1];
+    return mine && mine.localName === sibling?.localName ? [mine] : [];
+  });
+  return line.find((each) => each !== element && parts.includes(each));
+}
+
+/** A record's own text: the wording of its buttons names no record. @param {Element} record */
+function cellsOf(record) {
+  return piecesOf(record, MOST_CELLS + 1).filter(({ holder }) => {
+    const button = holder.closest(BUTTONS);
+    return !button || button === record || !record.contains(button);
+  });
+}
+
+/** @param {Element} element @param {Element[]} alikes @param {string} shape */
+function recordAround(element, alikes, shape) {
+  /** @param {Element} part */
+  const says = (part) => cellsOf(part).some(({ holder }) => !element.contains(holder));
+  const repeated = repeatedPart(element, alikes);
+  if (repeated && says(repeated)) return repeated;
+  if (closestOf(element, MENUS)) return undefined;
+  return lineOf(element).find(
+    (part) =>
+      (part.matches(ROWS) || (shapeOf(part) === shape && !shape.endsWith("."))) &&
+      cellsOf(part).length <= MOST_CELLS &&
+      (says(part) || part.matches("tr")),
+  );
+}
+
+/** @param {Element} holder */
+function columnOf(holder) {
+  const cell = holder.closest("td,th");
+  if (!(cell instanceof HTMLTableCellElement)) return "";
+  const first = cell.closest("table")?.rows[0];
+  if (!first || first.contains(cell) || (first.cells.length && !first.querySelector("th + th"))) {
+    return "";
+  }
+  const heading = first.cells[cell.cellIndex];
+  return heading ? textOf(heading) : "";
+}
+
+/** @param {Element} element @param {Element[]} alikes @param {string} shape */
+function describeRecord(element, alikes, shape) {
+  const record = recordAround(element, alikes, shape);
+  if (!record) return null;
+  const cells = cellsOf(record).slice(0, MOST_CELLS);
+  const elsewhere = new Set();
+  for (const side of /** @type {const} */ (["previousElementSibling", "nextElementSibling"])) {
+    let other = record[side];
+    for (let left = SIBLINGS_COMPARED / 2; other && left; other = other[side], left--) {
+      for (const { text } of cellsOf(other)) elsewhere.add(text);
+    }
+  }
+  /** @param {{text: string, holder: Element}} cell */
+  const fitness = ({ text, holder }) => {
+    const own = element.contains(holder) && element !== record;
+    if (own && alikes.length > 1) return -1;
+    const naming = !own && holder.closest(NAMING);
+    const stressed = naming && record.contains(naming) && !naming.closest("li li, td li");
+    const worded = /\p{L}/u.test(text);
+    return (elsewhere.has(text) ? 0 : 4) + (worded ? 2 : 0) + (stressed && !naming.matches("a") ? 1 : 0);
+  };
+  const [key] = cells.toSorted((one, other) => fitness(other) - fitness(one));
+  return {
+    cells: cells.map((cell) => cell.text),
+    key: key?.text ?? "",
+    column: key ? columnOf(key.holder) : "",
+    shape: shapeOf(record),
+  };
+}
+
+/** Its place among the items of a list, or null if it is in none. @param {Element} element */
+function rankOf(element) {
+  const selector = CSS.escape(element.localName);
+  for (const item of lineOf(element).slice(0, 5)) {
+    const isItem = item.matches(`${ROWS},[role=option]`);
+    if (!isItem && !item.classList.length) continue;
+    /** @param {Element | null} other */
+    const isPeer = (other) =>
+      other?.localName === item.localName &&
+      (isItem || shapeOf(other) === shapeOf(item)) &&
+      (item === element || other.querySelector(selector) !== null);
+    if (!isItem && !isPeer(item.previousElementSibling) && !isPeer(item.nextElementSibling)) continue;
+    let rank = 0;
+    for (let at = item.previousElementSibling; at && rank < 200; at = at.previousElementSibling) {
+      if (isPeer(at)) rank++;
+    }
+    return rank;
+  }
+  return null;
+}

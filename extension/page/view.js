@@ -1,0 +1,43 @@
+// What a page says about itself: its headings, and its alerts, status lines and toasts.
+
+const LIVE = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
+const MESSAGE_CLASS =
+  /(^|[\s_-])(messages|messagelist|flash|toast|snackbar|alert|notice|notification|success|warning|invalid|errors?(note|list)?)($|[\s_-])/i;
+const MOST_SEEN = 12;
+
+/** @param {Element} element @returns {"good" | "bad" | "plain"} */
+function toneOf(element) {
+  const line = [...element.children].slice(0, 1).concat(lineOf(element).slice(0, 3));
+  for (const each of line) {
+    const marks = each.getAttribute("class") ?? "";
+    if (/error|danger|invalid|fail|warning/i.test(marks)) return "bad";
+    if (/success/i.test(marks)) return "good";
+  }
+  return closestOf(element, "[role=alert]") ? "bad" : "plain";
+}
+
+/** @param {(Document | ShadowRoot)[]} roots */
+function messagesIn(roots) {
+  const marked = [
+    ...queryAll(LIVE, roots),
+    ...queryAll("[class]", roots).filter((each) => MESSAGE_CLASS.test(each.getAttribute("class") ?? "")),
+  ];
+  const shown = [...new Set(marked)]
+    .filter((each) => !each.closest(`${BUTTONS},a,label`) && !each.matches(`body,html,${INPUTS}`))
+    .filter((each) => each.matches(LIVE) || !each.closest("td"))
+    .slice(0, 100)
+    .filter((each) => isShown(each) && !each.querySelector(INPUTS) && textOf(each));
+  return shown
+    .filter((each) => !shown.some((inner) => inner !== each && each.contains(inner)))
+    .slice(0, MOST_SEEN)
+    .map((each) => ({ text: textOf(each), tone: toneOf(each) }));
+}
+
+function describeView() {
+  const roots = allRoots();
+  const headings = queryAll("h1,h2,h3,[role=heading]", roots).slice(0, 100).filter(isShown);
+  return {
+    headings: headings.slice(0, MOST_SEEN).map(textOf).filter(Boolean),
+    messages: messagesIn(roots),
+  };
+}

@@ -22,6 +22,8 @@ _COMMANDS = {
     "events": "events:events",
     "status": "daemon:status",
     "extension": "daemon:extension",
+    "browser": "browser:browser",
+    "practice": "practice:practice",
     "serve": "daemon:serve",
     "stop": "daemon:stop",
 }

@@ -1,0 +1,1 @@
+"""What Alloy says to a model, as Markdown files that are installed with the package."""

@@ -1,0 +1,155 @@
+"""The extension's WebSocket: JSON objects, told apart by `type`.
+
+    extension: hello {token}, first     daemon: state {id, watching}, in reply and on each change
+    extension: actions {actions}        daemon: stored {ids}, once they need not be sent again
+    daemon: state {id}, flush {id}      extension: done {id}, after the actions that came before
+    extension: ping                     (keeps its worker awake)
+
+Nothing that is stored ever travels towards the extension, so its token can read nothing.
+"""
+
+import asyncio
+import hmac
+import logging
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, Literal
+
+from aiohttp import WSCloseCode, WSMessage, WSMsgType, web
+from pydantic import Field, RootModel, ValidationError
+
+from alloyd.domain.actions import Action
+from alloyd.domain.base import Frozen
+from alloyd.errors import AlloyError
+from alloyd.services.capture import Capture
+from alloyd.services.extensions import Extension
+
+MAX_MESSAGE_BYTES = 1024 * 1024
+MAX_ACTIONS_A_MESSAGE = 1000
+MAX_MESSAGES_A_SECOND = 200
+HELLO_SECONDS = 5
+CLOSE_SECONDS = 1
+
+log = logging.getLogger(__name__)
+
+
+class Hello(Frozen):
+    type: Literal["hello"]
+    token: str
+
+
+class Actions(Frozen):
+    type: Literal["actions"]
+    actions: Annotated[list[Any], Field(max_length=MAX_ACTIONS_A_MESSAGE)]
+    """Checked one by one, so that a bad one does not hold up the rest."""
+
+
+class Done(Frozen):
+    type: Literal["done"]
+    id: int
+
+
+class Ping(Frozen):
+    type: Literal["ping"]
+
+
+class Incoming(RootModel[Hello | Actions | Done | Ping]):
+    root: Hello | Actions | Done | Ping = Field(discriminator="type")
+
+
+class RefusedError(Exception):
+    """Ends the connection. The reason must fit a close frame: 123 bytes."""
+
+
+def extension_socket(
+    capture: Capture, token: str
+) -> Callable[[web.Request], Awaitable[web.StreamResponse]]:
+    async def handle(request: web.Request) -> web.StreamResponse:
+        # A browser names the page behind every WebSocket, and a page cannot change that.
+        origin = request.headers.get("Origin")
+        if origin is not None and not origin.startswith("chrome-extension://"):
+            raise web.HTTPForbidden(text="Only the Alloy extension may use this socket.")
+        socket = web.WebSocketResponse(
+            max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=CLOSE_SECONDS
+        )
+        if not socket.can_prepare(request):
+            # The extension asks this way whether the daemon is up.
+            return web.Response(status=204)
+        await socket.prepare(request)
+        try:
+            await _admit(socket, token)
+            await _converse(socket, capture)
+        except RefusedError as refusal:
+            await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=str(refusal).encode())
+        except AlloyError as error:
+            log.error("Actions could not be stored, and will be sent again: %s", error)
+            await socket.close(code=WSCloseCode.INTERNAL_ERROR)
+        except ConnectionError:
+            log.debug("The extension went away before it could be answered.")
+        return socket
+
+    return handle
+
+
+async def _admit(socket: web.WebSocketResponse, token: str) -> None:
+    try:
+        async with asyncio.timeout(HELLO_SECONDS):
+            hello = _parse(await socket.receive())
+    except TimeoutError:
+        raise RefusedError("The first message, with the token, did not come.") from None
+    if not (isinstance(hello, Hello) and hmac.compare_digest(hello.token.encode(), token.encode())):
+        raise RefusedError("Not paired with this daemon; load the folder from `alloyd extension`.")
+
+
+async def _converse(socket: web.WebSocketResponse, capture: Capture) -> None:
+    extension = Extension(socket.send_json)
+    arrivals: deque[float] = deque(maxlen=MAX_MESSAGES_A_SECOND)
+    async with capture.attached(extension):
+        async for frame in socket:
+            now = time.monotonic()
+            if len(arrivals) == MAX_MESSAGES_A_SECOND and now - arrivals[0] < 1:
+                raise RefusedError(f"The limit is {MAX_MESSAGES_A_SECOND} messages a second.")
+            arrivals.append(now)
+            match _parse(frame):
+                case Actions(actions=reported):
+                    await _store(reported, capture, extension)
+                    ids = [item.get("id") for item in reported if isinstance(item, dict)]
+                    await socket.send_json({"type": "stored", "ids": ids})
+                case Done(id=id_):
+                    extension.done(id_)
+
+
+async def _store(reported: list[Any], capture: Capture, extension: Extension) -> None:
+    try:
+        await capture.receive([action for item in reported if (action := _action(item))])
+    except Exception as error:
+        # A flush that is waiting must not take the lost connection for a closed browser.
+        unknown = AlloyError("Captured actions could not be stored; see the daemon's log.")
+        extension.gone(error if isinstance(error, AlloyError) else unknown)
+        raise
+
+
+def _parse(frame: WSMessage) -> Hello | Actions | Done | Ping:
+    if frame.type is not WSMsgType.TEXT:
+        raise RefusedError(f"A message is text of under {MAX_MESSAGE_BYTES} bytes.")
+    try:
+        return Incoming.model_validate_json(frame.data).root
+    except ValidationError:
+        raise RefusedError(
+            f"A message is JSON of a known type, with at most {MAX_ACTIONS_A_MESSAGE} actions."
+        ) from None
+
+
+def _action(item: object) -> Action | None:
+    try:
+        return Action.model_validate(item)
+    except ValidationError as error:
+        # Values, and the names of unknown fields, may be the page's content.
+        faults = {
+            f"{field}: {fault['type']}"
+            for fault in error.errors()
+            for field in [next((f for f in fault["loc"][:1] if f in Action.model_fields), "action")]
+        }
+        log.warning("Dropped an invalid action (%s).", ", ".join(sorted(faults)))
+        return None

@@ -1,0 +1,107 @@
+// The one WebSocket to the daemon. alloyd/web/extension_socket.py describes the protocol.
+
+import * as outbox from "./outbox.js";
+import { readPairing } from "./pairing.js";
+
+const PATH = "/api/v1/extension/socket";
+const BATCH_MS = 20;
+// Chrome stops a worker after 30 s without a message.
+const KEEP_ALIVE_MS = 20_000;
+const FIRST_RETRY_MS = 100;
+const SLOWEST_RETRY_MS = 1000;
+const PROBE_MS = 5000;
+// Long enough for the daemon to restart; after that, nobody is there to turn watching off.
+const ABANDONED_MS = 10 * 60_000;
+
+/** @typedef {{type: "state", id: number, watching: boolean} | {type: "flush", id: number}} Order */
+/** @typedef {{obey: (order: Order) => Promise<void>, abandoned: () => Promise<void>}} Duties */
+
+/**
+ * Stays connected for as long as the worker lives.
+ * @param {Duties} duties
+ */
+export async function open(duties) {
+  let pause = FIRST_RETRY_MS;
+  for (;;) {
+    const pairing = await findDaemon();
+    const accepted = pairing !== null && (await converse(pairing, duties));
+    if ((await awayFor()) > ABANDONED_MS) await duties.abandoned();
+    pause = accepted ? FIRST_RETRY_MS : Math.min(pause * 2, SLOWEST_RETRY_MS);
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+/** Chrome delays a WebSocket by seconds after a few have failed, so a plain request goes first. */
+async function findDaemon() {
+  try {
+    const pairing = await readPairing();
+    const signal = AbortSignal.timeout(PROBE_MS);
+    await fetch(`http://127.0.0.1:${pairing.port}${PATH}`, { credentials: "omit", signal });
+    return pairing;
+  } catch {
+    return null;
+  }
+}
+
+async function awayFor() {
+  const { awaySince } = await chrome.storage.session.get("awaySince");
+  if (typeof awaySince === "number") return Date.now() - awaySince;
+  await chrome.storage.session.set({ awaySince: Date.now() });
+  return 0;
+}
+
+/**
+ * @param {{port: number, token: string}} pairing
+ * @param {Duties} duties
+ * @returns {Promise<boolean>} once the socket has closed: whether the daemon had accepted it
+ */
+function converse({ port, token }, duties) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}${PATH}`);
+  let accepted = false;
+  // One batch travels at a time, which keeps the order and stays under the daemon's rate limit.
+  let sending = false;
+
+  /** @param {string} text */
+  function send(text) {
+    if (socket.readyState === WebSocket.OPEN) socket.send(text);
+  }
+
+  function sendSoon() {
+    if (sending) return;
+    sending = true;
+    setTimeout(() => {
+      const batch = outbox.nextBatch().map((entry) => entry.json);
+      sending = batch.length > 0;
+      if (sending) send(`{"type":"actions","actions":[${batch.join(",")}]}`);
+    }, BATCH_MS);
+  }
+
+  const keepAlive = setInterval(() => send('{"type":"ping"}'), KEEP_ALIVE_MS);
+  socket.onopen = () => send(JSON.stringify({ type: "hello", token }));
+  socket.onmessage = async ({ data }) => {
+    /** @type {Order | {type: "stored", ids: string[]}} */
+    const message = JSON.parse(data);
+    if (!accepted) {
+      accepted = true;
+      chrome.storage.session.remove("awaySince");
+      outbox.setCourier(sendSoon);
+      sendSoon();
+    }
+    if (message.type === "stored") {
+      outbox.remove(message.ids);
+      sending = false;
+      sendSoon();
+    } else {
+      await duties.obey(message);
+      send(JSON.stringify({ type: "done", id: message.id }));
+    }
+  };
+  return new Promise((resolve) => {
+    socket.onclose = ({ reason }) => {
+      if (reason) console.warn(reason);
+      clearInterval(keepAlive);
+      outbox.setCourier(null);
+      resolve(accepted);
+    };
+  });
+}

@@ -1,0 +1,45 @@
+"""Headless Chromium with the paired extension, able to reach nothing but this machine."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import BrowserContext, sync_playwright
+
+CONNECT_SECONDS = 60
+LOOPBACK_ONLY = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *localhost",
+)
+
+
+@contextmanager
+def paired_chromium(
+    extension: Path, profile: Path, connected: Callable[[], bool]
+) -> Iterator[BrowserContext]:
+    """Yields once `connected` says that the daemon has the extension's socket."""
+    loading = (f"--disable-extensions-except={extension}", f"--load-extension={extension}")
+    with sync_playwright() as playwright:
+        # Playwright's default for headless use is a shell that cannot load extensions.
+        executable = (
+            os.environ.get("ALLOY_BROWSER")
+            or shutil.which("chromium")
+            or playwright.chromium.executable_path
+        )
+        context = playwright.chromium.launch_persistent_context(
+            profile, executable_path=executable, args=LOOPBACK_ONLY + loading
+        )
+        try:
+            deadline = time.monotonic() + CONNECT_SECONDS
+            while not connected():
+                assert time.monotonic() < deadline, "The extension did not connect."
+                context.pages[0].wait_for_timeout(50)
+            yield context
+        finally:
+            context.close()

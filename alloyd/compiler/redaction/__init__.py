@@ -1,0 +1,1 @@
+"""The parts of `alloyd.compiler.redact`."""

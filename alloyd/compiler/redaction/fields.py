@@ -1,0 +1,89 @@
+"""Whether a field holds a secret, from its fingerprint. `page/sensitive.js` sees more of it."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from alloyd.compiler.redaction.rules import WORDS
+from alloyd.domain.actions import SecretKind
+from alloyd.domain.targets import Target
+
+_STRONG: tuple[SecretKind, ...] = ("card", "code", "key", "password", "identifier")
+_WEAK: tuple[SecretKind, ...] = ("card", "code", "key", "password")
+_NEVER_SECRET_TYPES = {"email", "search", "url", "date", "time", "month", "range", "color"}
+_LONGEST_PHRASE = 4
+
+
+def words_of(text: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", text[:200])
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced.lower()))
+    parted = re.sub(r"[\x00-/:-@\[-`{-\xbf\u2010-\u2027]+", " ", bare)
+    return unicodedata.normalize("NFC", parted).strip(" ")
+
+
+def named_kind(words: str) -> SecretKind | None:
+    """A phrase is about its last noun ("password hint"), a sentence about its first."""
+    for kind in _STRONG:
+        found = list(WORDS[kind].finditer(words))
+        if not found:
+            continue
+        if words.count(" ") < _LONGEST_PHRASE:
+            rest = words[found[-1].end() :]
+        else:
+            rest = words[: found[0].start()] if kind == "password" else ""
+        if not WORDS["ordinary"].search(rest):
+            return kind
+    return None
+
+
+def _hinted_kind(words: str) -> SecretKind | None:
+    return next((kind for kind in _WEAK if WORDS[f"weak_{kind}"].search(words)), None)
+
+
+@lru_cache(maxsize=512)
+def parameter_kind(name: str) -> tuple[SecretKind | None, bool]:
+    """What a parameter of an address holds, and whether its name alone settles that."""
+    words = words_of(name)
+    kind = named_kind(words) or ("key" if WORDS["parameter"].search(words) else None)
+    if kind or words in ("pass", "pin"):
+        return kind or "password", True
+    if WORDS["weak_parameter"].search(words):
+        return ("code" if words.endswith("code") else "key"), False
+    return None, False
+
+
+def field_kind(target: Target) -> SecretKind | None:
+    if target.family != "field":
+        return None
+    said = target.attributes.get
+    own = (target.name, said("placeholder", ""), said("name", ""), said("id", ""))
+    return _judge(said("type", "").lower(), said("autocomplete", "").lower(), own, target.label)
+
+
+@lru_cache(maxsize=512)
+def _judge(type_: str, autocomplete: str, own: tuple[str, ...], label: str) -> SecretKind | None:
+    if "cc-number" in autocomplete or "cc-csc" in autocomplete:
+        return "card"
+    clues = [words_of(each) for each in own if each]
+    named = next(filter(None, map(named_kind, clues)), None)
+    if "one-time-code" in autocomplete:
+        return "card" if named == "card" else "code"
+    if type_ == "password" or "current-password" in autocomplete:
+        return named or "password"
+    if type_ in _NEVER_SECRET_TYPES:
+        return None
+    # An id often carries its form's name, so what the user reads comes first.
+    for clue in clues:
+        if kind := named_kind(clue):
+            return kind
+        if WORDS["ordinary"].search(clue) and not WORDS["weak_code"].search(clue):
+            return None
+    if "new-password" in autocomplete:
+        return "password"
+    beside = words_of(label)
+    if kind := named_kind(beside):
+        return kind
+    if WORDS["ordinary"].search(beside) and not WORDS["asking"].search(beside):
+        return None
+    phrases = [each for each in (*clues, beside) if each.count(" ") < _LONGEST_PHRASE]
+    return next(filter(None, map(_hinted_kind, phrases)), None)

@@ -1,0 +1,124 @@
+"""Finds the secrets in a text. Mirrors `redaction/redact.js`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
+
+from alloyd.compiler.redaction import checks
+from alloyd.compiler.redaction.fields import parameter_kind
+from alloyd.compiler.redaction.rules import IBAN_LENGTHS, NUMBERS, SHAPES, VALUES
+from alloyd.domain.actions import SecretKind
+
+_MOST_CARD_GROUPS = 5
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: SecretKind
+
+
+def secrets_in(text: str, patterns: Sequence[re.Pattern[str]]) -> list[Span]:
+    """In order, with none overlapping another or a marker."""
+    found: list[Span] = []
+    offset = 0
+    for marker in (*SHAPES["marker"].finditer(text), None):
+        part = text[offset : marker.start() if marker else None]
+        found += (Span(offset + a, offset + b, kind) for a, b, kind in _in_part(part, patterns))
+        offset = marker.end() if marker else 0
+    merged: list[Span] = []
+    for span in sorted(found, key=lambda span: (span.start, -span.end)):
+        if merged and span.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(span.end, merged[-1].end))
+        else:
+            merged.append(span)
+    return merged
+
+
+def normalised(piece: str, kind: SecretKind) -> str:
+    plain = SHAPES["disguised"].sub(lambda match: _undisguised(match[0]), piece)
+    return plain if kind == "key" else _compact(plain)
+
+
+def _compact(text: str) -> str:
+    return re.sub(r"[ \t\n+.-]", "", text).upper()
+
+
+def _undisguised(piece: str) -> str:
+    if piece[0] == "%":
+        return " " if piece == "%C2%A0" else chr(int(piece[-2:], 16))
+    if piece >= "\uff10":
+        return str(int(piece))
+    return "-" if "\u2010" <= piece <= "\u2013" else " "
+
+
+def _in_part(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Span]:
+    yield from _in_plain(text, patterns)
+    plain, places, done = "", list[int](), 0
+    for match in SHAPES["disguised"].finditer(text):
+        plain += text[done : match.start()] + _undisguised(match[0])
+        places += range(done, match.start() + 1)
+        done = match.end()
+    if done:
+        places += range(done, len(text) + 1)
+        for start, end, kind in _in_plain(plain + text[done:], patterns):
+            yield Span(places[start], places[end], kind)
+
+
+def _in_plain(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Span]:
+    if SHAPES["suspect"].search(text):
+        if SHAPES["numeric"].search(text):
+            yield from _ibans(text)
+            yield from _cards(text)
+            yield from _by_rules(text, NUMBERS)
+        yield from _by_rules(text, VALUES)
+        if "=" in text:
+            yield from _parameters(text)
+    for pattern in patterns:
+        yield from (Span(*each.span(), "identifier") for each in pattern.finditer(text) if each[0])
+
+
+def _by_rules(text: str, rules: dict[str, re.Pattern[str]]) -> Iterator[Span]:
+    for name, rule in rules.items():
+        for match in rule.finditer(text):
+            check = checks.BY_RULE.get(name)
+            if not check or check(_compact(match[0])):
+                yield Span(*match.span(rule.groups), cast("SecretKind", name.split("_")[0]))
+
+
+def _cards(text: str) -> Iterator[Span]:
+    """Tries every stretch of a run of numbers, as a date or a code often follows the card."""
+    for run in SHAPES["digits"].finditer(text):
+        if len(run[1] or "") < 12:
+            continue
+        groups = list(re.finditer("[0-9]+", run[0]))
+        for first, opening in enumerate(groups):
+            for last in range(first, min(first + _MOST_CARD_GROUPS, len(groups))):
+                parts = [group[0] for group in groups[first : last + 1]]
+                digits = "".join(parts)
+                shaped = SHAPES["issuer"].match(digits) and SHAPES["grouping"].match(
+                    " ".join(parts)
+                )
+                if shaped and checks.luhn(digits):
+                    at = run.start()
+                    yield Span(at + opening.start(), at + groups[last].end(), "card")
+
+
+def _ibans(text: str) -> Iterator[Span]:
+    for match in SHAPES["iban"].finditer(text):
+        length = IBAN_LENGTHS.get(match[0][:2].upper(), 0)
+        whole = match[0] + match[1]
+        code = _compact(whole)[:length]
+        if length and len(code) == length and checks.iban(code):
+            end = (
+                match.start() + [at for at, each in enumerate(whole) if each.isalnum()][length - 1]
+            )
+            if not re.match("[A-Za-z0-9]", text[end + 1 : end + 2]):
+                yield Span(match.start(), end + 1, "identifier")
+
+
+def _parameters(text: str) -> Iterator[Span]:
+    for match in SHAPES["parameter"].finditer(text):
+        kind, certain = parameter_kind(re.sub("%5[BDbd]", " ", match[1]))
+        if kind and (certain or not SHAPES["harmless"].match(match[2])):
+            yield Span(match.end() - len(match[2]), match.end(), kind)

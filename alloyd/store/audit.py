@@ -1,0 +1,68 @@
+"""Walks the chain a page at a time, and says what is wrong with it and where."""
+
+from eventsourcing.persistence import Notification
+
+from alloyd.store.chain import Chain, Head
+from alloyd.store.log import Log
+from alloyd.store.records import Fault, FaultKind, Report
+from alloyd.store.streams import Streams
+
+
+class Audit:
+    """Covers the log as it was when the audit began. Appends may go on between its steps."""
+
+    def __init__(self, log: Log, chain: Chain, streams: Streams) -> None:
+        self._log = log
+        self._chain = chain
+        self._streams = streams
+        self._head = log.recorder.head
+        self._end = log.end()
+        self._after: int | None = None
+        self._previous: bytes | None = Head().hash
+        self._checked = 0
+        self._faults: list[Fault] = []
+        streams.key.cache_clear()
+
+    def step(self) -> bool:
+        """Whether there may be more to check."""
+        rows = self._log.page(self._after, self._end)
+        for row in rows:
+            self._check(row)
+        return bool(rows)
+
+    def report(self) -> Report:
+        if self._end < self._head.position:
+            self._note("cut", self._end + 1, self._head.position)
+        if self._head.lost_from:
+            self._note("head_lost", self._head.lost_from)
+        return Report(events=self._checked, faults=tuple(self._faults))
+
+    def _check(self, row: Notification) -> None:
+        expected = max(self._after or 0, 0) + 1
+        previous, self._previous = self._previous, None
+        self._after = row.id
+        self._checked += 1
+        if row.id > expected:
+            self._note("removed", expected, row.id - 1)
+            previous = None
+        link = self._chain.link(row)
+        if link is None:
+            self._note("altered", row.id)
+        elif link.position != row.id:
+            self._note("reordered", row.id)
+        elif previous not in (None, link.previous) or (
+            row.id == self._head.position and link.hash != self._head.hash
+        ):
+            # Sound by itself, but from a copy of this store that went another way.
+            self._note("altered", row.id)
+        else:
+            self._previous = link.hash
+            stream_id = str(row.originator_id)
+            if self._streams.key(stream_id) is None and not self._streams.forgotten(stream_id):
+                self._note("key_lost", row.id)
+
+    def _note(self, kind: FaultKind, first: int, last: int | None = None) -> None:
+        last = first if last is None else last
+        if self._faults and (self._faults[-1].kind, self._faults[-1].last) == (kind, first - 1):
+            first = self._faults.pop().first
+        self._faults.append(Fault(kind=kind, first=first, last=last))

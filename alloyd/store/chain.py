@@ -1,0 +1,73 @@
+"""One keyed hash chain over the log's ciphertext, and the file that says where it ends.
+
+Each event carries the link before it as well as its own. So it can be checked alone, and one
+fault casts no doubt on the events after it.
+"""
+
+import hmac
+import struct
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from eventsourcing.persistence import StoredEvent
+
+from alloyd.store import cipher, disk
+
+_STAMP = struct.Struct(">Q32s32s")
+_HEAD = struct.Struct(">Q32sQ")
+
+
+class Link(NamedTuple):
+    position: int
+    previous: bytes
+    hash: bytes
+    sealed: bytes
+
+
+class Head(NamedTuple):
+    position: int = 0
+    hash: bytes = bytes(cipher.SIGNATURE_SIZE)
+    lost_from: int = 0
+    """If a head ever went missing, the first position that may have been cut unseen."""
+
+
+class Chain:
+    def __init__(self, master: bytes, head_file: Path) -> None:
+        self._key = cipher.subkey(master, "chain")
+        self._head_key = cipher.subkey(master, "head")
+        self._head_file = head_file
+
+    def extend(self, head: Head, event: StoredEvent) -> tuple[Head, StoredEvent]:
+        position = head.position + 1
+        signature = self._hash(position, head.hash, event, event.state)
+        stamped = replace(event, state=_STAMP.pack(position, head.hash, signature) + event.state)
+        return head._replace(position=position, hash=signature), stamped
+
+    def link(self, event: StoredEvent) -> Link | None:
+        """None if the event is not as it was written."""
+        try:
+            position, previous, signature = _STAMP.unpack_from(event.state)
+        except (struct.error, TypeError):
+            return None
+        sealed = event.state[_STAMP.size :]
+        sound = hmac.compare_digest(signature, self._hash(position, previous, event, sealed))
+        return Link(position, previous, signature, sealed) if sound else None
+
+    def load_head(self) -> Head | None:
+        try:
+            content = self._head_file.read_bytes()
+        except FileNotFoundError:
+            return None
+        disk.make_private(self._head_file)
+        body, signature = content[: _HEAD.size], content[_HEAD.size :]
+        sound = hmac.compare_digest(signature, cipher.sign(self._head_key, body))
+        return Head(*_HEAD.unpack(body)) if sound else None
+
+    def save_head(self, head: Head, *, durable: bool) -> None:
+        body = _HEAD.pack(*head)
+        disk.overwrite(self._head_file, body + cipher.sign(self._head_key, body), durable=durable)
+
+    def _hash(self, position: int, previous: bytes, event: StoredEvent, sealed: bytes) -> bytes:
+        identity = event.originator_id, event.originator_version, event.topic
+        return cipher.sign(self._key, position, previous, *identity, sealed)

@@ -1,0 +1,53 @@
+"""The store's only cryptographic operations: seal, sign, and derive a key."""
+
+import hmac
+import os
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDFExpand
+
+KEY_SIZE = 32
+SIGNATURE_SIZE = 32
+_NONCE_SIZE = 12
+
+
+class BrokenSealError(Exception):
+    """The key is wrong, or the data was changed or belongs somewhere else."""
+
+
+def new_key() -> bytes:
+    return os.urandom(KEY_SIZE)
+
+
+def subkey(master: bytes, purpose: str) -> bytes:
+    return HKDFExpand(SHA256(), KEY_SIZE, encoded(purpose)).derive(master)
+
+
+def seal(key: bytes, plain: bytes, *place: object) -> bytes:
+    """`place` says where the result belongs. It opens nowhere else."""
+    nonce = os.urandom(_NONCE_SIZE)
+    return nonce + AESGCM(key).encrypt(nonce, plain, _joined(place))
+
+
+def unseal(key: bytes, sealed: bytes, *place: object) -> bytes:
+    try:
+        return AESGCM(key).decrypt(sealed[:_NONCE_SIZE], sealed[_NONCE_SIZE:], _joined(place))
+    except (InvalidTag, TypeError, ValueError):  # a damaged SQLite cell can be of any type or size
+        raise BrokenSealError from None
+
+
+def sign(key: bytes, *parts: object) -> bytes:
+    return hmac.digest(key, _joined(parts), "sha256")
+
+
+def encoded(text: str) -> bytes:
+    """Arguments and environment variables can hold lone surrogates."""
+    return text.encode(errors="surrogatepass")
+
+
+def _joined(parts: tuple[object, ...]) -> bytes:
+    """Each part follows its length, so that ("ab", "c") differs from ("a", "bc")."""
+    pieces = (part if isinstance(part, bytes) else encoded(str(part)) for part in parts)
+    return b"".join(len(piece).to_bytes(4) + piece for piece in pieces)

@@ -1,0 +1,104 @@
+"""Owner-only files, the one thread that touches them, and their failures as sentences."""
+
+import asyncio
+import errno
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar, TypeVarTuple
+
+from eventsourcing.persistence import PersistenceError
+
+from alloyd.errors import AlloyError
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class DiskFullError(AlloyError):
+    """The write can be tried again once there is room."""
+
+
+def make_private(path: Path) -> None:
+    """SQLite gives its journals the mode of their database, so call this before connecting."""
+    if not path.exists():
+        path.touch(0o600)
+    path.chmod(0o600)
+
+
+def overwrite(path: Path, content: bytes, *, durable: bool) -> None:
+    """In place: less than a sector is written whole or not at all, and needs no free space."""
+    with open(path, "wb", opener=_open_untruncated) as file:
+        file.write(content)
+        file.truncate()
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _open_untruncated(path: str, flags: int) -> int:
+    return os.open(path, flags & ~os.O_TRUNC, 0o600)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes the names of new files survive a power cut. Windows has no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def prepare(connection: sqlite3.Connection) -> None:
+    # By default, one damaged text cell would fail every query that passes over it.
+    connection.text_factory = lambda cell: cell.decode(errors="replace")
+    # Unlike FULL, this also syncs the removal of a rollback journal, which is the commit.
+    connection.execute("PRAGMA synchronous = EXTRA")
+
+
+@contextmanager
+def explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error, PersistenceError) as error:
+        raise _explanation(error, folder) from error
+
+
+def _explanation(error: BaseException, folder: Path) -> AlloyError:
+    if isinstance(error, PersistenceError):
+        error = error.__cause__ or error
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_FULL or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT):
+        return DiskFullError(
+            f"The disk that holds {folder} is full: free some space and try again."
+        )
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return AlloyError(f"A database in {folder} is damaged: restore the folder from a backup.")
+    return AlloyError(
+        f"Alloy could not use its store in {folder} ({error}): check that the disk has room, "
+        "that the folder is yours, and that no other program has it open."
+    )
+
+
+class Writer:
+    """SQLite blocks and the chain needs one order, so all work is queued on one thread."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
+        self.stopped = False
+
+    async def do(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        if self.stopped:
+            raise AlloyError("Alloy is stopping: start it again with `alloyd up`.")
+        with explained(self._folder):
+            return await asyncio.wrap_future(self._thread.submit(work, *arguments))
+
+    def stop(self) -> None:
+        """Returns once the queued work is done."""
+        self.stopped = True
+        self._thread.shutdown()

@@ -1,0 +1,110 @@
+"""The `eventsourcing` application. Every method blocks, so it belongs on the writer's thread."""
+
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from eventsourcing.application import Application
+from eventsourcing.persistence import InfrastructureFactory, Notification, StoredEvent
+from eventsourcing.sqlite import SQLiteFactory
+from eventsourcing.utils import Environment, EnvType
+
+from alloyd.domain.base import Frozen
+from alloyd.store import disk, registry
+from alloyd.store.chain import Chain
+from alloyd.store.mapper import Envelope, SealingMapper, UnreadableError
+from alloyd.store.recorder import ChainedRecorder
+from alloyd.store.records import Damage, Recorded
+from alloyd.store.streams import Streams
+
+PAGE = 200
+
+
+class Log(Application[str]):
+    factory: SQLiteFactory
+    mapper: SealingMapper
+    recorder: ChainedRecorder
+
+    def __init__(
+        self, path: Path, streams: Streams, chain: Chain, damaged: dict[Damage, None]
+    ) -> None:
+        self._streams = streams
+        self._chain = chain
+        self._damaged = damaged
+        disk.make_private(path)
+        super().__init__({"SQLITE_DBNAME": path.absolute().as_uri(), "ORIGINATOR_ID_TYPE": "text"})
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        """The library would let environment variables choose the database and the cipher."""
+        return Environment(name, dict(env or {}))
+
+    def construct_factory(self, env: Environment) -> InfrastructureFactory:
+        return SQLiteFactory(env)
+
+    def construct_mapper(self) -> SealingMapper:
+        return SealingMapper(self._streams, self._chain)
+
+    def construct_recorder(self) -> ChainedRecorder:
+        return ChainedRecorder(self.factory.datastore, self._chain, self._streams.unused())
+
+    def append(self, stream_id: str, events: Sequence[Frozen]) -> list[Recorded]:
+        at, first = time.time(), self.recorder.last_version(stream_id) + 1
+        envelopes = [Envelope(stream_id, n, at, event) for n, event in enumerate(events, first)]
+        return [
+            _recorded(envelope, recording.notification.id)
+            for envelope, recording in zip(envelopes, self.save(*envelopes), strict=True)
+        ]
+
+    def read(self, stream_id: str) -> list[Recorded]:
+        return self._readable(self.recorder.select_events(stream_id))
+
+    def ends(self, stream_id: str) -> tuple[Recorded, Recorded] | None:
+        select = self.recorder.select_events
+        found = self._readable(
+            [*select(stream_id, limit=1), *select(stream_id, desc=True, limit=1)]
+        )
+        if len(found) < 2 and self._streams.key(stream_id):
+            # The nearest sound event stands in for a damaged end.
+            found = self.read(stream_id)
+        return (found[0], found[-1]) if found else None
+
+    def page(self, after: int | None, end: int) -> Sequence[Notification]:
+        return self.recorder.select_notifications(after, PAGE, end, inclusive_of_start=False)
+
+    def read_page(self, after: int | None, end: int) -> tuple[list[Recorded], int | None]:
+        """The readable events, and where to go on from if there may be more."""
+        rows = self.page(after, end)
+        return self._readable(rows), rows[-1].id if rows else None
+
+    def end(self) -> int:
+        return self.recorder.max_notification_id() or 0
+
+    def close(self) -> None:
+        super().close()
+        self.factory.datastore.close()
+
+    def _readable(self, rows: Iterable[StoredEvent]) -> list[Recorded]:
+        found = []
+        for row in rows:
+            stream_id, version = str(row.originator_id), row.originator_version
+            if self._streams.key(stream_id) is None and self._streams.forgotten(stream_id):
+                continue
+            try:
+                envelope = self.mapper.to_domain_event(row)
+            except UnreadableError as error:
+                number = version if isinstance(version, int) else 0
+                self._damaged[Damage(stream=stream_id, version=number, reason=str(error))] = None
+            else:
+                found.append(_recorded(envelope, envelope.position))
+        return found
+
+
+def _recorded(envelope: Envelope, position: int) -> Recorded:
+    return Recorded(
+        stream=envelope.originator_id,
+        version=envelope.originator_version,
+        position=position,
+        at=envelope.at,
+        type=registry.NAMES[type(envelope.event)],
+        event=envelope.event,
+    )

@@ -1,0 +1,73 @@
+"""`events.db`: the library's SQLite recorder, with each event linked into the chain."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
+
+from alloyd.store import disk
+from alloyd.store.chain import Chain, Head
+
+# The library orders by `rowid`. Declaring it keeps VACUUM from renumbering the events.
+_TABLE = """CREATE TABLE IF NOT EXISTS stored_events (
+    rowid INTEGER PRIMARY KEY, originator_id TEXT, originator_version INTEGER, topic TEXT,
+    state BLOB, UNIQUE (originator_id, originator_version))"""
+
+
+class ChainedRecorder(SQLiteApplicationRecorder):
+    def __init__(self, datastore: SQLiteDatastore, chain: Chain, unused: bool) -> None:
+        """`unused`: no stream was ever made, so a missing head hides nothing."""
+        super().__init__(datastore)
+        # With one thread the pool only ever makes this one connection.
+        with datastore.get_connection(commit=False) as connection:
+            disk.prepare(connection.cursor().sqlite_cursor.connection)
+        self.create_table()
+        self._chain = chain
+        saved = chain.load_head()
+        self.head = saved or Head()
+        self._catch_up()
+        if saved is None:
+            self.head = self.head._replace(lost_from=0 if unused else self.head.position + 1)
+            self.save_head()
+
+    def construct_create_table_statements(self) -> list[str]:
+        return [_TABLE]
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> list[int]:
+        self._catch_up()
+        head, rows = self.head, []
+        for event in stored_events:
+            head, new = self._chain.extend(head, event)
+            rows.append(
+                (head.position, new.originator_id, new.originator_version, new.topic, new.state)
+            )
+        with self.datastore.transaction(commit=True) as cursor:
+            cursor.executemany("INSERT INTO stored_events VALUES (?, ?, ?, ?, ?)", rows)
+        self.head = head
+        # The events are safe, and a head that lags behind them is allowed.
+        with suppress(OSError):
+            self._chain.save_head(head, durable=False)
+        return [row[0] for row in rows]
+
+    def last_version(self, stream_id: str) -> int:
+        with self.datastore.transaction(commit=False) as cursor:
+            cursor.execute(
+                "SELECT originator_version FROM stored_events"
+                " WHERE originator_id = ? AND typeof(originator_version) = 'integer'"
+                " ORDER BY originator_version DESC LIMIT 1",
+                (stream_id,),
+            )
+            return int(row[0]) if (row := cursor.fetchone()) else 0
+
+    def save_head(self) -> None:
+        self._chain.save_head(self.head, durable=True)
+
+    def _catch_up(self) -> None:
+        """A commit can land unacknowledged. The head never moves back, so a cut stays visible."""
+        end = self.max_notification_id() or 0
+        if end > self.head.position:
+            [last] = self.select_notifications(end, 1)
+            link = self._chain.link(last)
+            self.head = self.head._replace(position=end, hash=link.hash if link else self.head.hash)

@@ -1,0 +1,165 @@
+"""The store, as the rest of Alloy sees it. `docs/storage.md` describes what is on disk."""
+
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from alloyd.domain.base import Frozen
+from alloyd.errors import AlloyError
+from alloyd.store import cipher, disk, master
+from alloyd.store.audit import Audit
+from alloyd.store.chain import Chain
+from alloyd.store.database import KeyDatabase
+from alloyd.store.disk import DiskFullError
+from alloyd.store.log import Log
+from alloyd.store.master import LockedError, WrongPassphraseError
+from alloyd.store.records import Damage, Fault, KeySource, Recorded, Report, Stream, StreamKind
+from alloyd.store.streams import Streams
+from alloyd.store.vault import Vault
+
+__all__ = [
+    "Damage",
+    "DiskFullError",
+    "Fault",
+    "KeySource",
+    "LockedError",
+    "Recorded",
+    "Report",
+    "Store",
+    "Stream",
+    "StreamKind",
+    "Vault",
+    "WrongPassphraseError",
+]
+
+
+class Store:
+    """Calls take effect in the order they were made. A cancelled write may still be stored."""
+
+    @classmethod
+    def open(cls, home: Path, passphrase: str | None) -> Self:
+        """Blocks. Makes the store if there is none."""
+        folder = home / "store"
+        with disk.explained(folder), ExitStack() as held:
+            home.mkdir(0o700, parents=True, exist_ok=True)
+            folder.mkdir(0o700, exist_ok=True)
+            folder.chmod(0o700)
+            held.callback(_lock(folder).release)
+            keys = held.enter_context(closing(KeyDatabase(folder / "keys.db")))
+            if keys.format:
+                opened = master.unlock(keys, home, passphrase)
+            elif (folder / "events.db").exists():
+                raise AlloyError(
+                    f"The keys to the store in {folder} are gone: restore keys.db from a backup, "
+                    "or move the folder away to start afresh."
+                )
+            else:
+                opened = master.create(keys, home, passphrase)
+            # A full disk must not lock the user out; the next forgetting or start tries again.
+            with suppress(DiskFullError), disk.explained(folder):
+                keys.finish_destroying()
+            return cls(folder, keys, opened, held)
+
+    def __init__(
+        self, folder: Path, keys: KeyDatabase, opened: master.Master, held: ExitStack
+    ) -> None:
+        self.key_source: KeySource = opened.source
+        self._master = opened.key
+        self._keys = keys
+        self._damaged: dict[Damage, None] = {}
+        self._streams = Streams(keys, opened.key, self._damaged)
+        self._chain = Chain(opened.key, folder / "head")
+        self._log = Log(folder / "events.db", self._streams, self._chain, self._damaged)
+        self._writer = disk.Writer(folder)
+        self.vault = Vault(keys, opened.key, self._writer)
+        held.callback(self._log.close)
+        self._held = held.pop_all()
+
+    def close(self) -> None:
+        """Blocks until the writes already asked for are done."""
+        if not self._writer.stopped:
+            self._writer.stop()
+            with self._held, suppress(OSError):  # a head that lags behind the log is allowed
+                self._log.recorder.save_head()
+
+    @property
+    def damaged(self) -> list[Damage]:
+        """What reads have had to skip since the store was opened."""
+        return list(self._damaged)
+
+    def derive(self, purpose: str) -> bytes:
+        """32 bytes that stay the same for this store and purpose, and open nothing in it."""
+        return cipher.subkey(self._master, f"derived:{purpose}")
+
+    async def create(
+        self, kind: StreamKind, label: dict[str, str] | None = None, *, created: float | None = None
+    ) -> Stream:
+        """`created` dates a stream whose contents arrive late. It defaults to now."""
+        created = time.time() if created is None else created
+        return await self._writer.do(self._streams.create, kind, dict(label or {}), created)
+
+    async def streams(
+        self, kind: StreamKind, since: float | None = None, until: float | None = None
+    ) -> list[Stream]:
+        """Oldest first. The bounds apply to `created`, and both are included."""
+        return await self._writer.do(self._streams.between, kind, since, until)
+
+    async def append(self, stream_id: str, *events: Frozen) -> list[Recorded]:
+        """All or none, and durable on return. Raises NotFoundError for a forgotten stream."""
+        return await self._writer.do(self._log.append, stream_id, events) if events else []
+
+    async def read(self, stream_id: str) -> list[Recorded]:
+        """A forgotten or unknown stream is empty."""
+        return await self._writer.do(self._log.read, stream_id)
+
+    async def ends(self, stream_id: str) -> tuple[Recorded, Recorded] | None:
+        """The first and last of what `read` would give, without reading those between."""
+        return await self._writer.do(self._log.ends, stream_id)
+
+    async def everything(self) -> AsyncIterator[Recorded]:
+        """The log as it was at the first event asked for, oldest first, less what is forgotten."""
+        end = await self._writer.do(self._log.end)
+        after: int | None = None
+        while True:
+            page, after = await self._writer.do(self._log.read_page, after, end)
+            if after is None:
+                return
+            for recorded in page:
+                yield recorded
+
+    async def forget(self, stream_ids: Iterable[str]) -> None:
+        """Destroys their keys, labels and vault scopes. It rewrites `keys.db`, so batch them."""
+        if isinstance(stream_ids, str):
+            raise TypeError("forget takes a collection of ids, not one id.")
+        await self._writer.do(self._forget, set(stream_ids))
+
+    async def verify(self) -> Report:
+        audit = await self._writer.do(Audit, self._log, self._chain, self._streams)
+        while await self._writer.do(audit.step):
+            pass
+        return audit.report()
+
+    def _forget(self, stream_ids: set[str]) -> None:
+        with self._keys.destroying():
+            self._streams.forget(stream_ids)
+            for stream_id in stream_ids:
+                self.vault.remove(stream_id)
+        for damage in self.damaged:
+            if damage.stream in stream_ids:
+                del self._damaged[damage]
+
+
+def _lock(folder: Path) -> FileLock:
+    """A second writer would fork the chain."""
+    lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise AlloyError(
+            f"Another Alloy is already using {folder.parent}: stop it with `alloyd stop`."
+        ) from None
+    return lock

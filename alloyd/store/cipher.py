@@ -2,15 +2,19 @@
 
 import hmac
 import os
+import unicodedata
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDFExpand
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 KEY_SIZE = 32
 SIGNATURE_SIZE = 32
 _NONCE_SIZE = 12
+OVERHEAD = _NONCE_SIZE + 16
+"""What sealing adds: the nonce and the tag."""
 
 
 class BrokenSealError(Exception):
@@ -23,6 +27,12 @@ def new_key() -> bytes:
 
 def subkey(master: bytes, purpose: str) -> bytes:
     return HKDFExpand(SHA256(), KEY_SIZE, encoded(purpose)).derive(master)
+
+
+def stretch(passphrase: str, salt: bytes, n: int, r: int, p: int) -> bytes:
+    # Systems differ in how they spell an accented letter.
+    spelled = encoded(unicodedata.normalize("NFKC", passphrase))
+    return Scrypt(salt, KEY_SIZE, n, r, p).derive(spelled)
 
 
 def seal(key: bytes, plain: bytes, *place: object) -> bytes:

@@ -68,16 +68,28 @@ def explained(folder: Path) -> Iterator[None]:
         raise _explanation(error, folder) from error
 
 
-def _explanation(error: BaseException, folder: Path) -> AlloyError:
-    if isinstance(error, PersistenceError):
-        error = error.__cause__ or error
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code == sqlite3.SQLITE_FULL or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT):
+def full(error: BaseException, folder: Path) -> DiskFullError | None:
+    number = getattr(error, "errno", 0)
+    if _code(error) == sqlite3.SQLITE_FULL or number in (errno.ENOSPC, errno.EDQUOT):
         return DiskFullError(
             f"The disk that holds {folder} is full: free some space and try again."
         )
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return AlloyError(f"A database in {folder} is damaged: restore the folder from a backup.")
+    return None
+
+
+def _code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _explanation(error: BaseException, folder: Path) -> AlloyError:
+    if isinstance(error, PersistenceError):
+        error = error.__cause__ or error
+    if no_room := full(error, folder):
+        return no_room
+    if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return AlloyError(
+            f"A database in {folder} is damaged: move the folder away and use `alloyd restore`."
+        )
     return AlloyError(
         f"Alloy could not use its store in {folder} ({error}): check that the disk has room, "
         "that the folder is yours, and that no other program has it open."

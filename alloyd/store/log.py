@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import InfrastructureFactory, Notification, StoredEvent
@@ -17,11 +18,8 @@ from alloyd.store.recorder import ChainedRecorder
 from alloyd.store.records import Damage, Recorded
 from alloyd.store.streams import Streams
 
-PAGE = 200
-
 
 class Log(Application[str]):
-    factory: SQLiteFactory
     mapper: SealingMapper
     recorder: ChainedRecorder
 
@@ -38,13 +36,14 @@ class Log(Application[str]):
         """The library would let environment variables choose the database and the cipher."""
         return Environment(name, dict(env or {}))
 
-    def construct_factory(self, env: Environment) -> InfrastructureFactory:
+    def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
         return SQLiteFactory(env)
 
     def construct_mapper(self) -> SealingMapper:
         return SealingMapper(self._streams, self._chain)
 
     def construct_recorder(self) -> ChainedRecorder:
+        assert isinstance(self.factory, SQLiteFactory)
         return ChainedRecorder(self.factory.datastore, self._chain, self._streams.unused())
 
     def append(self, stream_id: str, events: Sequence[Frozen]) -> list[Recorded]:
@@ -69,7 +68,7 @@ class Log(Application[str]):
         return (found[0], found[-1]) if found else None
 
     def page(self, after: int | None, end: int) -> Sequence[Notification]:
-        return self.recorder.select_notifications(after, PAGE, end, inclusive_of_start=False)
+        return self.recorder.page(after, end)
 
     def read_page(self, after: int | None, end: int) -> tuple[list[Recorded], int | None]:
         """The readable events, and where to go on from if there may be more."""
@@ -81,7 +80,7 @@ class Log(Application[str]):
 
     def close(self) -> None:
         super().close()
-        self.factory.datastore.close()
+        self.recorder.datastore.close()
 
     def _readable(self, rows: Iterable[StoredEvent]) -> list[Recorded]:
         found = []

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import Notification, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
 from alloyd.store import disk
 from alloyd.store.chain import Chain, Head
 
 # The library orders by `rowid`. Declaring it keeps VACUUM from renumbering the events.
-_TABLE = """CREATE TABLE IF NOT EXISTS stored_events (
+TABLE = """CREATE TABLE IF NOT EXISTS stored_events (
     rowid INTEGER PRIMARY KEY, originator_id TEXT, originator_version INTEGER, topic TEXT,
     state BLOB, UNIQUE (originator_id, originator_version))"""
+INSERT = "INSERT INTO stored_events VALUES (?, ?, ?, ?, ?)"
+_PAGE_EVENTS = 200
+_PAGE_BYTES = 2**20
 
 
 class ChainedRecorder(SQLiteApplicationRecorder):
@@ -33,7 +36,7 @@ class ChainedRecorder(SQLiteApplicationRecorder):
             self.save_head()
 
     def construct_create_table_statements(self) -> list[str]:
-        return [_TABLE]
+        return [TABLE]
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> list[int]:
         self._catch_up()
@@ -44,12 +47,27 @@ class ChainedRecorder(SQLiteApplicationRecorder):
                 (head.position, new.originator_id, new.originator_version, new.topic, new.state)
             )
         with self.datastore.transaction(commit=True) as cursor:
-            cursor.executemany("INSERT INTO stored_events VALUES (?, ?, ?, ?, ?)", rows)
+            cursor.executemany(INSERT, rows)
         self.head = head
         # The events are safe, and a head that lags behind them is allowed.
         with suppress(OSError):
             self._chain.save_head(head, durable=False)
         return [row[0] for row in rows]
+
+    def page(self, after: int | None, end: int) -> list[Notification]:
+        """Bounded in bytes as well as in number, since an event may hold a picture."""
+        rows, size = [], 0
+        with self.datastore.transaction(commit=False) as cursor:
+            cursor.execute(
+                "SELECT rowid, originator_id, originator_version, topic, state, length(state)"
+                " FROM stored_events WHERE rowid > ? AND rowid <= ? ORDER BY rowid LIMIT ?",
+                (-(2**63) if after is None else after, end, _PAGE_EVENTS),
+            )
+            while size < _PAGE_BYTES and (row := cursor.fetchone()):
+                position, stream_id, version, topic, state, length = row
+                rows.append(Notification(stream_id, version, topic, state, id=position))
+                size += length or 0
+        return rows
 
     def last_version(self, stream_id: str) -> int:
         with self.datastore.transaction(commit=False) as cursor:

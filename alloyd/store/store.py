@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from alloyd.domain.base import Frozen
 from alloyd.errors import AlloyError
-from alloyd.store import cipher, disk, master
+from alloyd.store import backup, cipher, disk, master
 from alloyd.store.audit import Audit
 from alloyd.store.chain import Chain
 from alloyd.store.database import KeyDatabase
@@ -42,20 +42,21 @@ class Store:
 
     @classmethod
     def open(cls, home: Path, passphrase: str | None) -> Self:
-        """Blocks. Makes the store if there is none."""
+        """Blocks. Makes the store if there is none. The recovery key serves as a passphrase."""
         folder = home / "store"
         with disk.explained(folder), ExitStack() as held:
             home.mkdir(0o700, parents=True, exist_ok=True)
             folder.mkdir(0o700, exist_ok=True)
             folder.chmod(0o700)
             held.callback(_lock(folder).release)
+            backup.clear_unfinished(home)
             keys = held.enter_context(closing(KeyDatabase(folder / "keys.db")))
             if keys.format:
                 opened = master.unlock(keys, home, passphrase)
             elif (folder / "events.db").exists():
                 raise AlloyError(
-                    f"The keys to the store in {folder} are gone: restore keys.db from a backup, "
-                    "or move the folder away to start afresh."
+                    f"The keys to the store in {folder} are gone: move the folder away, "
+                    "then use `alloyd restore` or start afresh."
                 )
             else:
                 opened = master.create(keys, home, passphrase)
@@ -68,6 +69,7 @@ class Store:
         self, folder: Path, keys: KeyDatabase, opened: master.Master, held: ExitStack
     ) -> None:
         self.key_source: KeySource = opened.source
+        self._folder = folder
         self._master = opened.key
         self._keys = keys
         self._damaged: dict[Damage, None] = {}
@@ -142,6 +144,22 @@ class Store:
         while await self._writer.do(audit.step):
             pass
         return audit.report()
+
+    async def backup(self, path: Path, passphrase: str) -> None:
+        """The store as it was at one moment; it stays in use meanwhile. Never overwrites."""
+        await backup.write(path, passphrase, self._folder, self._master, self._log, self._writer)
+
+    async def new_recovery_key(self) -> str:
+        """The earlier one stops working. It is not stored, so it cannot be shown again."""
+        return await self._writer.do(master.new_recovery_key, self._keys, self._master)
+
+    async def change_passphrase(self, new: str) -> None:
+        """Destroys the old passphrase, keychain entry or key file. The recovery key stays."""
+        await self._writer.do(self._change_passphrase, new)
+
+    def _change_passphrase(self, new: str) -> None:
+        master.change_passphrase(self._keys, self._folder.parent, self._master, new)
+        self.key_source = "passphrase"
 
     def _forget(self, stream_ids: set[str]) -> None:
         with self._keys.destroying():

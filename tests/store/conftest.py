@@ -8,7 +8,7 @@ import pytest
 from keyring.backend import KeyringBackend
 from keyring.backends import null
 
-from alloyd.store import master
+from alloyd.store import master, sealed_file
 from alloyd.store.store import Store
 
 
@@ -35,7 +35,8 @@ class Keychain(KeyringBackend):
 @pytest.fixture(autouse=True)
 def quick_and_away_from_the_real_keychain(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(keyring.core, "_keyring_backend", null.Keyring())
-    monkeypatch.setattr(master, "SCRYPT_COST", {"n": 16, "r": 8, "p": 1})
+    for module in master, sealed_file:
+        monkeypatch.setattr(module, "SCRYPT_COST", {"n": 16, "r": 8, "p": 1})
 
 
 @pytest.fixture

@@ -1,0 +1,154 @@
+"""A whole store in one encrypted file, and back.
+
+Under the encryption are lines of JSON: the master key and the head, `keys.db` in pieces, and then
+the events. Events are copied as they are, so a restored store verifies exactly as the first did.
+"""
+
+import asyncio
+import json
+import os
+import shutil
+import sqlite3
+import tempfile
+from base64 import b64decode, b64encode
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from eventsourcing.persistence import Notification
+
+from alloyd.errors import AlloyError, UsageError
+from alloyd.store import disk, master, recorder
+from alloyd.store.chain import Chain, Head
+from alloyd.store.database import KeyDatabase
+from alloyd.store.log import Log
+from alloyd.store.sealed_file import CHUNK, SealedWriter, read_lines
+
+_STAGING = "store.restoring-"
+
+
+async def write(
+    path: Path, passphrase: str, folder: Path, master_key: bytes, log: Log, writer: disk.Writer
+) -> None:
+    """Only copying the keys holds up the store: the log before that moment never changes."""
+    if not passphrase:
+        raise UsageError("A backup needs a passphrase: give one that is not empty.")
+
+    def copy_keys(out: SealedWriter) -> int:
+        position, signature, lost_from = log.recorder.head
+        with _writing(path), (folder / "keys.db").open("rb") as keys:
+            out.write(_line("start", _text(master_key), position, _text(signature), lost_from))
+            while piece := keys.read(CHUNK):
+                out.write(_line("keys", _text(piece)))
+        return log.end()
+
+    with _writing(path), ExitStack() as undo:
+        with open(path, "xb", opener=_owner_only) as file:  # noqa: ASYNC230
+            undo.callback(path.unlink, missing_ok=True)
+            out = await asyncio.to_thread(SealedWriter, file, passphrase)
+            end, after = await writer.do(copy_keys, out), None
+            while rows := await writer.do(log.page, after, end):
+                await asyncio.to_thread(_write_events, out, rows)
+                after = rows[-1].id
+            await asyncio.to_thread(out.finish)
+        await asyncio.to_thread(disk.sync_folder, path.parent)
+        undo.pop_all()
+
+
+def restore(path: Path, backup_passphrase: str, home: Path, passphrase: str | None) -> None:
+    """Blocks. The store is built aside, and takes its name only once it is whole."""
+    with (
+        disk.explained(home),
+        ExitStack() as undo,
+        closing(_records(path, backup_passphrase)) as records,
+    ):
+        if (home / "store").exists():
+            raise AlloyError(
+                f"{home} already has a store: set ALLOY_HOME to a new folder, "
+                f"or move {home / 'store'} away first."
+            )
+        _, encoded_key, position, signature, lost_from = next(records)
+        master_key = b64decode(encoded_key)
+        for missing in reversed([each for each in (home, *home.parents) if not each.exists()]):
+            missing.mkdir(0o700)
+            undo.callback(_remove_if_empty, missing)
+        staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=home))
+        undo.callback(shutil.rmtree, staging, ignore_errors=True)
+        _unpack(records, staging)
+        head = Head(position, b64decode(signature), lost_from)
+        Chain(master_key, staging / "head").save_head(head, durable=True)
+        if not (home / master.KEY_FILE).exists():
+            undo.callback((home / master.KEY_FILE).unlink, missing_ok=True)
+        with closing(KeyDatabase(staging / "keys.db")) as keys:
+            master.rewrap(keys, home, master_key, passphrase)
+        staging.rename(home / "store")
+        undo.pop_all()
+        disk.sync_folder(home)
+
+
+def clear_unfinished(home: Path) -> None:
+    """A restore that was killed leaves a copy of the keys, which forgetting would not reach."""
+    for staging in home.glob(f"{_STAGING}*"):
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _write_events(out: SealedWriter, rows: Iterable[Notification]) -> None:
+    for row in rows:
+        state = row.state if isinstance(row.state, bytes) else b""  # a damaged cell has any type
+        identity = row.originator_id, row.originator_version, row.topic
+        out.write(_line("event", row.id, *identity, _text(state)))
+
+
+def _records(path: Path, passphrase: str) -> Generator[list[Any], None, None]:
+    try:
+        with path.open("rb") as file:
+            yield from map(json.loads, read_lines(file, passphrase))
+    except OSError as error:
+        raise AlloyError(f"{path} cannot be read ({error.strerror}): check the path.") from error
+
+
+def _unpack(records: Iterable[list[Any]], folder: Path) -> None:
+    disk.make_private(folder / "events.db")
+    with (
+        open(folder / "keys.db", "xb", opener=_owner_only) as keys,
+        closing(sqlite3.connect(folder / "events.db")) as events,
+    ):
+        events.execute(recorder.TABLE)
+        for kind, *fields, content in records:
+            if kind == "keys":
+                keys.write(b64decode(content))
+            else:
+                events.execute(recorder.INSERT, (*fields, b64decode(content)))
+        events.commit()
+        keys.flush()
+        os.fsync(keys.fileno())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError:
+        raise AlloyError(f"{path} already exists: choose another name for the backup.") from None
+    except OSError as error:
+        raise disk.full(error, path.parent) or AlloyError(
+            f"The backup cannot be written to {path} ({error.strerror}): choose another place."
+        ) from error
+
+
+def _owner_only(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def _line(*fields: object) -> bytes:
+    return json.dumps(fields, default=str).encode() + b"\n"
+
+
+def _text(content: bytes) -> str:
+    return b64encode(content).decode()

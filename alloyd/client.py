@@ -103,3 +103,8 @@ class Client:
             f"Port {self.config.port} belongs to another program or another home's Alloy; "
             "check ALLOY_PORT and ALLOY_HOME."
         )
+
+
+def connect() -> Client:
+    """A client of the daemon that the environment names."""
+    return Client(Config.from_env())

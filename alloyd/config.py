@@ -37,7 +37,7 @@ class Config:
 
 def _home(setting: str | None) -> Path:
     if setting:
-        return Path(os.path.expanduser(setting)).absolute()
+        return Path(setting).expanduser().absolute()
     # Imported only when needed, since every command pays for it.
     from platformdirs import user_data_path
 

@@ -1,0 +1,87 @@
+"""Commands about the daemon itself."""
+
+import time
+from typing import Any
+
+import click
+
+from alloyd.cli.output import counted, json_option, local_time, out, out_json, out_table, say
+from alloyd.client import Client, NotRunningError, connect
+from alloyd.config import Config
+from alloyd.errors import AlloyError
+
+_STOP_SECONDS = 60
+_KEYS = {
+    "passphrase": "your passphrase",
+    "keychain": "the system keychain",
+    "file": "a file beside the store, so whoever can read your files can read the store; "
+    "`alloyd passphrase` protects it",
+}
+
+
+@click.command()
+def serve() -> None:
+    """Run the daemon alone, in the foreground."""
+    from alloyd.daemon import run
+
+    run(Config.from_env())
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Say what Alloy is doing. Fails if it is not running."""
+    now = connect().get("/status")
+    if as_json:
+        out_json(now)
+    else:
+        out_table(_status_rows(now))
+
+
+def _status_rows(now: dict[str, Any]) -> list[tuple[str, str]]:
+    rows = [("State", now["state"].replace("_", " "))]
+    rows += [("Needs you", sentence) for sentence in now["needs_you"]]
+    if now["state"] != "locked":
+        paused = now["paused_until"] and f"paused until {local_time(now['paused_until'])}"
+        rows += [
+            ("Capture", paused or ("on" if now["capture"] else "off")),
+            ("Extension", "connected" if now["extension_connected"] else "not connected"),
+            ("Key", _KEYS.get(now["key_source"], now["key_source"])),
+        ]
+    if now["recording"]:
+        rows.append(("Recording", now["recording"]["name"]))
+    if now["running"]:
+        rows.append(("Running", counted(len(now["running"]), "run")))
+    if now["damaged"]:
+        rows.append(("Damaged", f"{counted(len(now['damaged']), 'event')}; run `alloyd verify`"))
+    return [*rows, ("Home", now["home"]), ("Practice site", now["practice_url"])]
+
+
+@click.command()
+@json_option
+def extension(as_json: bool) -> None:
+    """Print the folder of the paired extension, to load unpacked."""
+    folder = connect().get("/status")["extension"]
+    if as_json:
+        out_json({"path": folder})
+    else:
+        out(folder)
+
+
+@click.command()
+def stop() -> None:
+    """End the daemon. Runs that are going are cancelled."""
+    config = Config.from_env()
+    try:
+        Client(config).post("/stop")
+    except NotRunningError:
+        if config.token_file.exists():
+            raise
+        say("Alloy was not running.")
+        return
+    deadline = time.monotonic() + _STOP_SECONDS
+    while config.token_file.exists():
+        if time.monotonic() > deadline:
+            raise AlloyError("Alloy is still stopping; wait a little, or end its process.")
+        time.sleep(0.02)
+    say("Alloy has stopped.")

@@ -1,0 +1,34 @@
+"""`alloyd runs`: what has run, and how it ended."""
+
+from textwrap import shorten
+
+import click
+
+from alloyd.cli.output import json_option, local_time, out_json, out_table, say
+from alloyd.client import connect
+
+_LONGEST_NOTE = 200
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--limit", type=int, default=20, show_default=True, help="How many to list.")
+@json_option
+def runs(name: str | None, limit: int, as_json: bool) -> None:
+    """List the latest runs, newest first: all, or those of the workflow NAME."""
+    found = connect().get("/runs", name=name, limit=limit)
+    if as_json:
+        out_json(found)
+    elif not found:
+        say("Nothing has run yet; try `alloyd run NAME`.")
+    else:
+        rows = [
+            (
+                local_time(run["started"]),
+                run["workflow"],
+                run["status"].replace("_", " "),
+                shorten(run["reason"] or run["result"], _LONGEST_NOTE, placeholder="…"),
+            )
+            for run in found
+        ]
+        out_table([("STARTED", "WORKFLOW", "STATUS", "RESULT"), *rows])

@@ -1,0 +1,164 @@
+"""The only wiring: takes the home and the port, builds the services, and serves until stopped."""
+
+import asyncio
+import logging
+import os
+import secrets
+import signal
+import socket
+import traceback
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from typing import Any
+
+from aiohttp import web
+from filelock import FileLock, Timeout
+
+from alloyd import practice
+from alloyd.browser.launch import Browsers
+from alloyd.config import HOST, Config
+from alloyd.errors import AlloyError
+from alloyd.services.capture import Capture
+from alloyd.services.container import Services
+from alloyd.services.feed import Feed
+from alloyd.services.lifecycle import Lifecycle
+from alloyd.services.pairing import pair
+from alloyd.services.recording import Recorder
+from alloyd.services.runs import Runs
+from alloyd.services.secrets import Secrets
+from alloyd.services.workflows import Workflows
+from alloyd.store.store import Store
+from alloyd.web.app import application
+
+# An open socket never ends by itself, so waiting longer for requests only delays the exit.
+_LAST_ANSWERS_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+def run(config: Config) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(DiscreetFormatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.basicConfig(handlers=[handler])
+    logging.getLogger("alloyd").setLevel(logging.INFO)
+    os.umask(0o077)
+    asyncio.run(serve(config))
+
+
+async def serve(config: Config) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(_log_stray_fault)
+    feed = Feed()
+    async with AsyncExitStack() as held:
+        held.enter_context(_home(config))
+        listener = held.enter_context(_listen(config.port))
+        pairing = pair(config.home, config.port)
+        site = practice.serve_on_remembered_port(config.home / "practice-port")
+        practice_url = await held.enter_async_context(site)
+        opened = await held.enter_async_context(AsyncExitStack())
+
+        async def open_services(passphrase: str | None) -> Services:
+            return await opened.enter_async_context(_services(config, passphrase, feed))
+
+        daemon = Lifecycle(open_services, feed, config.home, pairing.folder, practice_url)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(daemon.stopping.set))
+        await daemon.begin(config.passphrase)
+
+        token = secrets.token_urlsafe(32)
+        app = application(daemon, config.port, token, pairing.token)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=_LAST_ANSWERS_SECONDS)
+        await runner.setup()
+        held.push_async_callback(runner.cleanup)
+        held.callback(feed.close)
+        await web.SockSite(runner, listener).start()
+        _publish_token(config, token)
+        log.info("Alloy is running on %s:%d.", HOST, config.port)
+        for sentence in daemon.status().needs_you:
+            log.info(sentence)
+        await daemon.stopping.wait()
+        if daemon.status().state != "locked":
+            # While the server is still up, so that whoever follows a run hears how it ended.
+            await daemon.services.runs.close()
+
+
+@asynccontextmanager
+async def _services(config: Config, passphrase: str | None, feed: Feed) -> AsyncIterator[Services]:
+    async with AsyncExitStack() as held:
+        store = await asyncio.to_thread(Store.open, config.home, passphrase)
+        held.callback(store.close)
+        browsers = Browsers(config.browser)
+        held.push_async_callback(browsers.close)
+        capture = Capture(store)
+        workflows = Workflows(store, feed)
+        recorder = Recorder(store, capture, workflows, feed)
+        vault = Secrets(store.vault, feed)
+        downloads = config.home / "downloads"
+        runs = Runs(store, workflows, vault, browsers, feed, downloads, str)
+        await recorder.resume(await workflows.load())
+        await capture.start()
+        yield Services(store, feed, capture, workflows, recorder, vault, runs)
+
+
+@contextmanager
+def _home(config: Config) -> Iterator[None]:
+    """The store has a lock too, but a locked daemon does not hold that one."""
+    lock = FileLock(config.home / "daemon.lock", mode=0o600)
+    try:
+        config.home.mkdir(0o700, parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+        config.token_file.unlink(missing_ok=True)
+    except Timeout:
+        raise AlloyError(
+            f"Alloy is already running on {config.home}; use it, or end it with `alloyd stop`."
+        ) from None
+    except OSError as error:
+        raise _unusable(config, error) from None
+    try:
+        yield
+    finally:
+        config.token_file.unlink(missing_ok=True)
+        lock.release()
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        raise AlloyError(
+            f"Port {port} cannot be used ({os.strerror(error.errno or 0).lower()}); "
+            "set ALLOY_PORT to another."
+        ) from None
+
+
+def _publish_token(config: Config, token: str) -> None:
+    draft = config.token_file.with_suffix(".new")
+    try:
+        draft.touch(0o600)
+        draft.write_text(token)
+        draft.replace(config.token_file)
+    except OSError as error:
+        raise _unusable(config, error) from None
+
+
+def _unusable(config: Config, error: OSError) -> AlloyError:
+    return AlloyError(
+        f"{config.home} cannot be used ({error.strerror}); "
+        "set ALLOY_HOME to a folder of yours on a disk with room."
+    )
+
+
+class DiscreetFormatter(logging.Formatter):
+    """Says where a fault arose but not its message, which can quote a page or a password."""
+
+    def formatException(self, ei: Any) -> str:  # noqa: N802 - the base class names it
+        lines, faults = [], [ei[1]]
+        for fault in faults:
+            lines += [*traceback.format_tb(fault.__traceback__), f"{type(fault).__name__}\n"]
+            faults += getattr(fault, "exceptions", ())
+        return "".join(lines).rstrip()
+
+
+def _log_stray_fault(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    # The default handler prints the task, and with it the fault's message.
+    log.error("A background task met a fault.", exc_info=context.get("exception"))

@@ -1,0 +1,1 @@
+"""The use cases. They hold the rules; `web/` only maps routes to them."""

@@ -1,0 +1,22 @@
+"""What a route's handler is given."""
+
+from dataclasses import dataclass
+
+from alloyd.services.capture import Capture
+from alloyd.services.feed import Feed
+from alloyd.services.recording import Recorder
+from alloyd.services.runs import Runs
+from alloyd.services.secrets import Secrets
+from alloyd.services.workflows import Workflows
+from alloyd.store.store import Store
+
+
+@dataclass(frozen=True)
+class Services:
+    store: Store
+    feed: Feed
+    capture: Capture
+    workflows: Workflows
+    recorder: Recorder
+    secrets: Secrets
+    runs: Runs

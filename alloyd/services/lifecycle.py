@@ -1,0 +1,105 @@
+"""The daemon as a whole: locked or open, what it is doing, and the request to stop."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Literal
+
+from alloyd.domain.base import Frozen
+from alloyd.errors import NeedsYouError
+from alloyd.services.container import Services
+from alloyd.services.feed import Feed
+from alloyd.services.workflows import Recording
+from alloyd.store.store import Damage, KeySource, LockedError
+
+State = Literal["off", "capturing", "recording", "running", "needs_you", "locked"]
+
+
+class Status(Frozen):
+    state: State
+    pid: int
+    home: str
+    extension: str
+    """The folder of the paired extension."""
+    practice_url: str
+    extension_connected: bool = False
+    capture: bool = False
+    """Always-on capture is on and not paused."""
+    paused_until: float | None = None
+    recording: Recording | None = None
+    running: list[str] = []
+    """The ids of the runs that are going."""
+    needs_you: list[str] = []
+    """One sentence for each thing that waits for the user."""
+    key_source: KeySource | None = None
+    damaged: list[Damage] = []
+    """What reads have had to skip since the daemon started."""
+
+
+class Lifecycle:
+    def __init__(
+        self,
+        open_services: Callable[[str | None], Awaitable[Services]],
+        feed: Feed,
+        home: Path,
+        extension: Path,
+        practice_url: str,
+    ) -> None:
+        self.feed = feed
+        self.stopping = asyncio.Event()
+        self._open_services = open_services
+        self._services: Services | None = None
+        self._opening = asyncio.Lock()
+        self._locked = Status(
+            state="locked",
+            pid=os.getpid(),
+            home=str(home),
+            extension=str(extension),
+            practice_url=practice_url,
+            needs_you=["Alloy is locked; open it with `alloyd unlock`."],
+        )
+
+    @property
+    def services(self) -> Services:
+        if self._services is None:
+            raise NeedsYouError(self._locked.needs_you[0])
+        return self._services
+
+    async def unlock(self, passphrase: str | None) -> None:
+        """With no passphrase, the keychain or the key file is tried."""
+        async with self._opening:
+            if self._services is None:
+                self._services = await self._open_services(passphrase)
+                self.feed.publish("status")
+
+    async def begin(self, passphrase: str | None) -> None:
+        """A key that is not available leaves the daemon locked. A wrong passphrase is an error."""
+        try:
+            await self.unlock(passphrase)
+        except LockedError:
+            self.feed.publish("status")
+
+    def status(self) -> Status:
+        if (services := self._services) is None:
+            return self._locked
+        return self._locked.but(
+            state=state_of(services),
+            extension_connected=services.capture.connected,
+            capture=services.capture.on,
+            recording=services.recorder.current,
+            running=services.runs.running,
+            needs_you=list(services.runs.attention.values()),
+            key_source=services.store.key_source,
+            damaged=services.store.damaged,
+        )
+
+
+def state_of(services: Services) -> State:
+    if services.recorder.current:
+        return "recording"
+    if services.runs.attention:
+        return "needs_you"
+    if services.runs.running:
+        return "running"
+    return "capturing" if services.capture.on else "off"

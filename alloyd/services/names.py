@@ -1,0 +1,34 @@
+"""Names as people type them: in any letter case, and sometimes nearly right."""
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from alloyd.domain.wording import quoted
+from alloyd.errors import UsageError
+
+LONGEST_NAME = 100
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def checked(name: str) -> str:
+    """A new workflow's name, with its spaces tidied."""
+    name = " ".join(name.split())
+    if len(name) > LONGEST_NAME or not name.isprintable() or not any(map(str.isalnum, name)):
+        raise UsageError(
+            f"A name needs a letter or digit, and at most {LONGEST_NAME} printable characters; "
+            "choose another."
+        )
+    return name
+
+
+def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
+    """The end of a sentence: the closest names as a question, or else `otherwise`."""
+    by_fold = {folded(each): each for each in known}
+    close = get_close_matches(folded(name)[:LONGEST_NAME], by_fold)
+    if not close:
+        return otherwise
+    return f"did you mean {' or '.join(quoted(by_fold[each]) for each in close)}?"

@@ -1,0 +1,52 @@
+"""The values that a user gives for one run, matched to a workflow's parameters."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from alloyd.domain.wording import quoted
+from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.errors import UsageError
+from alloyd.services import names
+
+
+def parameter_named(workflow: Workflow, name: str) -> Parameter:
+    known = {each.name: each for each in workflow.parameters}
+    by_fold = {names.folded(each.name): each for each in workflow.parameters}
+    if parameter := known.get(name) or by_fold.get(names.folded(name)):
+        return parameter
+    way_out = names.suggestion(name, known, "`alloyd show` lists those that it has.")
+    raise UsageError(f"{quoted(workflow.name)} has no parameter {quoted(name)}; {way_out}")
+
+
+def values_and_secrets(
+    workflow: Workflow, given: Mapping[str, str], folder: Path | None
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Defaults fill the gaps. A relative file name is looked for in `folder`."""
+    # A demonstration shows only a file's name, and another file of that name must not be sent.
+    values = {
+        each.name: each.default
+        for each in workflow.parameters
+        if each.default is not None and (each.kind != "file" or Path(each.default).is_absolute())
+    }
+    secrets = {}
+    for name, value in given.items():
+        parameter = parameter_named(workflow, name)
+        if parameter.kind != "secret":
+            values[parameter.name] = value
+        elif value:
+            secrets[parameter.name] = value
+    for each in workflow.parameters:
+        if each.kind == "file" and each.name in values:
+            lines = values[each.name].split("\n")
+            values[each.name] = "\n".join(_file(line, folder) for line in lines)
+    return values, secrets
+
+
+def _file(name: str, folder: Path | None) -> str:
+    try:
+        path = (folder or Path()) / Path(name).expanduser()
+        if path.is_absolute() and path.is_file():
+            return str(path)
+    except (OSError, RuntimeError):
+        pass  # too long a name, or an unknown user's home
+    raise UsageError(f"There is no file {quoted(name)}; give the path of one with --set.")

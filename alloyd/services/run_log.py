@@ -1,0 +1,111 @@
+"""Runs as they are stored. One is read only when it is asked for."""
+
+import asyncio
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.runs import CommitSent, Outcome, RunFinished, RunStarted, StepDone
+from alloyd.errors import NotFoundError
+from alloyd.services.feed import Feed
+from alloyd.store.store import Recorded, Store
+
+
+class Run(Frozen):
+    id: str
+    workflow_id: str
+    workflow: str
+    version: int
+    status: Outcome | Literal["running"]
+    reason: str | None = None
+    result: str = ""
+    """The text of the final node."""
+    outputs: dict[str, str] = {}
+    values: dict[str, str] = {}
+    ask: str | None = None
+    started: float
+    finished: float | None = None
+
+
+def summary(log: Sequence[Recorded]) -> Run | None:
+    if not log or not isinstance(start := log[0].event, RunStarted):
+        return None
+    run = Run(
+        id=log[0].stream,
+        workflow_id=start.workflow_id,
+        workflow=start.workflow,
+        version=start.version,
+        status="running",
+        values=start.values,
+        ask=start.ask,
+        started=log[0].at,
+    )
+    if not isinstance(end := log[-1].event, RunFinished):
+        return run
+    return run.but(
+        status=end.status,
+        reason=end.reason,
+        result=end.result,
+        outputs=end.outputs,
+        finished=log[-1].at,
+    )
+
+
+def cut_short(events: Iterable[Frozen], status: Outcome, cause: str, way_out: str) -> RunFinished:
+    """The honest end of a run that could not give its own. `cause` is a clause."""
+    sent, done = set(), set()
+    for event in events:
+        if isinstance(event, CommitSent):
+            sent.add((event.node, event.step))
+        elif isinstance(event, StepDone):
+            done.add((event.node, event.step))
+    if sent - done:
+        reason = f"{cause} while a change was being sent; look at the site before running it again."
+        return RunFinished(status="unknown", reason=reason)
+    if sent:
+        reason = f"{cause} after it had made a change; look at the site before running it again."
+        return RunFinished(status=status, reason=reason)
+    return RunFinished(status=status, reason=f"{cause}; {way_out}.")
+
+
+class RunLog:
+    def __init__(self, store: Store, feed: Feed, active: Collection[str]) -> None:
+        self._store = store
+        self._feed = feed
+        self._active = active
+        self._settling = asyncio.Lock()
+
+    async def append(self, id_: str, *events: Frozen) -> list[Recorded]:
+        recorded = await self._store.append(id_, *events)
+        self._feed.publish("run", id_)
+        return recorded
+
+    async def read(self, id_: str) -> list[Recorded]:
+        """A run that a crash cut gets its end here, so that starting need not read any run."""
+        async with self._settling:
+            was_active = id_ in self._active
+            log = await self._store.read(id_)
+            run = summary(log)
+            if run is None:
+                return []
+            if run.status == "running" and not was_active:
+                log += await self.append(id_, self._lost_end(log))
+            return log
+
+    async def get(self, id_: str) -> Run:
+        if run := summary(await self.read(id_)):
+            return run
+        raise NotFoundError("There is no such run; `alloyd runs` lists those that exist.")
+
+    async def recent(self, workflow_id: str | None, limit: int) -> list[Run]:
+        """Newest first."""
+        streams = await self._store.streams("run")
+        ids = [each.id for each in streams if workflow_id in (None, each.label.get("workflow"))]
+        return [run for id_ in ids[::-1][:limit] if (run := summary(await self.read(id_)))]
+
+    def _lost_end(self, log: list[Recorded]) -> RunFinished:
+        if any(damage.stream == log[0].stream for damage in self._store.damaged):
+            reason = "The record of this run is damaged; look at the site to see what it did."
+            return RunFinished(status="unknown", reason=reason)
+        events = (each.event for each in log)
+        return cut_short(events, "failed", "Alloy stopped during the run", "run it again")

@@ -1,0 +1,48 @@
+"""The daemon itself. These routes also answer while it is locked."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.services.feed import Change
+from alloyd.services.lifecycle import Lifecycle, Status
+from alloyd.web.route import Nothing, Route
+
+
+class Unlock(Frozen):
+    passphrase: str | None = Field(default=None, repr=False)
+    """Or a recovery key. With neither, the keychain or the key file is tried again."""
+
+
+async def status(daemon: Lifecycle, _: Nothing) -> Status:
+    """What the daemon is doing."""
+    return daemon.status()
+
+
+async def changes(daemon: Lifecycle, _: Nothing) -> AsyncGenerator[Change]:
+    """A line for each change, until the daemon stops. The first is always `status`."""
+    async with aclosing(daemon.feed.listen()) as feed:
+        async for change in feed:
+            yield change
+
+
+async def unlock(daemon: Lifecycle, request: Unlock) -> Status:
+    """Opens the store."""
+    await daemon.unlock(request.passphrase)
+    return daemon.status()
+
+
+async def stop(daemon: Lifecycle, _: Nothing) -> Nothing:
+    """Cancels any runs and ends the daemon."""
+    daemon.stopping.set()
+    return Nothing()
+
+
+ROUTES = (
+    Route("GET", "/status", Nothing, Status, status, while_locked=True),
+    Route("GET", "/changes", Nothing, Change, changes, while_locked=True),
+    Route("POST", "/unlock", Unlock, Status, unlock, while_locked=True),
+    Route("POST", "/stop", Nothing, Nothing, stop, while_locked=True),
+)

@@ -1,0 +1,16 @@
+"""The log."""
+
+from collections.abc import AsyncGenerator
+
+from alloyd.services.container import Services
+from alloyd.store.store import Recorded
+from alloyd.web.route import Nothing, Route
+
+
+async def events(services: Services, _: Nothing) -> AsyncGenerator[Recorded]:
+    """Every event that is not forgotten, decrypted, oldest first."""
+    async for recorded in services.store.everything():
+        yield recorded
+
+
+ROUTES = (Route("GET", "/events", Nothing, Recorded, events),)

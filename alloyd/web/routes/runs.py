@@ -1,0 +1,102 @@
+"""Runs: plan, start, follow, cancel and list."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.workflows import Parameter
+from alloyd.services.container import Services
+from alloyd.services.plans import Commit, RunRequest
+from alloyd.services.run_log import Run
+from alloyd.store.store import Recorded
+from alloyd.web.route import Nothing, Route
+
+MAX_RUNS_LISTED = 1000
+
+
+class Planned(Frozen):
+    name: str
+    version: int
+    values: dict[str, str]
+    commits: list[Commit]
+    """What the user is asked to approve."""
+    missing: list[Parameter]
+    """Those that still need a value."""
+
+
+class Started(Run):
+    nodes: dict[str, str]
+    """The names of the nodes, by id."""
+
+
+class RunId(Frozen):
+    id: str
+
+
+class Recent(Frozen):
+    name: str | None = None
+    """Only runs of this workflow."""
+    limit: int = Field(default=20, ge=1, le=MAX_RUNS_LISTED)
+
+
+async def plan(services: Services, request: RunRequest) -> Planned:
+    """What a run would change and what it lacks. Nothing is started."""
+    planned = await services.runs.plan(request)
+    services.runs.warm()
+    return Planned(
+        name=planned.workflow.name,
+        version=planned.saved.version,
+        values=planned.values,
+        commits=planned.commits(),
+        missing=planned.missing(),
+    )
+
+
+async def start(services: Services, request: RunRequest) -> Started:
+    """Starts a run. One that lacks approval or a value ends at once as `needs_you`."""
+    workflow = services.workflows.find(request.name).at(request.version).workflow
+    run = await services.runs.start(request)
+    return Started(**dict(run), nodes={node.id: node.name for node in workflow.nodes})
+
+
+async def recent(services: Services, request: Recent) -> list[Run]:
+    """The latest runs, newest first."""
+    workflow_id = None if request.name is None else services.workflows.find(request.name).id
+    return await services.runs.log.recent(workflow_id, request.limit)
+
+
+async def get(services: Services, request: RunId) -> Run:
+    """One run as it stands."""
+    return await services.runs.log.get(request.id)
+
+
+async def follow(services: Services, request: RunId) -> AsyncGenerator[Recorded]:
+    """The run's events from the first, as they happen, until `RunFinished`."""
+    async with aclosing(services.runs.follow(request.id)) as events:
+        async for recorded in events:
+            yield recorded
+
+
+async def cancel(services: Services, request: RunId) -> Run:
+    """Answers once the run has ended."""
+    await services.runs.cancel(request.id)
+    return await services.runs.log.get(request.id)
+
+
+async def clear_attention(services: Services, _: Nothing) -> Nothing:
+    """The user has seen what needed them."""
+    services.runs.clear_attention(*services.runs.attention)
+    return Nothing()
+
+
+ROUTES = (
+    Route("POST", "/workflows/{name}/plan", RunRequest, Planned, plan),
+    Route("POST", "/workflows/{name}/runs", RunRequest, Started, start),
+    Route("GET", "/runs", Recent, list[Run], recent),
+    Route("GET", "/runs/{id}", RunId, Run, get),
+    Route("GET", "/runs/{id}/events", RunId, Recorded, follow),
+    Route("POST", "/runs/{id}/cancel", RunId, Run, cancel),
+    Route("POST", "/attention/clear", Nothing, Nothing, clear_attention),
+)

@@ -28,7 +28,7 @@ class Redactor:
     def __init__(self, key: bytes, patterns: Sequence[str] = ()) -> None:
         self._key = key
         self._patterns = [re.compile(pattern, re.ASCII) for pattern in patterns]
-        # Most text repeats from action to action. Only hashes are kept, so forgetting is not undone.
+        # Most text repeats from action to action. Hashes keep none of it in memory.
         self._clean: set[int] = set()
 
     def text(self, text: str) -> str:

@@ -8,7 +8,7 @@ from alloyd.compiler.redaction.rules import WORDS
 from alloyd.domain.actions import SecretKind
 from alloyd.domain.targets import Target
 
-_STRONG: tuple[SecretKind, ...] = ("card", "code", "key", "password", "identifier")
+_STRONG: tuple[SecretKind, ...] = ("card", "key", "code", "password", "identifier")
 _WEAK: tuple[SecretKind, ...] = ("card", "code", "key", "password")
 _NEVER_SECRET_TYPES = {"email", "search", "url", "date", "time", "month", "range", "color"}
 _LONGEST_PHRASE = 4
@@ -72,15 +72,19 @@ def _judge(type_: str, autocomplete: str, own: tuple[str, ...], label: str) -> S
         return named or "password"
     if type_ in _NEVER_SECRET_TYPES:
         return None
+    return _worded_kind(clues, words_of(label), "new-password" in autocomplete)
+
+
+def _worded_kind(clues: list[str], beside: str, new_password: bool) -> SecretKind | None:
     # An id often carries its form's name, so what the user reads comes first.
     for clue in clues:
         if kind := named_kind(clue):
             return kind
         if WORDS["ordinary"].search(clue) and not WORDS["weak_code"].search(clue):
             return None
-    if "new-password" in autocomplete:
+    # Sites also use this token to switch autofill off, so it counts only after the words.
+    if new_password:
         return "password"
-    beside = words_of(label)
     if kind := named_kind(beside):
         return kind
     if WORDS["ordinary"].search(beside) and not WORDS["asking"].search(beside):

@@ -6,3 +6,6 @@ from alloyd.domain.base import Frozen
 
 class Captured(Frozen):
     actions: tuple[Action, ...]
+
+
+EVENTS = (Captured,)

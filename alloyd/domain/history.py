@@ -32,6 +32,7 @@ class Changed(Frozen):
     warnings: tuple[str, ...] | None = None
 
 
+EVENTS = (RecordingStarted, RecordingEnded, Changed)
 BLANK = Workflow(name="")
 _WHOLE_FIELDS = ("name", "parameters", "warnings")
 

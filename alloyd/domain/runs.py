@@ -50,6 +50,9 @@ class RunFinished(Frozen):
     reason: str | None = None
     result: str = ""
     outputs: dict[str, str] = {}
+    notes: tuple[str, ...] = ()
+    """What differed from the demonstration."""
 
 
 Progress = NodeStarted | CommitSent | StepDone | NodeFinished
+EVENTS = (RunStarted, NodeStarted, CommitSent, StepDone, NodeFinished, RunFinished)

@@ -13,19 +13,27 @@ StepKind = Literal[
 ]
 
 
+class Pin(Frozen):
+    """Text that an element must bear exactly."""
+
+    text: Text
+    was: str = ""
+    """What stood there in the demonstration."""
+
+
 class Aim(Frozen):
     """The demonstrated element, and the text that its counterpart must bear exactly."""
 
     target: Target
-    name: Text | None = None
-    label: Text | None = None
-    row: tuple[Text, ...] = ()
+    name: Pin | None = None
+    label: Pin | None = None
+    row: tuple[Pin, ...] = ()
     """Each is a whole cell of the record around it."""
     or_rank: bool = False
     """It is a search result: if none bears the name, the one at the same rank will do."""
 
-    def texts(self) -> list[Text]:
-        return [text for text in (self.name, self.label, *self.row) if text]
+    def pins(self) -> list[Pin]:
+        return [pin for pin in (self.name, self.label, *self.row) if pin]
 
 
 class Expect(Frozen):
@@ -39,6 +47,9 @@ class Expect(Frozen):
     dialogs: tuple[Dialog, ...] = ()
     opened_tab: int | None = None
     download: bool = False
+
+
+ID_PATTERN = r"(?<![\w-])[\w-]{0,64}\d[\w-]{0,64}"
 
 
 class MadeUp(Frozen):
@@ -63,6 +74,8 @@ class Step(Frozen):
     """The address, text, key or file. Several options or files stand one to a line."""
     checked: bool | None = None
     appends: bool = False
+    leads: bool = False
+    """Only the start of the value is typed, to bring up the suggestion that is picked next."""
     holds: bool = True
     """The field still showed the entry at the commit, so it is read back before one."""
     around: tuple[str, str] = ("", "")
@@ -78,8 +91,8 @@ class Step(Frozen):
     def references(self) -> Iterator[Ref]:
         yield from references(self.value)
         for aim in (self.aim, self.destination):
-            for text in aim.texts() if aim else ():
-                yield from references(text)
+            for pin in aim.pins() if aim else ():
+                yield from references(pin.text)
 
     def outputs(self) -> list[str]:
         return [*([self.saves] if self.saves else []), *(each.name for each in self.made_up)]

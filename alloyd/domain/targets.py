@@ -35,6 +35,8 @@ class Target(Frozen):
     """Its separate pieces of text, where it has several, as a search result does."""
     label: str = ""
     """The text that introduces it: a label, a table heading or the term before it."""
+    column: str = ""
+    """The table heading above it."""
     attributes: dict[str, str] = {}
     classes: tuple[str, ...] = ()
     near: str = ""

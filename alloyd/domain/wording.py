@@ -17,11 +17,11 @@ def _filled(text: Text, values: Values) -> str:
 
 def aim_words(aim: Aim, values: Values, by_label: bool = False) -> str:
     target = aim.target
-    label = _filled(aim.label, values) if aim.label else target.label
-    own = _filled(aim.name, values) if aim.name else "" if by_label else target.name
-    called = own or label or target.attributes.get("name")
+    label = _filled(aim.label.text, values) if aim.label else target.label
+    own = _filled(aim.name.text, values) if aim.name else "" if by_label else target.name
+    called = own or target.column or label or target.attributes.get("name")
     words = quoted(called) if called else f"the {target.role or target.family}"
-    row = ", ".join(_filled(cell, values) for cell in aim.row)
+    row = ", ".join(_filled(cell.text, values) for cell in aim.row)
     return f"{words} for {quoted(row)}" if row and row != called else words
 
 

@@ -94,12 +94,18 @@ function setWatching(watching) {
   if (document.readyState !== "loading") look();
 }
 
+/** @param {any} state */
+function obey(state) {
+  if (state?.redaction) globalThis.alloyRedaction?.configure(state.redaction);
+  setWatching(state?.watching === true);
+}
+
 chrome.runtime.onMessage.addListener((message, _sender, answer) => {
-  if (message.type === "state") setWatching(message.watching);
+  if (message.type === "state") obey(message);
   else if (message.type !== "flush") return false;
   else if (listening) finishPending();
   Promise.all(unanswered).then(() => answer(true));
   return true;
 });
 
-chrome.runtime.sendMessage({ type: "hello" }).then((state) => setWatching(state?.watching === true));
+chrome.runtime.sendMessage({ type: "hello" }).then(obey);

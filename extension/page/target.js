@@ -132,6 +132,7 @@ function describeElement(element, known = new Map(), shape = "") {
     name,
     parts: pieces.length === 1 && pieces[0] === name ? [] : pieces,
     label: labelOf(element),
+    column: columnOf(element),
     attributes: attributesOf(element),
     classes: [...element.classList].slice(0, 8),
     near: clipped(`${textBeside(element, "previousSibling", 4)} ${textBeside(element, "nextSibling", 4)}`),

@@ -1,0 +1,1 @@
+"""Pure functions from a demonstration to a workflow."""

@@ -1,0 +1,168 @@
+"""Which actions change something on a site, and which only sign in.
+
+Where the signs disagree, an action commits: that costs an approval, and the other mistake would
+change something unasked.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from alloyd.compiler.tidy import Shown
+from alloyd.domain.actions import Request
+from alloyd.domain.meaning import deed, is_command, says_sign_in, words
+from alloyd.domain.traffic import family, kind_of, may_change, only_measures, only_reads
+
+_PASSIVE = ("navigate", "back", "select", "hover")
+_BACKGROUND_AFTER = 3
+_MOST_SIGN_IN_FIELDS = 3
+
+
+@dataclass(frozen=True)
+class Consequence:
+    requests: tuple[Request, ...] = ()
+    commits: bool = False
+    signs_in: bool = False
+
+
+def consequences(entries: list[Shown]) -> list[Consequence]:
+    background = _background(entries)
+    found = [_consequence(shown, background) for shown in entries]
+    for place in _sign_ins(entries):
+        found[place] = Consequence(found[place].requests, signs_in=True)
+    return _without_preludes(entries, found)
+
+
+def _announces(shown: Shown) -> bool:
+    target = shown.target
+    if shown.action.kind != "click" or target is None or target.opens or target.banner:
+        return False
+    is_item = target.family == "text" or target.role in ("link", "option")
+    return deed(target.name) is not None and not (is_item and len(words(target.name)) > 2)
+
+
+def _background(entries: list[Shown]) -> set[tuple[str, str]]:
+    """Requests that came whatever the user did."""
+    idle: set[tuple[str, str]] = set()
+    causes: Counter[tuple[str, str]] = Counter()
+    for kind in {shown.action.kind for shown in entries}:
+        sent = {
+            kind_of(request)
+            for shown in entries
+            for request in shown.action.followed.requests
+            if shown.action.kind == kind and request.kind != "page"
+        }
+        causes.update(sent)
+        idle |= sent if kind in _PASSIVE else set()
+    return idle | {kind for kind, count in causes.items() if count > _BACKGROUND_AFTER}
+
+
+def _consequence(shown: Shown, background: set[tuple[str, str]]) -> Consequence:
+    action, target = shown.action, shown.target
+    if action.kind in _PASSIVE or (target and target.banner and not _is_form(shown)):
+        return Consequence()
+    sent = [each for each in action.followed.requests if not only_reads(each)]
+    sites = {family(action.url), family(target.frame.url) if target and target.frame else ""}
+    own = [each for each in sent if family(each.url) in sites or each.kind == "page"]
+    if _announces(shown):
+        useful = [each for each in own or sent if not only_measures(each)]
+        caused = [each for each in useful if kind_of(each) not in background] or useful
+        return Consequence(tuple(caused), commits=True)
+    if _is_search(shown):
+        return Consequence()
+    if _is_plain_link(shown):
+        own = [each for each in own if each.kind == "page"]
+    elif shown.submits or (target and target.role == "button"):
+        own = own or [each for each in sent if each.kind == "fetch"]
+    # A button's own request may share its route with background traffic, as GraphQL's all do.
+    pressed = shown.submits or (target is not None and target.role == "button" and not target.opens)
+    caused = [each for each in own if may_change(each) and kind_of(each) not in background]
+    caused = caused or [each for each in own if pressed and may_change(each)]
+    return Consequence(tuple(caused), commits=bool(caused))
+
+
+def _is_form(shown: Shown) -> bool:
+    return shown.submits or any(each.kind == "page" for each in shown.action.followed.requests)
+
+
+def _is_search(shown: Shown) -> bool:
+    target = shown.target
+    if target is None:
+        return False
+    is_box = target.role == "searchbox" or target.region == "search"
+    return is_box or words(target.name) in (["search"], ["find"], ["filter"], ["suchen"])
+
+
+def _is_plain_link(shown: Shown) -> bool:
+    """It led where it pointed, so what the next page then sent is not its doing."""
+    href = shown.target.attributes.get("href", "#") if shown.target else "#"
+    arrived = shown.action.followed.url or ""
+    return not href.startswith(("#", "javascript:")) and arrived.endswith(href)
+
+
+def _sends(shown: Shown) -> bool:
+    action, target = shown.action, shown.target
+    if action.kind == "key":
+        return action.value == "Enter"
+    moved = action.followed.url or action.followed.requests or action.followed.headings
+    is_control = target is not None and target.family != "field" and not target.banner
+    named = target is not None and says_sign_in(target.name)
+    if action.kind == "enter":
+        return action.secret == "code" and bool(moved)
+    return action.kind == "click" and is_control and bool(shown.submits or moved or named)
+
+
+def _sign_ins(entries: list[Shown]) -> list[int]:
+    """The actions that send a user name, a password or the code that follows them."""
+    forms: list[tuple[int, list[Shown]]] = []
+    fields: list[Shown] = []
+    for place, shown in enumerate(entries):
+        if shown.action.kind == "enter":
+            fields.append(shown)
+        if _sends(shown) or shown.action.kind == "navigate":
+            forms.append((place, fields))
+            fields = []
+    found: list[int] = []
+    for turn, (place, fields) in enumerate(forms):
+        secrets = [each.action.secret for each in fields if each.action.secret]
+        earlier, its_fields = forms[turn - 1] if turn else (-1, [])
+        if secrets == ["password"] and _is_sign_in_form(entries[place], fields):
+            if len(fields) == len(its_fields) == 1 and not _announces(entries[earlier]):
+                found.append(earlier)
+            found.append(place)
+        elif secrets == ["code"] and len(fields) == 1 and earlier in found:
+            found.append(place)
+    return found
+
+
+def _is_sign_in_form(sender: Shown, fields: list[Shown]) -> bool:
+    name = sender.target.name if sender.target and sender.action.kind == "click" else ""
+    is_new = any(
+        f.target and f.target.attributes.get("autocomplete") == "new-password" for f in fields
+    )
+    if sender.action.kind == "navigate" or len(fields) > _MOST_SIGN_IN_FIELDS:
+        return False
+    if says_sign_in(name):
+        return True
+    neutral = words(name) in ([], ["submit"], ["next"], ["continue"], ["go"], ["ok"])
+    around = f"{sender.action.url} {sender.action.title} {sender.target and sender.target.section}"
+    if is_new or not (neutral or not is_command(name)):
+        return False
+    return says_sign_in(around) or not sender.action.followed.messages and neutral
+
+
+def _without_preludes(entries: list[Shown], found: list[Consequence]) -> list[Consequence]:
+    """A "Delete" that only asks for confirmation, or a draft saved while typing, is no commit."""
+    kept = list(found)
+    coming: Shown | None = None
+    for place in reversed(range(len(entries))):
+        shown, consequence = entries[place], found[place]
+        if not consequence.commits:
+            continue
+        followed = shown.action.followed
+        is_draft = shown.action.kind == "enter" and coming and coming.action.url == shown.action.url
+        only_asked = not (consequence.requests or followed.messages or followed.dialogs)
+        if coming and coming.action.tab == shown.action.tab and (is_draft or only_asked):
+            kept[place] = replace(consequence, commits=False, requests=())
+        elif consequence.requests and shown.action.kind != "enter":
+            coming = shown
+    return kept

@@ -1,0 +1,65 @@
+"""From a demonstration to a workflow that can run, with no model."""
+
+from collections.abc import Iterable
+
+from alloyd.compiler.describe import described, name_for, summary_node
+from alloyd.compiler.segment import Task, leaves, ordered, tasks_of, with_page_texts
+from alloyd.compiler.steps import Placed, steps_of
+from alloyd.compiler.tidy import tidy
+from alloyd.compiler.values import Values
+from alloyd.domain.actions import Action
+from alloyd.domain.traffic import host
+from alloyd.domain.workflows import Node, Workflow
+
+
+def draft(name: str, actions: Iterable[Action]) -> Workflow:
+    """Has no nodes if nothing was done. A node's id is that of its first action."""
+    actions = list(actions)
+    values = Values()
+    placed = _with_ranked_results(steps_of(tidy(actions), values))
+    tasks = with_page_texts(tasks_of(placed), values)
+    workflow = Workflow(
+        name=name, parameters=tuple(values.parameters.values()), warnings=_warnings(actions)
+    )
+    nodes = ordered([_node(task, workflow.defaults()) for task in tasks])
+    outputs = [step.saves for node in nodes for step in node.steps if step.saves]
+    return workflow.but(nodes=(*nodes, summary_node(leaves(nodes), outputs)) if nodes else ())
+
+
+def _node(task: Task, defaults: dict[str, str]) -> Node:
+    steps = tuple(each.step for each in task)
+    commits = [each for each in task if each.step.commits]
+    title = next((each.title for each in (*commits, *task) if each.title), "")
+    start = () if steps[0].kind == "navigate" else task[0].address
+    name = name_for(steps, title, defaults)
+    return described(Node(id=steps[0].id, name=name, steps=steps, start=start))
+
+
+def _with_ranked_results(placed: list[Placed]) -> list[Placed]:
+    """Another result than the named one will do only where nothing is changed afterwards."""
+    last_commit = max((n for n, each in enumerate(placed) if each.step.commits), default=-1)
+    kept = list(placed)
+    searching: set[int] = set()
+    for place, each in enumerate(placed):
+        step, aim = each.step, each.step.aim
+        if step.kind == "enter":
+            searching.add(step.tab)
+        elif step.signs_in or step.commits or step.kind == "navigate":
+            searching.discard(step.tab)
+        elif step.kind == "click" and step.tab in searching and aim and aim.name:
+            leads_on = step.expect.url or step.expect.opened_tab or step.expect.headings
+            if place > last_commit and aim.target.rank is not None and leads_on:
+                kept[place] = Placed(step.but(aim=aim.but(or_rank=True)), each.title, each.address)
+                searching.discard(step.tab)
+    return kept
+
+
+def _warnings(actions: list[Action]) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys(
+            f"You used {action.value} on {host(action.url)}, which cannot be recorded; "
+            "a run goes on without that step."
+            for action in actions
+            if action.kind == "unrecordable"
+        )
+    )

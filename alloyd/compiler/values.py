@@ -1,0 +1,122 @@
+"""The values that a demonstration has shown so far, and where they come back."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import quote, quote_plus
+
+from alloyd.domain.meaning import plain, whole, words
+from alloyd.domain.targets import Target
+from alloyd.domain.text import Ref, Text
+from alloyd.domain.workflows import Parameter
+
+_MOST_NAME_WORDS = 4
+_FILLER = {"a", "an", "the", "your", "please", "enter", "type", "optional", "required"}
+
+
+@dataclass(frozen=True)
+class Known:
+    value: str
+    ref: Ref
+    after: str = ""
+    """For an id too short to tell from any other number: the text that must come before it."""
+
+
+def is_distinctive(value: str) -> bool:
+    """It would not turn up elsewhere by chance, as "2" or "ok" would."""
+    return len(value) >= (5 if re.fullmatch(r"[\d\s.,]+", value) else 3)
+
+
+def split(text: Text, piece: str, ref: Ref, after: str = "") -> Text:
+    """`text` with the reference wherever the piece stands whole."""
+    parts: list[str | Ref] = []
+    for part in text:
+        if isinstance(part, Ref):
+            parts.append(part)
+            continue
+        start = 0
+        for match in whole(piece).finditer(part):
+            if part[: match.start()].endswith(after):
+                parts += [part[start : match.start()], ref]
+                start = match.end()
+        parts.append(part[start:])
+    return tuple(part for part in parts if part != "")
+
+
+@dataclass
+class Values:
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    known: list[Known] = field(default_factory=list)
+    last_opened: str = ""
+    """The label of the latest list that was opened, which names the option picked from it."""
+    _names: set[str] = field(default_factory=set)
+
+    def name_for(self, *suggestions: str) -> str:
+        """A new name, from the first suggestion that has words in it."""
+        spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", each) for each in suggestions)
+        options = ([w for w in words(s) if w not in _FILLER and not w.isdigit()] for s in spaced)
+        base = "_".join(next(filter(None, options), ["value"])[:_MOST_NAME_WORDS])
+        name, count = base, 1
+        while name in self._names:
+            count += 1
+            name = f"{base}_{count}"
+        self._names.add(name)
+        return name
+
+    def add(self, parameter: Parameter, *, linked: bool = True) -> Ref:
+        self.parameters[parameter.name] = parameter
+        ref = Ref(kind="parameter", name=parameter.name)
+        if linked and parameter.default:
+            self.known.append(Known(plain(parameter.default), ref))
+        return ref
+
+    def add_output(self, name: str, value: str, after: str = "") -> None:
+        self.known.append(Known(plain(value), Ref(kind="output", name=name), after))
+
+    def exactly(self, text: str, *, short: bool = False) -> Ref | None:
+        """The latest value that is this very text."""
+        wanted = plain(text)
+        if not (short or is_distinctive(wanted)):
+            return None
+        return next(
+            (k.ref for k in reversed(self.known) if k.value == wanted and not k.after), None
+        )
+
+    def within(self, text: str, kind: str | None = None) -> Text:
+        """`text` with references for the distinctive values that stand whole in it."""
+        found: Text = (text,)
+        for each in self._longest_first():
+            if kind in (None, each.ref.kind) and each.value in text:
+                found = split(found, each.value, each.ref, each.after)
+        return found
+
+    def in_address(self, url: str) -> Text:
+        """A value counts only as a whole segment of the path or a whole value of the query."""
+        head, slash, rest = re.split(r"((?<![:/])/|$)", url, maxsplit=1)
+        parts: list[str | Ref] = [head + slash]
+        before = head + slash
+        for piece in re.split(r"([/?&=#])", rest):
+            ref = next((k.ref for k in self._longest_first() if _is_piece(k, piece, before)), None)
+            if ref is None and isinstance(parts[-1], str):
+                parts[-1] += piece
+            elif piece:
+                parts.append(ref or piece)
+            before += piece
+        return tuple(parts)
+
+    def _longest_first(self) -> list[Known]:
+        usable = [each for each in self.known if each.after or is_distinctive(each.value)]
+        return sorted(reversed(usable), key=lambda each: -len(each.value))
+
+
+def _is_piece(known: Known, piece: str, before: str) -> bool:
+    spellings = (known.value, quote(known.value, safe=""), quote_plus(known.value))
+    return piece in spellings and before.endswith(known.after)
+
+
+def callings(target: Target | None) -> list[str]:
+    """What a field might be called, best first."""
+    if target is None:
+        return []
+    own = target.name if target.family in ("field", "list", "file") else ""
+    given = target.attributes
+    return [own, target.column, target.label, given.get("name", ""), given.get("id", "")]

@@ -1,0 +1,104 @@
+"""What the wording of a control or message says, in the languages that Alloy knows."""
+
+import re
+import unicodedata
+
+_DEEDS = {
+    "save": "save update create submit confirm speichern erstellen bestätigen übernehmen "
+    "enregistrer créer valider confirmer guardar crear confirmar salvar salva opslaan 保存",
+    "send": "send senden absenden envoyer enviar invia verzenden 送信 发送",
+    "delete": "delete remove destroy erase discard trash löschen entfernen supprimer eliminar "
+    "borrar excluir elimina verwijderen 削除 删除",
+    "publish": "publish post tweet veröffentlichen publier publicar pubblica 发布",
+    "pay": "pay buy purchase checkout transfer donate bezahlen kaufen payer acheter pagar comprar",
+    "approve": "approve genehmigen approuver aprobar",
+    "reject": "reject deny ablehnen refuser rechazar",
+    "archive": "archive archivieren archiver archivar",
+    "undo": "unpublish unsubscribe revoke refund deactivate disable",
+}
+_DEED_OF = {word: deed for deed, group in _DEEDS.items() for word in group.split()}
+_QUALIFIERS = set(
+    "all every everyone everything both not no don never draft and another continue copy "
+    "permanently forever later test cancel as without alle nicht und entwurf tout tous et pas "
+    "brouillon todo todos y borrador".split()
+)
+_COMMANDS = set(
+    "add new edit change view open show details more next previous back go select manage download "
+    "export import upload search sign log login logout cancel close continue reply forward".split()
+)
+_SIGN_IN = re.compile(
+    r"(sign|log)[\s_-]?(in|on)\b|authenticat|anmeld|einloggen|connexion|connecter|iniciar sesi"
+    r"|entrar|accedi|inloggen|ログイン|登录",
+    re.I,
+)
+_REFUSING = re.compile(
+    r"\b(not|cannot|can.t|couldn.t|wasn.t|unable|errors?|fail(ed|ure|s)?|invalid|denied|refused"
+    r"|rejected|forbidden|required|must|already|wrong|incorrect|expired|try again|nicht|fehler"
+    r"|ungültig|erreur|impossible|échec|inválido|no se)\b",
+    re.I,
+)
+
+
+def plain(text: str) -> str:
+    """The same for texts that differ only in spacing or in how a letter is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", plain(text).casefold())
+
+
+def whole(piece: str) -> re.Pattern[str]:
+    """Matches the piece where it is no part of a longer word or number."""
+    before = r"(?<![^\W_])" if piece[:1].isalnum() else ""
+    after = r"(?![^\W_])" if piece[-1:].isalnum() else ""
+    before += r"(?<!\d[.,])" if piece[:1].isdigit() else ""
+    after += r"(?![.,]\d)" if piece[-1:].isdigit() else ""
+    return re.compile(before + re.escape(piece) + after)
+
+
+def deed(name: str) -> str | None:
+    """The kind of change that a control's wording announces."""
+    said = words(name)
+    said = said[1:] if said[:1] == ["yes"] else said
+    if not said or len(said) > 6:
+        return None
+    # German puts the verb last.
+    return _DEED_OF.get(said[0]) or (_DEED_OF.get(said[-1]) if said[-1].endswith("en") else None)
+
+
+def is_command(name: str) -> bool:
+    """It says what to do, as "Edit" does, and names no record."""
+    said = words(name)
+    return not said or said[0] in _COMMANDS or deed(name) is not None
+
+
+def means_the_same(shown: str, found: str, context: str = "") -> bool:
+    """Whether a changed wording still makes the same change. `context` may lend it words."""
+    old, new = set(words(shown)), set(words(found))
+    if old == new:
+        return True
+    changed = old ^ new
+    if changed & _QUALIFIERS or any(word.isdigit() for word in changed):
+        return False
+    if deed(shown) != deed(found):
+        # "Add" and "Create" both keep what the form holds.
+        mild = {deed(shown), deed(found)} == {"save", None}
+        return mild and bool(changed & {"add", "ok", "done", "apply"})
+    added, lost = (side - set(_DEED_OF) for side in (new - old, old - new))
+    if added and lost:
+        return False
+    return deed(shown) == "save" or added <= set(words(context))
+
+
+def says_sign_in(text: str) -> bool:
+    return bool(_SIGN_IN.search(text))
+
+
+def refusing_words(text: str) -> set[str]:
+    return {match[0].casefold() for match in _REFUSING.finditer(text)}
+
+
+def segments(text: str) -> list[str]:
+    """The pieces of a line such as "Lyon, France (LYS)"."""
+    return [each.strip() for each in re.split(r",\s|\s[-–—|·/]\s|[()<>]|:\s", text) if each.strip()]

@@ -1,0 +1,77 @@
+"""Addresses and requests: which site they belong to, and whether they change anything."""
+
+import re
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from alloyd.domain.actions import Request
+
+_READING_METHODS = {"GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH", "QUERY"}
+_MEASURING = re.compile(
+    r"(?<![a-z])(analytics|telemetry|metrics?|collect|beacon|rum|sentry|envelope|heartbeat|ping"
+    r"|keep-?alive|presence|csp-report|pageview|socket\.io|sockjs|longpoll(ing)?|poll)(?![a-z])"
+    r"|/(track|stats|log|logs)/?$",
+    re.I,
+)
+_ASKING = re.compile(
+    r"(?<![a-z])(search|suggest(ions?)?|auto-?complete|typeahead|lookup|filter|preview|validate)"
+    r"(?![a-z])",
+    re.I,
+)
+_SECOND_LEVELS = {"co", "com", "org", "net", "gov", "ac", "edu", "or", "ne"}
+
+
+def origin(url: str) -> str:
+    """Empty for anything but a web address."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    is_web = parts.scheme in ("http", "https") and parts.netloc
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}" if is_web else ""
+
+
+def host(url: str) -> str:
+    return urlsplit(origin(url)).hostname or ""
+
+
+def family(url: str) -> str:
+    """What a site and its subdomains share. An estimate, so never a limit on where data goes."""
+    name = host(url)
+    try:
+        return str(ip_address(name))
+    except ValueError:
+        labels = name.split(".")
+        deep = len(labels) > 2 and labels[-2] in _SECOND_LEVELS
+        return ".".join(labels[-3 if deep else -2 :])
+
+
+def route(url: str) -> str:
+    """An address's path with its ids blanked, so that two records' pages compare equal."""
+    parts = urlsplit(url)
+    view = parts.fragment.partition("?")[0] if parts.fragment[:1] in ("/", "!") else ""
+    segments = [each for each in f"{parts.path}/{view}".split("/") if each]
+    return "/" + "/".join("*" if re.search(r"\d", each) else each for each in segments)
+
+
+def only_reads(request: Request) -> bool:
+    return request.method.upper() in _READING_METHODS or request.query
+
+
+def only_measures(request: Request) -> bool:
+    """Analytics and keep-alives."""
+    return bool(_MEASURING.search(host(request.url) + urlsplit(request.url).path))
+
+
+def only_asks(request: Request) -> bool:
+    """A search or preview that happens to be sent by POST."""
+    last = urlsplit(request.url).path.rstrip("/").rpartition("/")[2]
+    return request.method.upper() == "POST" and bool(_ASKING.search(last))
+
+
+def may_change(request: Request) -> bool:
+    return not (only_reads(request) or only_measures(request) or only_asks(request))
+
+
+def kind_of(request: Request) -> tuple[str, str]:
+    return request.method.upper(), route(request.url)

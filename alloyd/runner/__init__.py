@@ -1,0 +1,1 @@
+"""Runs a workflow's graph in a browser."""

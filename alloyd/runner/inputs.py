@@ -1,0 +1,30 @@
+"""What one run is given, beside its workflow."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from alloyd.domain.steps import Step
+
+if TYPE_CHECKING:
+    from playwright.async_api import StorageState
+
+
+@dataclass(frozen=True)
+class Inputs:
+    values: Mapping[str, str]
+    secrets: Mapping[str, str] = field(repr=False)
+    downloads: Path
+    mask: Callable[[str], str] = str
+    """Redacts a page's text as capture would, so that it compares with the demonstration's."""
+    sign_ins: StorageState | None = field(default=None, repr=False)
+    """Cookies and storage to start from."""
+    on_sign_ins: Callable[[StorageState], Awaitable[None]] | None = None
+    """Given the cookies and storage as the run leaves them."""
+    on_picture: Callable[[str, str, bytes], Awaitable[None]] | None = None
+    """Given a node's id, a step's id and a JPEG of the page after that step."""
+    on_repairs: Callable[[list[Step]], Awaitable[None]] | None = None
+    """Given the steps whose targets were found in a changed page, if the run succeeded."""

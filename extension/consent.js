@@ -5,17 +5,30 @@ import { readPairing } from "./pairing.js";
 
 const LOOPBACK = new Set(["127.0.0.1", "localhost", "[::1]"]);
 
+/** @typedef {{key: string, patterns: string[]}} Redaction */
+/** @typedef {{excluded: string[], only: string[], redaction: Redaction}} Rules */
+
 /**
  * The latest period of watching, in seconds since 1970.
  * @type {{since: number, until: number | null}}
  */
 let period = { since: 0, until: 0 };
+/** @type {Rules | null} */
+let rules = null;
 let daemonPort = "";
 
 export async function restore() {
-  const saved = await chrome.storage.session.get("period");
-  period = /** @type {typeof period | undefined} */ (saved.period) ?? period;
+  /** @type {{period?: typeof period, rules?: Rules}} */
+  const saved = await chrome.storage.session.get(["period", "rules"]);
+  period = saved.period ?? period;
+  adopt(saved.rules ?? null);
   await learnDaemonPort();
+}
+
+/** @param {Rules | null} given */
+function adopt(given) {
+  if (given && spelt(given) !== spelt(rules)) alloyRedaction.configure(given.redaction);
+  rules = given;
 }
 
 async function learnDaemonPort() {
@@ -27,16 +40,37 @@ export function watching() {
   return period.until === null;
 }
 
+export function everWatched() {
+  return period.since > 0;
+}
+
+export function redaction() {
+  return rules?.redaction;
+}
+
 /**
  * @param {boolean} on
+ * @param {Rules | null} given
  * @returns {Promise<boolean>} whether that was a change
  */
-export async function set(on) {
-  const changed = on !== watching();
+export async function set(on, given = rules) {
+  const switched = on !== watching();
+  const changed = switched || (on && spelt(given) !== spelt(rules));
   const now = Date.now() / 1000;
-  if (changed) period = on ? { since: now, until: null } : { ...period, until: now };
-  await Promise.all([chrome.storage.session.set({ period }), learnDaemonPort()]);
+  if (switched) period = on ? { since: now, until: null } : { ...period, until: now };
+  adopt(given);
+  await Promise.all([chrome.storage.session.set({ period, rules }), learnDaemonPort()]);
   return changed;
+}
+
+/** Storage does not keep the order of an object's keys. @param {Rules | null} some */
+function spelt(some) {
+  return JSON.stringify([
+    some?.excluded,
+    some?.only,
+    some?.redaction.key,
+    some?.redaction.patterns,
+  ]);
 }
 
 /**
@@ -49,8 +83,24 @@ export function coversTime(at) {
 
 /** @param {string | undefined} address */
 export function coversAddress(address) {
-  if (!address || !URL.canParse(address)) return false;
+  if (!rules || !address || !URL.canParse(address)) return false;
   const { protocol, hostname, port } = new URL(address);
-  const own = LOOPBACK.has(hostname) && port === daemonPort;
-  return (protocol === "http:" || protocol === "https:") && !own;
+  if (protocol !== "http:" && protocol !== "https:") return false;
+  if (LOOPBACK.has(hostname) && port === daemonPort) return false;
+  /** @param {string} site */
+  const holds = (site) => isWithin(hostname, site);
+  return !rules.excluded.some(holds) && (!rules.only.length || rules.only.some(holds));
+}
+
+/**
+ * @param {string} hostname as in a URL
+ * @param {string} site as `canonical` in alloyd/domain/consent.py spells it
+ */
+export function isWithin(hostname, site) {
+  return `.${canonical(hostname)}`.endsWith(`.${site}`);
+}
+
+/** @param {string} hostname */
+export function canonical(hostname) {
+  return hostname.replace(/^[.[]+|[.\]]+$/g, "");
 }

@@ -1,20 +1,21 @@
 // The one WebSocket to the daemon. alloyd/web/extension_socket.py describes the protocol.
 
 import * as outbox from "./outbox.js";
-import { readPairing } from "./pairing.js";
+import { findDaemon, SOCKET_PATH } from "./pairing.js";
 
-const PATH = "/api/v1/extension/socket";
 const BATCH_MS = 20;
 // Chrome stops a worker after 30 s without a message.
 const KEEP_ALIVE_MS = 20_000;
 const FIRST_RETRY_MS = 100;
 const SLOWEST_RETRY_MS = 1000;
-const PROBE_MS = 5000;
 // Long enough for the daemon to restart; after that, nobody is there to turn watching off.
 const ABANDONED_MS = 10 * 60_000;
 
-/** @typedef {{type: "state", id: number, watching: boolean} | {type: "flush", id: number}} Order */
-/** @typedef {{obey: (order: Order) => Promise<void>, abandoned: () => Promise<void>}} Duties */
+/**
+ * @typedef {object} Duties
+ * @property {(order: any) => Promise<unknown>} obey gives the order's result
+ * @property {(why: "locked" | "down", abandoned: boolean) => Promise<void>} away
+ */
 
 /**
  * Stays connected for as long as the worker lives.
@@ -23,23 +24,11 @@ const ABANDONED_MS = 10 * 60_000;
 export async function open(duties) {
   let pause = FIRST_RETRY_MS;
   for (;;) {
-    const pairing = await findDaemon();
-    const accepted = pairing !== null && (await converse(pairing, duties));
-    if ((await awayFor()) > ABANDONED_MS) await duties.abandoned();
+    const found = await findDaemon();
+    const accepted = typeof found === "object" && (await converse(found, duties));
+    await duties.away(found === "locked" ? found : "down", (await awayFor()) > ABANDONED_MS);
     pause = accepted ? FIRST_RETRY_MS : Math.min(pause * 2, SLOWEST_RETRY_MS);
     await new Promise((resolve) => setTimeout(resolve, pause));
-  }
-}
-
-/** Chrome delays a WebSocket by seconds after a few have failed, so a plain request goes first. */
-async function findDaemon() {
-  try {
-    const pairing = await readPairing();
-    const signal = AbortSignal.timeout(PROBE_MS);
-    await fetch(`http://127.0.0.1:${pairing.port}${PATH}`, { credentials: "omit", signal });
-    return pairing;
-  } catch {
-    return null;
   }
 }
 
@@ -56,7 +45,7 @@ async function awayFor() {
  * @returns {Promise<boolean>} once the socket has closed: whether the daemon had accepted it
  */
 function converse({ port, token }, duties) {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}${PATH}`);
+  const socket = new WebSocket(`ws://127.0.0.1:${port}${SOCKET_PATH}`);
   let accepted = false;
   // One batch travels at a time, which keeps the order and stays under the daemon's rate limit.
   let sending = false;
@@ -79,7 +68,6 @@ function converse({ port, token }, duties) {
   const keepAlive = setInterval(() => send('{"type":"ping"}'), KEEP_ALIVE_MS);
   socket.onopen = () => send(JSON.stringify({ type: "hello", token }));
   socket.onmessage = async ({ data }) => {
-    /** @type {Order | {type: "stored", ids: string[]}} */
     const message = JSON.parse(data);
     if (!accepted) {
       accepted = true;
@@ -92,8 +80,14 @@ function converse({ port, token }, duties) {
       sending = false;
       sendSoon();
     } else {
-      await duties.obey(message);
-      send(JSON.stringify({ type: "done", id: message.id }));
+      const outcome = await duties.obey(message).then(
+        (result) => ({ result }),
+        (error) => {
+          console.warn(`The order "${message.type}" failed.`, error);
+          return { failed: true };
+        },
+      );
+      send(JSON.stringify({ type: "done", id: message.id, ...outcome }));
     }
   };
   return new Promise((resolve) => {

@@ -1,4 +1,4 @@
-// Actions that the daemon has not acknowledged yet, oldest first.
+// Actions that the daemon has not acknowledged yet, oldest first. Each is redacted as it comes in.
 //
 // They are kept in session storage, which is memory and outlasts the worker. Only while the daemon
 // is away do they go to disk, where Chrome neither encrypts them nor erases them promptly.
@@ -38,7 +38,7 @@ export async function add(actions) {
   const added = [];
   for (const action of actions) {
     if (entries.has(action.id)) continue;
-    const json = JSON.stringify(action, wellFormed);
+    const json = JSON.stringify(alloyRedaction.action(action), wellFormed);
     const bytes = new TextEncoder().encode(json).length;
     if (bytes > MAX_ACTION_BYTES) {
       console.warn(`Dropped an action of ${bytes} bytes; the limit is ${MAX_ACTION_BYTES}.`);

@@ -8,7 +8,7 @@ import { withoutCredentials } from "./tabs.js";
 // A frame that shows a dialog answers only once the dialog is closed.
 const ANSWER_MS = 2000;
 
-/** @typedef {{tab: chrome.tabs.Tab, tabId: number, documentId: string, url: string}} Frame */
+/** @typedef {{tab: chrome.tabs.Tab, tabId: number, documentId: string, covered: boolean}} Frame */
 
 /**
  * @param {{type: "hello"} | {type: "actions", actions: outbox.Action[]}
@@ -16,20 +16,26 @@ const ANSWER_MS = 2000;
  * @param {chrome.runtime.MessageSender} sender
  */
 export async function answer(message, sender) {
-  const { tab } = sender;
-  const covered = tab !== undefined && covers(tab, sender.url);
-  if (covered && message.type === "actions") {
+  const { tab, documentId } = sender;
+  if (tab?.id === undefined || !documentId || !coversSender(tab, sender)) return stateOf(false);
+  if (message.type === "hello") return greet(tab, documentId, sender.frameId === 0);
+  if (message.type === "dialog") await noteDialog(message, tab);
+  else {
     const actions = message.actions
       .filter((action) => typeof action?.id === "string" && consent.coversTime(action.at))
       .map((action) => placed(action, tab, sender.frameId === 0));
     await outbox.add(actions);
   }
-  const watching = covered && consent.watching();
-  if (watching && message.type === "dialog") await noteDialog(message, tab);
-  if (watching && message.type === "hello" && tab.id !== undefined && sender.documentId) {
-    dialogs.watch(tab.id, sender.documentId);
-  }
-  return { watching };
+  return true;
+}
+
+/** @param {chrome.tabs.Tab} tab @param {string} documentId @param {boolean} isTop */
+async function greet(tab, documentId, isTop) {
+  /** @param {Frame} frame */
+  const isIt = (frame) => frame.documentId === documentId && frame.covered;
+  const state = stateOf(consent.watching() && (isTop || (await framesOf(tab)).some(isIt)));
+  if (state.watching) dialogs.watch(Number(tab.id), documentId);
+  return state;
 }
 
 /**
@@ -38,7 +44,7 @@ export async function answer(message, sender) {
  */
 async function noteDialog({ at, told }, tab) {
   const dialog = dialogs.described(told);
-  if (!dialog) return;
+  if (!dialog || !consent.watching()) return;
   const now = Date.now() / 1000;
   const opened = typeof at === "number" && at <= now && consent.coversTime(at) ? at : now;
   const effect = { id: crypto.randomUUID(), at: opened, kind: "effect" };
@@ -47,11 +53,24 @@ async function noteDialog({ at, told }, tab) {
 
 /** Tells every frame whether it is watched. */
 export async function announce() {
-  await askEveryFrame(async (frame) => {
-    const state = stateOf(frame);
-    await ask(frame, state);
-    if (state.watching) await dialogs.watch(frame.tabId, frame.documentId);
-  });
+  await askEveryFrame(inform);
+}
+
+/**
+ * A page that was prerendered, or kept for the back button, has missed the announcements.
+ * @param {{tabId: number, frameId: number}} arrival
+ */
+export async function remind({ tabId, frameId }) {
+  if (frameId !== 0 || !consent.everWatched()) return;
+  const tab = await chrome.tabs.get(tabId).catch(() => null);
+  if (tab) await Promise.allSettled((await framesOf(tab)).map(inform));
+}
+
+/** @param {Frame} frame */
+async function inform(frame) {
+  const state = stateOf(frame.covered);
+  await ask(frame, { type: "state", ...state });
+  if (state.watching) await dialogs.watch(frame.tabId, frame.documentId);
 }
 
 /** Has every frame send what it is holding back. */
@@ -67,20 +86,25 @@ export async function adoptOpenTabs() {
   const files = chrome.runtime.getManifest().content_scripts?.[0]?.js ?? [];
   const adoptions = (await frames()).map(async (frame) => {
     const target = { tabId: frame.tabId, documentIds: [frame.documentId] };
-    await ask(frame, stateOf(frame)).catch(() => chrome.scripting.executeScript({ target, files }));
+    await inform(frame).catch(() => chrome.scripting.executeScript({ target, files }));
   });
   await Promise.allSettled(adoptions);
 }
 
 /**
- * A blank frame or pop-up is written by the page that made it, and has the scripts only if that
- * page does.
  * @param {chrome.tabs.Tab} tab
- * @param {string | undefined} frameUrl
+ * @param {chrome.runtime.MessageSender} sender
  */
-function covers(tab, frameUrl) {
-  const allowed = (url = "") => url.startsWith("about:") || consent.coversAddress(url);
-  return !tab.incognito && allowed(frameUrl) && allowed(tab.url || "about:blank");
+function coversSender(tab, { url = "", origin, frameId, documentLifecycle }) {
+  if (tab.incognito || documentLifecycle === "prerender") return false;
+  // A blank frame or pop-up has the origin of the page that wrote it.
+  const own = consent.coversAddress(isBlank(url) ? origin : url);
+  return own && (frameId === 0 || isBlank(tab.url) || consent.coversAddress(tab.url));
+}
+
+/** @param {string | undefined} url */
+function isBlank(url) {
+  return !url || url.startsWith("about:");
 }
 
 /**
@@ -93,9 +117,10 @@ function placed(action, tab, isTop) {
   return { ...action, tab: tab.id, url: withoutCredentials(String(url || "about:blank")), title };
 }
 
-/** @param {Frame} frame */
-function stateOf({ tab, url }) {
-  return { type: "state", watching: consent.watching() && covers(tab, url) };
+/** @param {boolean} covered */
+function stateOf(covered) {
+  const watching = covered && consent.watching();
+  return { watching, ...(watching && { redaction: consent.redaction() }) };
 }
 
 /**
@@ -107,8 +132,7 @@ async function askEveryFrame(converse) {
     const answered = converse(frame).catch(() => null);
     return frame.tab.frozen ? null : answered;
   });
-  const timeout = new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
-  await Promise.race([Promise.all(answers), timeout]);
+  await Promise.race([Promise.all(answers), timeout()]);
 }
 
 /**
@@ -119,13 +143,49 @@ function ask({ tabId, documentId }, message) {
   return chrome.tabs.sendMessage(tabId, message, { documentId });
 }
 
-/** @returns {Promise<Frame[]>} */
 async function frames() {
-  const lists = (await chrome.tabs.query({ discarded: false })).map(async (tab) => {
-    const tabId = tab.id;
-    if (tabId === undefined) return [];
-    const found = await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null);
-    return (found ?? []).map(({ documentId, url }) => ({ tab, tabId, documentId, url }));
-  });
-  return (await Promise.all(lists)).flat();
+  const open = await chrome.tabs.query({ discarded: false });
+  return (await Promise.all(open.map(framesOf))).flat();
+}
+
+/**
+ * A frame is covered only if every frame around it is too.
+ * @param {chrome.tabs.Tab} tab
+ * @returns {Promise<Frame[]>}
+ */
+async function framesOf(tab) {
+  const tabId = tab.id;
+  if (tabId === undefined || tab.incognito) return [];
+  const all = (await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
+  const found = all.filter((frame) => frame.documentLifecycle === "active");
+  const byId = new Map(found.map((frame) => [frame.frameId, frame]));
+  const top = byId.get(0);
+  const writer = top && isBlank(top.url) ? await originOf(tabId) : undefined;
+  /** @param {(typeof found)[number] | undefined} frame @returns {boolean} */
+  function covers(frame) {
+    if (!frame) return false;
+    if (frame === top) return consent.coversAddress(writer ?? frame.url);
+    const allowed = isBlank(frame.url) || consent.coversAddress(frame.url);
+    return allowed && covers(byId.get(frame.parentFrameId));
+  }
+  return found.map((frame) => ({
+    tab,
+    tabId,
+    documentId: frame.documentId,
+    covered: covers(frame),
+  }));
+}
+
+/** Only a blank pop-up itself knows which site wrote it. @param {number} tabId */
+function originOf(tabId) {
+  const asking = chrome.scripting
+    .executeScript({ target: { tabId }, func: () => window.origin, injectImmediately: true })
+    .then(([frame]) => frame?.result)
+    .catch(() => undefined);
+  return Promise.race([asking, timeout()]);
+}
+
+/** @returns {Promise<undefined>} */
+function timeout() {
+  return new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
 }

@@ -1,7 +1,7 @@
 // Requests that may change something, and downloads, as effects in the tab that caused them.
 
 import * as consent from "./consent.js";
-import { downloadName } from "./downloads.js";
+import * as downloads from "./downloads.js";
 import { isGraphqlQuery } from "./graphql.js";
 import * as tabs from "./tabs.js";
 
@@ -36,6 +36,8 @@ export function reportUnanswered() {
 /** @param {chrome.webRequest.OnBeforeRequestDetails} details */
 export function began({ requestId, tabId, initiator, method, url, type, timeStamp, requestBody }) {
   if (!consent.watching() || flights.has(requestId) || !consent.coversAddress(url)) return;
+  // A frame of an excluded site can call any other.
+  if (initiator?.startsWith("http") && !consent.coversAddress(initiator)) return;
   const kind = KINDS[type];
   const changing = !READING.has(method.toUpperCase());
   // A site's service worker makes requests for its pages, and belongs to no tab.
@@ -57,7 +59,8 @@ export function answered({ requestId, type, url, statusCode, responseHeaders = [
   const flight = flights.get(requestId);
   if (!flight) return;
   report(flight, statusCode);
-  const download = KINDS[type] === "page" && downloadName(url, statusCode, responseHeaders);
+  if (KINDS[type] !== "page" || !consent.coversAddress(url)) return;
+  const download = downloads.recognise(url, statusCode, responseHeaders);
   if (download) tabs.report({ kind: "effect", ...flight.cause, followed: { download } });
 }
 

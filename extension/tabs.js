@@ -5,7 +5,7 @@ import * as consent from "./consent.js";
 import * as outbox from "./outbox.js";
 
 /**
- * The tab that moved last comes last.
+ * The tab that moved last comes last. One that may not be captured has an empty address.
  * @type {Map<number, string>}
  */
 let addresses = new Map();
@@ -17,7 +17,7 @@ export async function restore() {
 
 export async function survey() {
   for (const { id, url } of await chrome.tabs.query({})) {
-    if (id !== undefined && url) addresses.set(id, url);
+    if (id !== undefined && url) addresses.set(id, kept(url));
   }
   await save();
 }
@@ -38,7 +38,7 @@ export function latestAt(origin) {
  */
 export function moved(tab, url) {
   addresses.delete(tab);
-  addresses.set(tab, url);
+  addresses.set(tab, kept(url));
   save();
 }
 
@@ -54,7 +54,7 @@ export async function forgetAll() {
 
 /**
  * Adds something that the browser saw in a tab to the outbox, if it may be captured.
- * @param {{kind: string, tab: number, at: number, url: string | undefined, value?: string,
+ * @param {{kind: string, tab: number, at: number, url?: string, value?: string,
  *   followed?: object}} action
  */
 export function report({ url, ...action }) {
@@ -65,6 +65,11 @@ export function report({ url, ...action }) {
 /** @param {string} address */
 export function withoutCredentials(address) {
   return address.replace(/^(https?:\/\/)[^/?#]*@/, "$1");
+}
+
+/** @param {string} url */
+function kept(url) {
+  return consent.coversAddress(url) ? url : "";
 }
 
 function save() {

@@ -1,12 +1,18 @@
 // Joins the pages, the browser's own events and the daemon. Chrome stops this worker when it is
 // idle, and wakes it only for listeners that are added in its first turn.
 
+import "./redaction/rules.js";
+import "./redaction/hash.js";
+import "./redaction/redact.js";
+import * as badge from "./badge.js";
 import * as browsing from "./browsing.js";
 import * as consent from "./consent.js";
+import * as downloads from "./downloads.js";
 import * as link from "./link.js";
 import * as outbox from "./outbox.js";
 import * as pages from "./pages.js";
 import * as requests from "./requests.js";
+import * as signin from "./signin.js";
 import * as tabs from "./tabs.js";
 
 const PATIENCE_MS = 2000;
@@ -22,9 +28,8 @@ const ready = Promise.all([consent.restore(), outbox.restore(), tabs.restore()])
  */
 const whenReady = (handle) => (details) => void ready.then(() => handle(details));
 
-/** Resolves once everything that the user has done so far is in the outbox. */
-async function gather() {
-  await pages.flush();
+/** Waits a little for the answers to what the user has just done. */
+async function settle() {
   const deadline = Date.now() + PATIENCE_MS;
   while ((requests.busy() || browsing.busy()) && Date.now() < deadline) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -32,22 +37,54 @@ async function gather() {
   requests.reportUnanswered();
 }
 
-/** @param {boolean} watching */
-async function setWatching(watching) {
-  const changed = await consent.set(watching);
-  if (!changed) return;
-  if (watching) await tabs.survey();
-  else await gather();
-  await pages.announce();
-  if (!consent.watching()) await tabs.forgetAll();
+/** @type {Promise<unknown>} */
+let lastChange = ready;
+
+/**
+ * One change at a time, so that none is called done while an earlier one is still reaching tabs.
+ * @param {{watching: boolean, shown: badge.State, rules?: consent.Rules}} state
+ */
+function change({ watching, shown, rules }) {
+  const changing = lastChange.then(async () => {
+    const changed = await consent.set(watching, rules);
+    await badge.show(shown);
+    if (!changed) return;
+    await (watching ? tabs.survey() : pages.flush());
+    await pages.announce();
+    if (watching) return;
+    await settle();
+    await tabs.forgetAll();
+  });
+  lastChange = changing.catch(() => {});
+  return changing;
 }
 
-/** @param {link.Order} order */
-async function obey(order) {
-  if (order.type === "state") await setWatching(order.watching);
-  else await gather();
-  await outbox.delivered();
-}
+/**
+ * What the daemon can ask for, by the order's `type`.
+ * @type {Record<string, (order: any) => Promise<unknown>>}
+ */
+const ORDERS = {
+  async state(order) {
+    await change(order);
+    await outbox.delivered();
+  },
+  async flush() {
+    await pages.flush();
+    await settle();
+    await outbox.delivered();
+  },
+  sign_in: ({ hosts }) => signin.gather(hosts),
+};
+
+/** @type {link.Duties} */
+const duties = {
+  obey: async (order) => ORDERS[order.type](order),
+  async away(shown, abandoned) {
+    await lastChange;
+    if (abandoned && consent.watching()) await change({ watching: false, shown });
+    else await badge.show(shown);
+  },
+};
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
   ready.then(() => pages.answer(message, sender)).then(respond, () => respond(null));
@@ -61,6 +98,9 @@ navigation.onErrorOccurred.addListener(whenReady(browsing.failed));
 navigation.onHistoryStateUpdated.addListener(whenReady(browsing.movedWithinPage));
 navigation.onReferenceFragmentUpdated.addListener(whenReady(browsing.movedWithinPage));
 navigation.onCreatedNavigationTarget.addListener(whenReady(browsing.openedTab));
+navigation.onCommitted.addListener(whenReady(pages.remind));
+chrome.downloads.onCreated.addListener(whenReady(downloads.created));
+chrome.downloads.onChanged.addListener(whenReady(downloads.changed));
 chrome.tabs.onRemoved.addListener(whenReady(browsing.closedTab));
 
 /** @type {chrome.webRequest.RequestFilter} */
@@ -80,6 +120,6 @@ chrome.alarms.onAlarm.addListener(() => {});
 chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 
 ready.then(() => {
-  link.open({ obey, abandoned: () => setWatching(false) });
+  link.open(duties);
   return pages.adoptOpenTabs();
 });

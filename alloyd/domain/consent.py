@@ -1,7 +1,9 @@
 """When and where the user lets Alloy watch. `extension/consent.js` applies the same rule."""
 
+from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
+from alloyd.domain.actions import Action
 from alloyd.domain.base import Frozen
 
 
@@ -25,6 +27,32 @@ class Consent(Frozen):
         if not host or any(is_within(host, site) for site in self.excluded):
             return False
         return not self.only or any(is_within(host, site) for site in self.only)
+
+
+def admitted(action: Action, allows: Callable[[str], bool]) -> Action | None:
+    """The action without the effects that name a refused site, or None if it happened on one."""
+    # A blank frame or pop-up belongs to the page that made it, which only the browser can tell.
+    if not all(url.startswith("about:") or allows(url) for url in places_of(action)):
+        return None
+    followed = action.followed
+    requests = tuple(request for request in followed.requests if allows(request.url))
+    url = followed.url if followed.url and allows(followed.url) else None
+    if (requests, url) == (followed.requests, followed.url):
+        return action
+    followed = followed.but(requests=requests, url=url)
+    if action.kind == "effect" and not followed.model_dump(exclude_defaults=True):
+        return None
+    return action.but(followed=followed)
+
+
+def places_of(action: Action) -> Iterator[str]:
+    """The addresses of its tab, of its frames and of where it asked to go."""
+    yield action.url
+    for target in (action.target, action.destination):
+        if target and target.frame:
+            yield target.frame.url
+    if action.kind in {"navigate", "back"} and action.value:
+        yield action.value
 
 
 def host_of(url: str) -> str:

@@ -14,23 +14,23 @@ class Extension:
     def __init__(self, send: Callable[[Mapping[str, object]], Awaitable[None]]) -> None:
         self._send = send
         self._ids = itertools.count(1)
-        self._waiting: dict[int, asyncio.Future[AlloyError | None]] = {}
+        self._waiting: dict[int, asyncio.Future[object]] = {}
         self._gone = False
 
     async def tell(self, order: Mapping[str, object]) -> None:
         """Gives an order without waiting for it to be carried out."""
         await self._give(order, next(self._ids))
 
-    async def ask(self, order: Mapping[str, object]) -> None:
-        """Returns once the order is carried out, or the browser has gone."""
+    async def ask(self, order: Mapping[str, object]) -> object:
+        """Returns the result once the order is carried out, or None if the browser has gone."""
         if self._gone:
-            return
+            return None
         id_ = next(self._ids)
         answer = self._waiting[id_] = asyncio.get_running_loop().create_future()
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
                 await self._give(order, id_)
-                failure = await answer
+                outcome = await answer
         except TimeoutError:
             raise AlloyError(
                 "The browser's Alloy extension did not answer; "
@@ -38,13 +38,15 @@ class Extension:
             ) from None
         finally:
             del self._waiting[id_]
-        if failure:
-            raise failure
+        if isinstance(outcome, AlloyError):
+            raise outcome
+        return outcome
 
-    def done(self, id_: int, failure: AlloyError | None = None) -> None:
+    def done(self, id_: int, outcome: object) -> None:
+        """An AlloyError is raised to whoever asked; anything else is returned."""
         answer = self._waiting.get(id_)
         if answer and not answer.done():
-            answer.set_result(failure)
+            answer.set_result(outcome)
 
     def gone(self, failure: AlloyError | None = None) -> None:
         self._gone = True

@@ -1,105 +1,152 @@
-"""Captured actions in the store: each one once, in a stream for its site and a few minutes."""
+"""Captured actions in the store: each one once, in a stream for its sites and a few minutes.
+
+A stream is dated by the period in which its actions happened, however late they arrived. Its label
+has the tab's `site`, and `also` the other hosts that its actions name, so forgetting finds both.
+"""
 
 import asyncio
 import math
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from urllib.parse import urlsplit
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from alloyd.domain.actions import Action
 from alloyd.domain.capture import Captured
-from alloyd.store.store import Store, Stream
+from alloyd.domain.consent import host_of, is_within, places_of
+from alloyd.services.tombstones import Tombstones
+from alloyd.store.store import Store, Stream, StreamKind
 
-STREAM_KIND = "capture"
+STREAM_KIND: StreamKind = "capture"
 STREAM_SECONDS = 5 * 60
-# How far an action's time may be from its arrival. This bounds which streams can hold it.
+# How far an action's time may be from its arrival.
 AHEAD_SECONDS = 60
 BEHIND_SECONDS = 7 * 24 * 3600
+_REMEMBERED_PERIODS = 3
+
+Hosts = tuple[str, ...]
+"""The tab's host, then the others in order."""
+
+
+@dataclass
+class _Period:
+    streams: dict[Hosts, str] = field(default_factory=dict)
+    action_ids: set[str] = field(default_factory=set)
 
 
 class Timeline:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._writing = asyncio.Lock()
-        self._open: dict[str, Stream] = {}
-        # The time of every stored action from `_known_since` on, by id. Earlier ones are looked
-        # up only when an action that old arrives, so that starting reads nothing.
-        self._known: dict[str, float] = {}
-        self._known_since = math.inf
-        self._tidied = time.time()
+        self._tombstones = Tombstones(store, BEHIND_SECONDS)
+        # Read only when an action of that period arrives, so that starting reads nothing.
+        self._periods: dict[float, _Period] = {}
 
     async def add(self, actions: Sequence[Action]) -> list[Action]:
-        """Stores the actions that are new, and returns them."""
-        if not actions:
-            return []
+        """Stores the actions that are new and not forgotten, and returns them."""
         async with self._writing:
-            self._tidy()
-            await self._recall(min(action.at for action in actions))
-            new = {action.id: action for action in actions if action.id not in self._known}
-            by_site = defaultdict(list)
-            for action in new.values():
-                by_site[site_of(action)].append(action)
+            await self._tombstones.load()
+            groups: dict[tuple[float, Hosts], dict[str, Action]] = defaultdict(dict)
+            for action in actions:
+                hosts = _hosts_of(action)
+                if not self._tombstones.cover(hosts, action.at):
+                    groups[_period_of(action.at), hosts][action.id] = action
+            stored = []
             try:
-                for site, batch in by_site.items():
-                    stream = await self._stream_for(site)
-                    await self._store.append(stream.id, Captured(actions=tuple(batch)))
+                for (start, hosts), group in groups.items():
+                    stored += await self._append(start, hosts, list(group.values()))
             except BaseException:
                 # The write may have landed, or its stream be gone: only the store knows now.
-                self._known_since = math.inf
-                self._open.clear()
+                self._periods.clear()
                 raise
-            self._known.update((action.id, action.at) for action in new.values())
-            return list(new.values())
+            return sorted(stored, key=lambda action: action.at)
 
     async def between(self, since: float, until: float | None = None) -> list[Action]:
         end = math.inf if until is None else until
-        streams = await self._store.streams(
-            STREAM_KIND,
-            since - AHEAD_SECONDS - STREAM_SECONDS,
-            None if until is None else until + BEHIND_SECONDS + AHEAD_SECONDS,
-        )
         actions = [
             action
-            for stream in streams
-            for recorded in await self._store.read(stream.id)
-            if isinstance(recorded.event, Captured)
-            for action in recorded.event.actions
+            for stream in await self._overlapping(since, until)
+            for action in await self._read(stream)
             if since <= action.at <= end
         ]
         return sorted(actions, key=lambda action: action.at)
 
-    async def _recall(self, since: float) -> None:
-        if since < self._known_since:
-            # A little extra, because actions arrive slightly out of order.
-            since -= AHEAD_SECONDS
-            self._known.update((action.id, action.at) for action in await self.between(since))
-            self._known_since = since
+    async def forget(self, site: str | None, since: float | None, until: float | None) -> int:
+        """Returns how many streams it destroyed."""
+        async with self._writing:
+            doomed = [
+                stream.id
+                for stream in await self._overlapping(since, until)
+                if site is None or any(is_within(host, site) for host in _labelled(stream))
+            ]
+            self._periods.clear()
+            if doomed:
+                await self._store.forget(doomed)
+            now = time.time()
+            end = math.inf if until is None else _period_of(min(until, now)) + STREAM_SECONDS
+            await self._tombstones.add(site, _period_of(max(since or 0, 0)), min(end, now))
+            return len(doomed)
 
-    async def _stream_for(self, site: str) -> Stream:
-        stream = self._open.get(site)
-        if stream is None or not 0 <= time.time() - stream.created < STREAM_SECONDS:
-            stream = self._open[site] = await self._store.create(STREAM_KIND, {"site": site})
-        return stream
+    async def _append(self, start: float, hosts: Hosts, actions: list[Action]) -> list[Action]:
+        period = await self._period(start)
+        new = [action for action in actions if action.id not in period.action_ids]
+        if not new:
+            return []
+        if hosts not in period.streams:
+            label = {"site": hosts[0], "also": " ".join(hosts[1:])}
+            period.streams[hosts] = (await self._store.create(STREAM_KIND, label, created=start)).id
+        await self._store.append(period.streams[hosts], Captured(actions=tuple(new)))
+        period.action_ids.update(action.id for action in new)
+        return new
 
-    def _tidy(self) -> None:
-        horizon = time.time() - STREAM_SECONDS
-        if self._tidied > horizon:
-            return
-        self._tidied = time.time()
-        self._known_since = max(self._known_since, horizon)
-        self._known = {id_: at for id_, at in self._known.items() if at >= horizon}
-        self._open = {site: s for site, s in self._open.items() if s.created >= horizon}
+    async def _period(self, start: float) -> _Period:
+        if start not in self._periods:
+            period = _Period()
+            for stream in await self._store.streams(STREAM_KIND, start, start):
+                period.streams[_labelled(stream)] = stream.id
+                period.action_ids.update(action.id for action in await self._read(stream))
+            if len(self._periods) == _REMEMBERED_PERIODS:
+                del self._periods[min(self._periods)]
+            self._periods[start] = period
+        return self._periods[start]
+
+    async def _overlapping(self, since: float | None, until: float | None) -> list[Stream]:
+        first = None if since is None else _period_of(max(since, 0))
+        return await self._store.streams(STREAM_KIND, first, until)
+
+    async def _read(self, stream: Stream) -> list[Action]:
+        return [
+            action
+            for recorded in await self._store.read(stream.id)
+            if isinstance(recorded.event, Captured)
+            for action in recorded.event.actions
+        ]
 
 
 def is_timely(action: Action) -> bool:
-    """Whether `between` could find the action again, were it stored now."""
     return -AHEAD_SECONDS < time.time() - action.at < BEHIND_SECONDS
 
 
 def site_of(action: Action) -> str:
     """Empty for a page with no host, such as a blank pop-up."""
-    try:
-        return urlsplit(action.url).hostname or ""
-    except ValueError:
-        return ""
+    return host_of(action.url)
+
+
+def _period_of(at: float) -> float:
+    return at // STREAM_SECONDS * STREAM_SECONDS
+
+
+def _hosts_of(action: Action) -> Hosts:
+    site = site_of(action)
+    return site, *sorted({host_of(url) for url in _named_by(action)} - {site, ""})
+
+
+def _named_by(action: Action) -> Iterator[str]:
+    yield from places_of(action)
+    yield from (request.url for request in action.followed.requests)
+    if action.followed.url:
+        yield action.followed.url
+
+
+def _labelled(stream: Stream) -> Hosts:
+    return stream.label.get("site", ""), *stream.label.get("also", "").split()

@@ -1,11 +1,15 @@
 """The extension's WebSocket: JSON objects, told apart by `type`.
 
-    extension: hello {token}, first     daemon: state {id, watching}, in reply and on each change
+    extension: hello {token}, first     daemon: state, in reply and on each change
     extension: actions {actions}        daemon: stored {ids}, once they need not be sent again
-    daemon: state {id}, flush {id}      extension: done {id}, after the actions that came before
+    daemon: an order {id, ...}          extension: done {id, result, failed}
     extension: ping                     (keeps its worker awake)
 
-Nothing that is stored ever travels towards the extension, so its token can read nothing.
+The orders are `state`, `flush` and `sign_in`. Nothing from the log ever travels towards the
+extension, so its token can read none of it.
+
+Before connecting, the extension sends a plain GET with `?challenge=`. The answer proves that this
+daemon knows the token, so another program that takes the port gets no token, action or cookie.
 """
 
 import asyncio
@@ -30,6 +34,7 @@ MAX_ACTIONS_A_MESSAGE = 1000
 MAX_MESSAGES_A_SECOND = 200
 HELLO_SECONDS = 5
 CLOSE_SECONDS = 1
+NOT_DONE = "The browser's Alloy extension could not do that; reload it, then try again."
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +53,8 @@ class Actions(Frozen):
 class Done(Frozen):
     type: Literal["done"]
     id: int
+    result: Any = None
+    failed: bool = False
 
 
 class Ping(Frozen):
@@ -74,12 +81,13 @@ def extension_socket(
             max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=CLOSE_SECONDS
         )
         if not socket.can_prepare(request):
-            # The extension asks this way whether the daemon is up.
-            return web.Response(status=204)
+            challenge = request.query.get("challenge", "").encode(errors="replace")
+            proof = hmac.digest(token.encode(), challenge, "sha256").hex()
+            return web.Response(status=204, headers={"Alloy-Proof": proof})
         await socket.prepare(request)
         try:
             await _admit(socket, token)
-            await _converse(socket, capture)
+            await _converse(socket, capture, request.url.port)
         except RefusedError as refusal:
             await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=str(refusal).encode())
         except AlloyError as error:
@@ -102,7 +110,7 @@ async def _admit(socket: web.WebSocketResponse, token: str) -> None:
         raise RefusedError("Not paired with this daemon; load the folder from `alloyd extension`.")
 
 
-async def _converse(socket: web.WebSocketResponse, capture: Capture) -> None:
+async def _converse(socket: web.WebSocketResponse, capture: Capture, port: int | None) -> None:
     extension = Extension(socket.send_json)
     arrivals: deque[float] = deque(maxlen=MAX_MESSAGES_A_SECOND)
     async with capture.attached(extension):
@@ -113,16 +121,20 @@ async def _converse(socket: web.WebSocketResponse, capture: Capture) -> None:
             arrivals.append(now)
             match _parse(frame):
                 case Actions(actions=reported):
-                    await _store(reported, capture, extension)
+                    await _store(reported, capture, extension, port)
                     ids = [item.get("id") for item in reported if isinstance(item, dict)]
                     await socket.send_json({"type": "stored", "ids": ids})
-                case Done(id=id_):
-                    extension.done(id_)
+                case Done(id=id_, failed=True):
+                    extension.done(id_, AlloyError(NOT_DONE))
+                case Done(id=id_, result=result):
+                    extension.done(id_, result)
 
 
-async def _store(reported: list[Any], capture: Capture, extension: Extension) -> None:
+async def _store(
+    reported: list[Any], capture: Capture, extension: Extension, port: int | None
+) -> None:
     try:
-        await capture.receive([action for item in reported if (action := _action(item))])
+        await capture.receive([action for item in reported if (action := _action(item))], port)
     except Exception as error:
         # A flush that is waiting must not take the lost connection for a closed browser.
         unknown = AlloyError("Captured actions could not be stored; see the daemon's log.")

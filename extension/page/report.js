@@ -26,8 +26,10 @@ function report(kind, at, fields) {
   if (kind !== "effect") lastActivity = Date.now();
   // After the extension is reloaded, its old scripts stay in the page with no one to talk to.
   if (!chrome.runtime?.id) return id;
+  const action = { id, at, kind, ...page, ...fields };
+  const redacted = globalThis.alloyRedaction.action(action, typedSecrets());
   const sent = chrome.runtime
-    .sendMessage({ type: "actions", actions: [{ id, at, kind, ...page, ...fields }] })
+    .sendMessage({ type: "actions", actions: [redacted] })
     .catch(() => {})
     .finally(() => unanswered.delete(sent));
   unanswered.add(sent);

@@ -1,10 +1,214 @@
-// Decides, in the page, which values never leave it.
+// Decides, in the page, which fields hold secrets, and remembers what they held so that the page
+// cannot say it back. The daemon judges again from the fingerprint: compiler/redaction/fields.py.
 
-/** A "show password" button changes a field's type, and it stays a password. @type {WeakSet<Element>} */
+const NEVER_SECRET_TYPES = /^(email|search|url|date|time|month|range|color)$/;
+const SHORTEST_ECHO = 3;
+const MOST_SECRET_FIELDS = 40;
+/** @type {SecretKind[]} */
+const HINTED_KINDS = ["card", "code", "key", "password"];
+
+/** A "show password" button changes a field's type, and it stays a password. @type {WeakSet<Node>} */
 const oncePasswords = new WeakSet();
+/** Each secret field that had the focus, and its last content. @type {Map<Element, {kind: SecretKind, value: string}>} */
+const secretFields = new Map();
+/** What those fields held on earlier visits. @type {Map<string, SecretKind>} */
+const earlierSecrets = new Map();
+/** The address, title and field names from before a secret was typed. */
+let ownWords = "";
 
-/** @param {Element} field @returns {"password" | null} */
+// Also while capture is off, as it may be turned on after the reveal. No value is read.
+const typeChanges = new MutationObserver(noteRevealed);
+typeChanges.observe(document, {
+  subtree: true,
+  attributeFilter: ["type"],
+  attributeOldValue: true,
+});
+
+/** @param {MutationRecord[]} changes */
+function noteRevealed(changes) {
+  for (const { target, oldValue } of changes) {
+    if (oldValue?.toLowerCase() === "password") oncePasswords.add(target);
+  }
+}
+
+/** @param {Element} field @returns {SecretKind | null} */
 function secretKindOf(field) {
-  if (field.matches("input[type=password],[autocomplete$=password]")) oncePasswords.add(field);
-  return oncePasswords.has(field) ? "password" : null;
+  const known = secretFields.get(field);
+  if (known) {
+    keepEcho(known.value, known.kind);
+    return known.kind;
+  }
+  if (familyOf(field) !== "field") return null;
+  try {
+    const kind = judgeField(field);
+    if (kind) followSecret(field, kind);
+    return kind;
+  } catch {
+    // A rule that fails must not let the value through.
+    return "key";
+  }
+}
+
+/** @param {Element} field @returns {SecretKind | null} */
+function judgeField(field) {
+  const { wordsOf, namedKind } = globalThis.alloyRules;
+  /** @param {string} name */
+  const said = (name) => field.getAttribute(name) ?? "";
+  const [type, autocomplete] = [said("type").toLowerCase(), said("autocomplete").toLowerCase()];
+  if (/cc-(number|csc)/.test(autocomplete)) return "card";
+  const own = ["placeholder", "name", "id", "title", "data-testid", "formcontrolname"].map(said);
+  const clues = [nameOf(field), ...own].filter(Boolean).map(wordsOf);
+  const named = clues.map(namedKind).find(Boolean);
+  if (autocomplete.includes("one-time-code")) return named === "card" ? "card" : "code";
+  const split = splitKindOf(field, clues);
+  if (isMasked(field) || autocomplete.includes("current-password"))
+    return named ?? split ?? "password";
+  if (NEVER_SECRET_TYPES.test(type)) return null;
+  return split ?? wordedKindOf(field, clues, autocomplete.includes("new-password"));
+}
+
+/** @param {Element} field */
+function isMasked(field) {
+  noteRevealed(typeChanges.takeRecords());
+  if (field.matches("input[type=password]") || oncePasswords.has(field)) return true;
+  return /disc|circle|square/.test(
+    getComputedStyle(field).getPropertyValue("-webkit-text-security"),
+  );
+}
+
+/** @param {Element} field @param {string[]} clues @param {boolean} newPassword @returns {SecretKind | null} */
+function wordedKindOf(field, clues, newPassword) {
+  const { wordsOf, namedKind, says } = globalThis.alloyRules;
+  // An id often carries its form's name, so what the user reads comes first.
+  for (const clue of clues) {
+    const kind = namedKind(clue);
+    if (kind) return kind;
+    if (says("ordinary", clue) && !says("weak_code", clue)) return null;
+  }
+  // Sites also use this token to switch autofill off, so it counts only after the words.
+  if (newPassword) return "password";
+  const beside = wordsOf(labelOf(field));
+  const named = namedKind(beside);
+  if (named) return named;
+  if (says("ordinary", beside) && !says("asking", beside)) return null;
+  for (const phrase of [...clues, beside].filter((each) => each.split(" ").length <= 4)) {
+    const kind = HINTED_KINDS.find((each) => says(`weak_${each}`, phrase));
+    if (kind) return kind;
+  }
+  return field instanceof HTMLInputElement ? surroundedKindOf(field, beside) : null;
+}
+
+/** For a field whose own words say nothing. @param {HTMLInputElement} field @param {string} beside @returns {SecretKind | null} */
+function surroundedKindOf(field, beside) {
+  const { wordsOf, namedKind, says } = globalThis.alloyRules;
+  if (/^([\dx•*·]{4}[ -]+){3}[\dx•*·]{4}$/i.test(field.placeholder)) return "card";
+  if (/^[•●*·]{6,}$/.test(field.placeholder)) return "password";
+  const wrappers = lineOf(field)
+    .slice(0, 5)
+    .filter((each) => !each.matches("body,html") && inputsIn(each).length <= 1);
+  for (const wrapper of wrappers.slice(0, 3)) {
+    const toggle = wrapper.querySelector("button,[role=button]");
+    const marks = `${wrapper.id} ${wrapper.getAttribute("class") ?? ""}`;
+    const kind = namedKind(wordsOf(marks)) ?? (toggle && namedKind(wordsOf(nameOf(toggle))));
+    if (kind && !labelElementOf(field)) return kind;
+  }
+  if (labelElementOf(field) && !/\bcode\b/.test(beside)) return null;
+  const around = wordsOf(textOf(wrappers.at(-1) ?? field));
+  return says("asking", around) || says("asking", beside) || namedKind(around) === "code"
+    ? "code"
+    : null;
+}
+
+/** @param {Element} part @returns {HTMLInputElement[]} */
+function inputsIn(part) {
+  const typedIn = "input:not([type=hidden],[type=checkbox],[type=radio],[type=submit])";
+  // A large part of the page is nobody's wrapper, and is not worth searching.
+  if (part.childElementCount > 30) return Array(30).fill(part);
+  return /** @type {HTMLInputElement[]} */ ([...part.querySelectorAll(typedIn)]);
+}
+
+/** The boxes, of a character or four each, over which one value is spread. @param {Element} field */
+function boxesWith(field) {
+  if (!(field instanceof HTMLInputElement)) return [];
+  /** @param {HTMLInputElement} box */
+  const size = (box) => {
+    if (box.maxLength > 0 && box.maxLength <= 4) return box.maxLength;
+    const { width, height } = box.getBoundingClientRect();
+    return width > 0 && width <= Math.min(72, height * 1.6) ? 1 : 0;
+  };
+  const own = size(field);
+  if (!own) return [];
+  const groups = lineOf(field).slice(1, 5).map(inputsIn);
+  const boxes = groups.find((group) => group.length > 1) ?? [];
+  return boxes.length <= 12 ? boxes.filter((box) => size(box) === own) : [];
+}
+
+/** @param {Element} field @param {string[]} clues @returns {SecretKind | null} */
+function splitKindOf(field, clues) {
+  const { wordsOf, namedKind, says } = globalThis.alloyRules;
+  const boxes = boxesWith(field);
+  if (boxes.length < 3) return null;
+  // Only the first box stands beside the label.
+  const heading = wordsOf(labelOf(boxes[0]));
+  const named = [...clues, heading].map(namedKind).find(Boolean);
+  if (named) return named;
+  if (boxes[0].maxLength === 4) return says("weak_card", heading) ? "card" : null;
+  if (boxes[0].maxLength === 3 || clues.some((clue) => says("counted", clue))) return null;
+  const isLimited = boxes[0].maxLength === 1 || boxes[0].maxLength === 2;
+  const isOrdinary = field.closest("td") || clues.some((clue) => says("ordinary", clue));
+  return isLimited || (boxes.length > 3 && !isOrdinary) ? "code" : null;
+}
+
+/** A page may empty the field before the entry ends, so its content is noted as it is typed. @param {Element} field @param {SecretKind} kind */
+function followSecret(field, kind) {
+  const state = { kind, value: contentOf(field) };
+  if (secretFields.size >= MOST_SECRET_FIELDS) secretFields.delete([...secretFields.keys()][0]);
+  secretFields.set(field, state);
+  const markup = `${field.id} ${field.getAttribute("name")} ${nameOf(field)}`;
+  ownWords = `${location.host}${location.pathname} ${document.title} ${markup} ${ownWords}`.slice(
+    0,
+    4000,
+  );
+  const boxes = boxesWith(field);
+  const whole = boxes.length >= 3 ? boxes : [field];
+  field.addEventListener(
+    "input",
+    () => {
+      if (listening) state.value = whole.map(contentOf).join("") || state.value;
+    },
+    { capture: true, passive: true },
+  );
+}
+
+/** @param {string} value @param {SecretKind} kind */
+function keepEcho(value, kind) {
+  if (earlierSecrets.size >= MOST_SECRET_FIELDS)
+    earlierSecrets.delete([...earlierSecrets.keys()][0]);
+  earlierSecrets.set(value, kind);
+}
+
+/** Every form in which the page might show a secret that was typed on it. */
+function typedSecrets() {
+  /** @type {Map<string, SecretKind>} */
+  const forms = new Map();
+  const current = [...secretFields.values()].map(
+    ({ value, kind }) => /** @type {const} */ ([value, kind]),
+  );
+  for (const [value, kind] of [...earlierSecrets, ...current]) {
+    if (value.trim().length < SHORTEST_ECHO || isPagesOwnWord(value)) continue;
+    const encoded = new URLSearchParams({ "": value }).toString().slice(1);
+    const shown = [
+      oneLine(value),
+      value.replace(/[\s-]/g, ""),
+      encoded,
+      encodeURIComponent(value.toWellFormed()),
+    ];
+    for (const form of shown) if (form.length >= SHORTEST_ECHO) forms.set(form, kind);
+  }
+  return forms;
+}
+
+/** Blanking a password such as "admin" where the site had it anyway would only give it away. @param {string} value */
+function isPagesOwnWord(value) {
+  return /^[a-z]+$/i.test(value) && ownWords.includes(value);
 }

@@ -37,8 +37,13 @@ class Client:
         with self._request("GET", address) as response:
             return json.load(response)
 
-    def post(self, path: str, body: Mapping[str, Any] | None = None) -> Any:
-        with self._request("POST", path, json.dumps(body or {})) as response:
+    def post(
+        self,
+        path: str,
+        body: Mapping[str, Any] | None = None,
+        timeout: float | None = _PATIENCE_SECONDS,
+    ) -> Any:
+        with self._request("POST", path, json.dumps(body or {}), timeout) as response:
             return json.load(response)
 
     def stream(self, path: str) -> Iterator[Any]:

@@ -61,11 +61,11 @@ def _status_rows(now: dict[str, Any]) -> list[tuple[str, str]]:
 @json_option
 def extension(as_json: bool) -> None:
     """Print the folder of the paired extension, to load unpacked."""
-    folder = connect().get("/status")["extension"]
+    folder = connect().get("/extension")
     if as_json:
-        out_json({"path": folder})
+        out_json(folder)
     else:
-        out(folder)
+        out(folder["path"])
 
 
 @click.command()

@@ -1,5 +1,68 @@
-"""Events of the preferences stream."""
+"""What the user has chosen about capture, as events and their fold."""
+
+from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.consent import Consent
 
-EVENTS: tuple[type[Frozen], ...] = ()
+ListName = Literal["excluded", "only", "patterns"]
+
+EXCLUDED_BY_DEFAULT = (
+    # Password managers, whose pages are nothing but secrets.
+    "1password.com",
+    "1password.eu",
+    "bitwarden.com",
+    "bitwarden.eu",
+    "dashlane.com",
+    "keepersecurity.com",
+    "lastpass.com",
+    "nordpass.com",
+    "pass.proton.me",
+    "passwords.google.com",
+    # Money and identity. Only banks can register a name under .bank.
+    "bank",
+    "id.me",
+    "login.gov",
+    "paypal.com",
+    "revolut.com",
+    "venmo.com",
+    "wise.com",
+)
+
+
+class Preferences(Frozen):
+    consent: Consent = Consent(excluded=EXCLUDED_BY_DEFAULT)
+    retention_days: int = 30
+    """How long capture and the pictures of runs are kept."""
+
+
+class CaptureSwitched(Frozen):
+    on: bool
+    paused_until: float | None = None
+
+
+class ListEdited(Frozen):
+    list: ListName
+    entry: str
+    present: bool
+
+
+class RetentionSet(Frozen):
+    days: int
+
+
+EVENTS = (CaptureSwitched, ListEdited, RetentionSet)
+
+
+def apply(preferences: Preferences, event: Frozen) -> Preferences:
+    consent = preferences.consent
+    match event:
+        case CaptureSwitched(on=on, paused_until=until):
+            return preferences.but(consent=consent.but(on=on, paused_until=until))
+        case ListEdited(list=name, entry=entry, present=present):
+            others = tuple(each for each in getattr(consent, name) if each != entry)
+            entries = (*others, entry) if present else others
+            return preferences.but(consent=consent.but(**{name: entries}))
+        case RetentionSet(days=days):
+            return preferences.but(retention_days=days)
+    return preferences

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -20,20 +21,18 @@ class Status(Frozen):
     state: State
     pid: int
     home: str
-    extension: str
-    """The folder of the paired extension."""
     practice_url: str
     extension_connected: bool = False
     capture: bool = False
     """Always-on capture is on and not paused."""
     paused_until: float | None = None
     recording: Recording | None = None
-    running: list[str] = []
+    running: tuple[str, ...] = ()
     """The ids of the runs that are going."""
-    needs_you: list[str] = []
+    needs_you: tuple[str, ...] = ()
     """One sentence for each thing that waits for the user."""
     key_source: KeySource | None = None
-    damaged: list[Damage] = []
+    damaged: tuple[Damage, ...] = ()
     """What reads have had to skip since the daemon started."""
 
 
@@ -47,6 +46,7 @@ class Lifecycle:
         practice_url: str,
     ) -> None:
         self.feed = feed
+        self.extension = extension
         self.stopping = asyncio.Event()
         self._open_services = open_services
         self._services: Services | None = None
@@ -55,9 +55,8 @@ class Lifecycle:
             state="locked",
             pid=os.getpid(),
             home=str(home),
-            extension=str(extension),
             practice_url=practice_url,
-            needs_you=["Alloy is locked; open it with `alloyd unlock`."],
+            needs_you=("Alloy is locked; open it with `alloyd unlock`.",),
         )
 
     @property
@@ -75,10 +74,8 @@ class Lifecycle:
 
     async def begin(self, passphrase: str | None) -> None:
         """A key that is not available leaves the daemon locked. A wrong passphrase is an error."""
-        try:
+        with suppress(LockedError):
             await self.unlock(passphrase)
-        except LockedError:
-            self.feed.publish("status")
 
     def status(self) -> Status:
         if (services := self._services) is None:
@@ -88,10 +85,10 @@ class Lifecycle:
             extension_connected=services.capture.connected,
             capture=services.capture.on,
             recording=services.recorder.current,
-            running=services.runs.running,
-            needs_you=list(services.runs.attention.values()),
+            running=tuple(services.runs.running),
+            needs_you=tuple(run.reason for run in services.runs.attention.values()),
             key_source=services.store.key_source,
-            damaged=services.store.damaged,
+            damaged=tuple(services.store.damaged),
         )
 
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from alloyd.domain.history import RecordingEnded, RecordingStarted
 from alloyd.domain.wording import quoted
@@ -70,6 +72,22 @@ class Recorder:
             recording = self._required()
             await self._discard(recording)
             return recording
+
+    @asynccontextmanager
+    async def kept_whole(self) -> AsyncIterator[None]:
+        """Discards the open recording if the block forgets part of it: the rest is another task."""
+        async with self._switching:
+            if not (recording := self.current):
+                yield
+                return
+            await self._capture.flush()
+            before = await self._action_ids(recording)
+            yield
+            if before - await self._action_ids(recording):
+                await self._discard(recording)
+
+    async def _action_ids(self, recording: Recording) -> set[str]:
+        return {action.id for action in await self._capture.between(recording.since)}
 
     def _required(self) -> Recording:
         if not self.current:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
+from pydantic import Field
+
 from alloyd.domain.base import Frozen
 from alloyd.domain.runs import CommitSent, Outcome, RunFinished, RunStarted, StepDone
 from alloyd.errors import NotFoundError
@@ -20,8 +22,8 @@ class Run(Frozen):
     reason: str | None = None
     result: str = ""
     """The text of the final node."""
-    outputs: dict[str, str] = {}
-    values: dict[str, str] = {}
+    outputs: dict[str, str] = Field(default_factory=dict)
+    values: dict[str, str]
     ask: str | None = None
     started: float
     finished: float | None = None

@@ -6,9 +6,10 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
 from alloyd.browser.launch import Browsers
+from alloyd.domain.consent import host_of
 from alloyd.domain.runs import Progress, RunFinished, RunStarted
 from alloyd.errors import AlloyError
 from alloyd.services.feed import Feed
@@ -21,6 +22,13 @@ from alloyd.store.store import Recorded, Store
 MAX_RUNS_AT_ONCE = 8
 
 log = logging.getLogger(__name__)
+
+
+class Call(NamedTuple):
+    """A workflow's latest run needs the user."""
+
+    run: str
+    reason: str
 
 
 @dataclass
@@ -47,14 +55,14 @@ class Runs:
         self._secrets = secrets
         self._browsers = browsers
         self._feed = feed
-        self._downloads = downloads
+        self.downloads = downloads
         self._mask = mask
         self._active: dict[str, _Active] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
         self.log = RunLog(store, feed, self._active)
-        self.attention: dict[str, str] = {}
-        """By workflow id, the reason why its latest run needs the user."""
+        self.attention: dict[str, Call] = {}
+        """By workflow id."""
 
     @property
     def running(self) -> list[str]:
@@ -73,7 +81,7 @@ class Runs:
         """Returns as soon as the start is stored."""
         planned = await self.plan(request)
         saved = planned.saved
-        hosts = {urlsplit(site).hostname or "" for site in planned.workflow.sites()}
+        hosts = {host_of(site) for site in planned.workflow.sites()}
         started = RunStarted(
             workflow_id=saved.id,
             workflow=saved.workflow.name,
@@ -120,9 +128,15 @@ class Runs:
             active.cancelled = True
             await active.ended.wait()
 
-    def clear_attention(self, *workflow_ids: str) -> None:
-        for id_ in workflow_ids:
-            self.attention.pop(id_, None)
+    def clear_attention(self) -> None:
+        self.attention.clear()
+        self._feed.publish("status")
+
+    def forgotten(self, ids: list[str]) -> None:
+        """Drops what is held in memory of runs whose keys are destroyed."""
+        self.attention = {key: call for key, call in self.attention.items() if call.run not in ids}
+        for id_ in ids:
+            self._feed.publish("run", id_)
         self._feed.publish("status")
 
     async def close(self) -> None:
@@ -143,7 +157,7 @@ class Runs:
             else:
                 end = await self._outcome(id_, active, planned)
             if end.status in ("needs_you", "unknown"):
-                self.attention[planned.saved.id] = end.reason or ""
+                self.attention[planned.saved.id] = Call(id_, end.reason or "")
             await self.log.append(id_, end)
         except AlloyError as error:
             log.error("The end of a run could not be stored: %s", error)
@@ -176,7 +190,7 @@ class Runs:
             active.reported.append(event)
             await self.log.append(id_, event)
 
-        inputs = Inputs(planned.values, planned.secrets, self._downloads / id_, self._mask)
+        inputs = Inputs(planned.values, planned.secrets, self.downloads / id_, self._mask)
         return await execute(planned.workflow, inputs, self._browsers, report)
 
     def _release(self, id_: str) -> None:

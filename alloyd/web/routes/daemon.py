@@ -16,6 +16,15 @@ class Unlock(Frozen):
     """Or a recovery key. With neither, the keychain or the key file is tried again."""
 
 
+class Folder(Frozen):
+    path: str
+
+
+async def extension(daemon: Lifecycle, _: Nothing) -> Folder:
+    """The folder of the paired extension."""
+    return Folder(path=str(daemon.extension))
+
+
 async def status(daemon: Lifecycle, _: Nothing) -> Status:
     """What the daemon is doing."""
     return daemon.status()
@@ -42,6 +51,7 @@ async def stop(daemon: Lifecycle, _: Nothing) -> Nothing:
 
 ROUTES = (
     Route("GET", "/status", Nothing, Status, status, while_locked=True),
+    Route("GET", "/extension", Nothing, Folder, extension, while_locked=True),
     Route("GET", "/changes", Nothing, Change, changes, while_locked=True),
     Route("POST", "/unlock", Unlock, Status, unlock, while_locked=True),
     Route("POST", "/stop", Nothing, Nothing, stop, while_locked=True),

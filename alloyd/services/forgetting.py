@@ -1,0 +1,184 @@
+"""Forgetting by site, time or workflow: finds every copy, says so, and destroys its key.
+
+A stream that holds something seen on a site is found by its label: `workflow` and `run` (ids) and
+`sites` (hosts, separated by spaces).
+"""
+
+import asyncio
+import math
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.consent import host_of, is_within
+from alloyd.domain.history import Changed, RecordingEnded
+from alloyd.errors import UsageError
+from alloyd.services.capture import Capture
+from alloyd.services.hosts import parse_host
+from alloyd.services.recording import Recorder
+from alloyd.services.runs import Runs
+from alloyd.services.workflows import Saved, Workflows
+from alloyd.store.store import Store, Stream, StreamKind
+
+DAY_SECONDS = 24 * 3600
+_TRACES: tuple[StreamKind, ...] = ("run", "pictures", "batch", "model")
+# Forgetting rounds outwards, so a sweep keeps well clear of an open recording.
+_MARGIN_SECONDS = 3600
+
+
+class Scope(Frozen):
+    """Exactly one of these, counting `since` and `until` as one."""
+
+    site: str | None = None
+    """With its subdomains, and every workflow and run that saw it."""
+    workflow: str | None = None
+    last_minutes: float | None = Field(default=None, gt=0)
+    older_than_days: float | None = Field(default=None, ge=0)
+    since: float | None = None
+    until: float | None = None
+
+
+class Loss(Frozen):
+    """What goes, besides the capture itself."""
+
+    workflows: list[str]
+    runs: int
+    """Each with its pictures and downloads."""
+    recording: str | None
+    """The open recording. It is discarded if any of it is forgotten."""
+
+
+@dataclass(frozen=True)
+class _Reach:
+    site: str | None = None
+    periods: tuple[tuple[float | None, float | None], ...] = ()
+    """Of capture."""
+    workflows: tuple[Saved, ...] = ()
+    by_time: bool = False
+
+
+class Forgetting:
+    def __init__(
+        self, store: Store, capture: Capture, workflows: Workflows, recorder: Recorder, runs: Runs
+    ) -> None:
+        self._store = store
+        self._capture = capture
+        self._workflows = workflows
+        self._recorder = recorder
+        self._runs = runs
+
+    async def plan(self, scope: Scope) -> Loss:
+        reach = await self._reach(scope)
+        return self._loss(reach, await self._traces(reach))
+
+    async def forget(self, scope: Scope) -> Loss:
+        """What holds a link to the rest goes last, so that after a crash it can be done again."""
+        reach = await self._reach(scope)
+        async with self._recorder.kept_whole():
+            traces = await self._traces(reach)
+            loss = self._loss(reach, traces)
+            for since, until in reach.periods:
+                await self._capture.forget(site=reach.site, since=since, until=until)
+        for run in (each for each in traces if each.kind == "run"):
+            await self._runs.cancel(run.id)
+            await asyncio.to_thread(_remove, self._runs.downloads / run.id)
+        await self._store.forget([each.id for each in traces])
+        await self._workflows.forget([each.id for each in reach.workflows])
+        self._runs.forgotten([each.id for each in traces if each.kind == "run"])
+        return loss.but(recording=None) if self._recorder.current else loss
+
+    async def sweep(self, days: int) -> None:
+        """Forgets the capture and the pictures that are older than that."""
+        until = time.time() - days * DAY_SECONDS
+        if recording := self._recorder.current:
+            until = min(until, recording.since - _MARGIN_SECONDS)
+        await self._capture.forget(until=until)
+        if pictures := await self._store.streams("pictures", None, until):
+            await self._store.forget([each.id for each in pictures])
+
+    async def _reach(self, scope: Scope) -> _Reach:
+        given = {name for name, value in scope if value is not None}
+        if len(given) != 1 and given != {"since", "until"}:
+            raise UsageError(
+                "Say what to forget with one of --site, --workflow, --last, --older-than, "
+                "or --since and --until."
+            )
+        if scope.site is not None:
+            site = parse_host(scope.site)
+            saw = [each for each in self._workflows.all() if await self._saw(each, site)]
+            return _Reach(site, ((None, None),), tuple(saw))
+        if scope.workflow is not None:
+            saved = self._workflows.find(scope.workflow)
+            shown = tuple(
+                (each.event.actions[0].at, each.event.actions[-1].at)
+                for each in await self._store.read(saved.id)
+                if isinstance(each.event, RecordingEnded) and each.event.actions
+            )
+            return _Reach(None, shown, (saved,))
+        return _Reach(periods=(_period(scope),), by_time=True)
+
+    async def _saw(self, saved: Saved, site: str) -> bool:
+        log = await self._store.read(saved.id)
+        urls = {url for each in log for url in _addresses(each.event)}
+        return any(is_within(host_of(url), site) for url in urls)
+
+    async def _traces(self, reach: _Reach) -> list[Stream]:
+        if reach.by_time:
+            # Cancelling a run half way is not what "forget the last minutes" asks for.
+            going = set(self._runs.running)
+            return [
+                stream
+                for kind in _TRACES
+                for stream in await self._store.streams(kind, *reach.periods[0])
+                if not going & {stream.id, stream.label.get("run")}
+            ]
+        found: list[Stream] = []
+        owners = {each.id for each in reach.workflows}
+        for kind in _TRACES:
+            for stream in await self._store.streams(kind):
+                hosts = stream.label.get("sites", "").split()
+                on_site = reach.site and any(is_within(host, reach.site) for host in hosts)
+                if on_site or owners & {stream.label.get("workflow"), stream.label.get("run")}:
+                    found.append(stream)
+                    owners.add(stream.id)
+        return found
+
+    def _loss(self, reach: _Reach, traces: list[Stream]) -> Loss:
+        recording = self._recorder.current
+        return Loss(
+            workflows=[each.workflow.name for each in reach.workflows],
+            runs=sum(each.kind == "run" for each in traces),
+            recording=recording.name if recording else None,
+        )
+
+
+def _period(scope: Scope) -> tuple[float | None, float | None]:
+    if scope.last_minutes is not None:
+        return max(time.time() - scope.last_minutes * 60, 0), None
+    if scope.older_than_days is not None:
+        return None, max(time.time() - scope.older_than_days * DAY_SECONDS, 0)
+    if (scope.since or 0) > (math.inf if scope.until is None else scope.until):
+        raise UsageError("--since is later than --until; swap them.")
+    return scope.since, scope.until
+
+
+def _addresses(event: Frozen) -> Iterator[str]:
+    """Of the pages whose content a workflow's event may hold, in any version."""
+    if isinstance(event, Changed):
+        yield from (step.site for node in event.nodes for step in node.steps)
+    elif isinstance(event, RecordingEnded):
+        for action in event.actions:
+            yield action.url
+            yield action.followed.url or ""
+            if action.target and action.target.frame:
+                yield action.target.frame.url
+
+
+def _remove(folder: Path) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)

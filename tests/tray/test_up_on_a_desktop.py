@@ -1,0 +1,39 @@
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from alloyd.tray.icons import LOOKS
+
+from alloyd.browser.executable import for_recording
+from alloyd.browser.paired import LOOPBACK_ONLY
+from support.daemon import Daemon
+
+from .desktop import until, virtual_desktop
+
+
+@pytest.fixture
+def alloy(stopped_daemon: Daemon) -> Iterator[Daemon]:
+    """What `up` leaves running is known by this test's own home."""
+    yield stopped_daemon
+    home = str(stopped_daemon.home)
+    for process in psutil.process_iter(["environ", "cmdline"]):
+        ours = (process.info["environ"] or {}).get("ALLOY_HOME") == home
+        if ours or f"--user-data-dir={home}/" in " ".join(process.info["cmdline"] or ()):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def test_on_a_desktop_up_shows_the_tray_and_a_paired_browser(alloy: Daemon, tmp_path: Path) -> None:
+    offline = tmp_path / "chromium"
+    command = shlex.join([str(for_recording()), LOOPBACK_ONLY, "--window-position=100,100"])
+    offline.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    offline.chmod(0o700)
+    with virtual_desktop(tmp_path) as desktop:
+        alloy.env |= desktop.env | {"ALLOY_BROWSER": str(offline)}
+        alloy.call("up")
+        assert alloy.json("status")["extension_connected"]
+        until(lambda: desktop.shows(LOOKS["off"][0]), "the icon")
+        until(lambda: desktop.xdotool("search", "--name", "Sign in"), "the practice site")

@@ -1,0 +1,123 @@
+"""Keeps the icon and its menu in step with the daemon. pystray owns the main thread."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from alloyd.tray import autostart, icons, toolkit
+from alloyd.tray.menu import SEPARATOR, Item, headline, menu
+from alloyd.tray.orders import Order, Quit, Start
+from alloyd.tray.view import View, look
+from filelock import FileLock, Timeout
+
+from alloyd.client import Client
+from alloyd.config import Config
+from alloyd.errors import AlloyError
+
+RETRY_SECONDS = 1.0
+
+
+def show(config: Config, *, start: bool, showing: Callable[[], None]) -> None:
+    """Returns when the user quits, or at once if this home already has its icon."""
+    pystray = toolkit.load()
+    try:
+        config.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(config.home / "tray.lock", mode=0o600).acquire(blocking=False)
+    except Timeout:
+        showing()
+        return
+    except OSError as error:
+        raise AlloyError(
+            f"{config.home} cannot be used ({error.strerror}); check ALLOY_HOME."
+        ) from error
+    with lock:
+        Tray(pystray, Client(config)).run(start, showing)
+
+
+class Tray:
+    def __init__(self, pystray: Any, client: Client) -> None:
+        self._pystray = pystray
+        self._client = client
+        self._icon = pystray.Icon("alloyd", icons.icon("down"), "Alloy")
+        self._drawing = threading.Lock()
+        self._drawn: View | None = None
+        self._notice = ""
+
+    def run(self, start: bool, showing: Callable[[], None]) -> None:
+        def begin(_: object) -> None:
+            self._refresh()
+            self._icon.visible = True
+            showing()
+            _in_background(self._follow)
+            if start:
+                _in_background(self._obey, Start())
+
+        # With no notification service, pystray fails to withdraw its notification as it ends.
+        with suppress(*toolkit.bus_errors()):
+            self._icon.run(begin)
+
+    def _follow(self) -> None:
+        while True:
+            with suppress(AlloyError):
+                for change in self._client.stream("/changes"):
+                    # A run's start and end are also announced as a change of status.
+                    if change["topic"] != "run":
+                        self._refresh()
+            self._refresh()
+            time.sleep(RETRY_SECONDS)
+
+    def _obey(self, order: Order) -> None:
+        try:
+            self._notice = order.obey(self._client) or ""
+        except AlloyError as error:
+            self._notice = str(error)
+        else:
+            if isinstance(order, Quit):
+                self._icon.stop()
+                return
+        self._refresh()
+        if self._notice:
+            # Linux notifications are markup, and a notice may quote a page.
+            linux = sys.platform == "linux"
+            self._icon.notify(escape(self._notice, False) if linux else self._notice[:250], "Alloy")
+
+    def _refresh(self) -> None:
+        with self._drawing:
+            try:
+                view = replace(look(self._client), notice=self._notice)
+            except AlloyError as error:
+                view = replace(self._drawn or View(), notice=str(error))
+            view = replace(view, at_login=autostart.is_on())
+            # Replacing a menu closes it under the pointer.
+            if view == self._drawn:
+                return
+            self._drawn = view
+            self._icon.icon = icons.icon(view.state, view.capture)
+            self._icon.title = f"Alloy: {headline(view)}"
+            self._icon.menu = self._native(menu(view))
+
+    def _native(self, items: tuple[Item, ...]) -> Any:
+        return self._pystray.Menu(*map(self._native_item, items))
+
+    def _native_item(self, item: Item) -> Any:
+        if item == SEPARATOR:
+            return self._pystray.Menu.SEPARATOR
+
+        def chosen() -> None:
+            _in_background(self._obey, item.order)
+
+        return self._pystray.MenuItem(
+            item.label.replace("&", "&&") if sys.platform == "win32" else item.label,
+            self._native(item.items) if item.items else chosen,
+            checked=None if item.checked is None else lambda _: bool(item.checked),
+            enabled=bool(item.order or item.items),
+        )
+
+
+def _in_background(work: Callable[..., None], *arguments: object) -> None:
+    threading.Thread(target=work, args=arguments, daemon=True).start()

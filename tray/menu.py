@@ -1,0 +1,113 @@
+"""The menu as data: a pure function from what the daemon last said."""
+
+import textwrap
+from dataclasses import dataclass
+from time import localtime, strftime
+
+from alloyd.tray import orders
+from alloyd.tray.view import Recent, View
+
+from alloyd.cli.output import harmless, one_line
+
+WIDTH = 60
+PAUSES = {"For 15 minutes": 15, "For an hour": 60, "For 4 hours": 240}
+FORGET_MINUTES = 15
+
+HEADLINES = {
+    "off": "Not watching",
+    "paused": "Capture is paused",
+    "capturing": "Capturing",
+    "recording": "Recording",
+    "running": "Running a workflow",
+    "needs_you": "A run needs you",
+    "locked": "Locked: run “alloyd unlock”",
+    "down": "Not running",
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    """With neither an order nor items, a line that only informs."""
+
+    label: str
+    order: orders.Order | None = None
+    items: tuple["Item", ...] = ()
+    checked: bool | None = None
+
+
+SEPARATOR = Item("")
+
+
+def headline(view: View) -> str:
+    if view.state == "paused":
+        return f"{HEADLINES['paused']} until {strftime('%H:%M', localtime(view.paused_until))}"
+    also = view.capture and view.state in {"running", "needs_you"}
+    return HEADLINES[view.state] + ("; also capturing" if also else "")
+
+
+def menu(view: View) -> tuple[Item, ...]:
+    if view.state == "down":
+        middle: tuple[Item, ...] = (Item("Start Alloy", orders.Start()), SEPARATOR)
+    elif view.state == "locked":
+        middle = ()
+    else:
+        middle = (*_capture(view), SEPARATOR, *_workflows(view), SEPARATOR)
+    return (
+        Item(headline(view)),
+        *_lines(view.notice),
+        *_attention(view),
+        SEPARATOR,
+        *middle,
+        Item("Start at login", orders.AtLogin(not view.at_login), checked=view.at_login),
+        Item("Quit Alloy", orders.Quit()),
+    )
+
+
+def _capture(view: View) -> tuple[Item, ...]:
+    pauses = tuple(Item(label, orders.Pause(minutes)) for label, minutes in PAUSES.items())
+    paused = view.paused_until is not None
+    on = view.capture or paused
+    forget = Item("Forget it for good", orders.Forget(FORGET_MINUTES))
+    return (
+        Item("Always-on capture", orders.Capture(not on), checked=on),
+        Item("Resume capture", orders.Capture(True))
+        if paused
+        else Item("Pause capture", items=pauses if view.capture else ()),
+        Item(f"Forget the last {FORGET_MINUTES} minutes", items=(forget,)),
+    )
+
+
+def _workflows(view: View) -> tuple[Item, ...]:
+    return (
+        Item("Start recording", orders.StartRecording())
+        if view.recording is None
+        else Item(f"Stop recording “{_short(view.recording)}”", orders.StopRecording()),
+        Item("Run", items=tuple(map(_run, view.recent))),
+        Item("Open the studio", orders.OpenStudio()),
+    )
+
+
+def _run(workflow: Recent) -> Item:
+    """Approval is for the version that the menu shows, and for no later one."""
+    name, version = workflow.name, workflow.version
+    if not workflow.commits:
+        return Item(_short(name), orders.Run(name, version))
+    warning = _lines(f"With its saved values, it changes something on {', '.join(workflow.sites)}")
+    approve = Item("Approve and run", orders.Run(name, version, approved=True))
+    return Item(_short(name), items=(*warning, SEPARATOR, approve))
+
+
+def _attention(view: View) -> tuple[Item, ...]:
+    if not view.needs_you:
+        return ()
+    reasons = (line for reason in view.needs_you[-3:] for line in (*_lines(reason), SEPARATOR))
+    return (Item("What needs you", items=(*reasons, Item("Dismiss", orders.Dismiss()))),)
+
+
+def _lines(text: str) -> list[Item]:
+    return [Item(line) for line in textwrap.wrap(one_line(harmless(text)), WIDTH, max_lines=4)]
+
+
+def _short(text: str) -> str:
+    plain = one_line(harmless(text))
+    return plain if len(plain) <= WIDTH else plain[: WIDTH - 1] + "…"

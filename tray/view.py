@@ -1,0 +1,62 @@
+"""What the tray knows: as much of the daemon's state as its icon and menu show."""
+
+from dataclasses import dataclass
+
+from alloyd.client import Client, NotRunningError
+from alloyd.errors import AlloyError
+
+MOST_RECENT = 8
+
+
+@dataclass(frozen=True)
+class Recent:
+    name: str
+    version: int
+    commits: bool = False
+    sites: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    state: str = "down"
+    capture: bool = False
+    paused_until: float | None = None
+    recording: str | None = None
+    needs_you: tuple[str, ...] = ()
+    recent: tuple[Recent, ...] = ()
+    at_login: bool = False
+    notice: str = ""
+    """The outcome of the user's last order."""
+
+
+def look(client: Client) -> View:
+    """Raises AlloyError for a daemon that is there but silent, since it may still be watching."""
+    try:
+        status = client.get("/status")
+    except NotRunningError:
+        return View()
+    if status["state"] == "locked":
+        return View("locked")
+    paused = status["state"] == "off" and status["paused_until"]
+    return View(
+        state="paused" if paused else status["state"],
+        capture=status["capture"],
+        paused_until=status["paused_until"],
+        recording=status["recording"] and status["recording"]["name"],
+        needs_you=tuple(status["needs_you"]),
+        recent=_recent(client),
+    )
+
+
+def _recent(client: Client) -> tuple[Recent, ...]:
+    """The workflows that were last run or changed. Without them the rest of the menu works."""
+    try:
+        workflows, runs = client.get("/workflows"), client.get("/runs")
+    except AlloyError:
+        return ()
+    ran = {run["workflow_id"]: run["started"] for run in reversed(runs)}
+    workflows.sort(key=lambda each: max(each["changed"], ran.get(each["id"], 0)), reverse=True)
+    return tuple(
+        Recent(each["name"], each["version"], each["commits"], tuple(each["sites"]))
+        for each in workflows[:MOST_RECENT]
+    )

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import BrowserContext, sync_playwright
+from playwright.sync_api import BrowserContext, Page, sync_playwright
 
-CONNECT_SECONDS = 60
+GIVE_UP_SECONDS = 60
 LOOPBACK_ONLY = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -36,10 +36,15 @@ def paired_chromium(
             profile, executable_path=executable, args=LOOPBACK_ONLY + loading
         )
         try:
-            deadline = time.monotonic() + CONNECT_SECONDS
-            while not connected():
-                assert time.monotonic() < deadline, "The extension did not connect."
-                context.pages[0].wait_for_timeout(50)
+            until(context.pages[0], connected)
             yield context
         finally:
             context.close()
+
+
+def until(page: Page, holds: Callable[[], object]) -> None:
+    """Waits through the page, so that Playwright goes on handling the browser's events."""
+    deadline = time.monotonic() + GIVE_UP_SECONDS
+    while not holds():
+        assert time.monotonic() < deadline, "The extension did not get there."
+        page.wait_for_timeout(50)

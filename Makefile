@@ -6,27 +6,35 @@ BIN := .venv/bin
 NPM := npm --prefix alloyd/ui
 PYTHON_READY := .venv/.installed
 NODE_READY := alloyd/ui/node_modules/.installed
+APT := apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends
+ROOT_ON_DEBIAN := [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release
+TRAY_PACKAGES := python3-gi gir1.2-ayatanaappindicator3-0.1 gir1.2-gtk-3.0
+SCREEN_PACKAGES := xvfb openbox trayer xdotool dbus fonts-dejavu-core
+
+# Installs those Debian packages, if any is missing and we may.
+debian = if $(ROOT_ON_DEBIAN) && [ "$$(dpkg-query -Wf '$${db:Status-Status}\n' $(1) 2>/dev/null \
+	| grep -cx installed)" -lt $(words $(1)) ]; then $(APT) $(1); fi
 
 # Last, so that the system's Node wins over the one installed below.
 export PATH := $(PATH):$(CURDIR)/$(BIN)
 
-.PHONY: run demo test lint format chromium
+.PHONY: run demo test lint format chromium gtk screen
 .NOTPARALLEL:
 
-run: chromium
+run: chromium gtk
 	$(BIN)/alloyd up
 
 demo: chromium
 	$(BIN)/alloyd demo
 
-test: lint chromium
+test: lint chromium gtk screen
 	$(BIN)/pytest --quiet --numprocesses $(WORKERS)
 
 lint: $(PYTHON_READY) $(NODE_READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(NPM) run --silent lint
 	$(NPM) run --silent types
 
@@ -38,9 +46,21 @@ format: $(PYTHON_READY) $(NODE_READY)
 # Debian only: Ubuntu's package is a snap, which cannot read the extension's folder.
 chromium: $(PYTHON_READY)
 	@if $(BIN)/alloyd browser path >/dev/null 2>&1; then :; \
-	elif [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq chromium; \
+	elif $(ROOT_ON_DEBIAN); then $(APT) chromium; \
 	else $(BIN)/alloyd browser install; fi
+
+# The Linux tray needs PyGObject, which has no wheel: borrow the system's, if it fits this Python.
+# Where it does not, `alloyd up` says how to build one.
+gtk: $(PYTHON_READY)
+	@$(call debian,$(TRAY_PACKAGES))
+	@[ "$$(uname)" != Linux ] || $(BIN)/python -c 'import gi' 2>/dev/null || { \
+		theirs=$$(/usr/bin/python3 -c 'import gi; print(*gi.__path__)' 2>/dev/null) || exit 0; \
+		ours=$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/gi; \
+		ln -sfn "$$theirs" "$$ours"; $(BIN)/python -c 'import gi' 2>/dev/null || rm "$$ours"; }
+
+# A virtual desktop for the tray's tests, which are skipped without one.
+screen:
+	@$(call debian,$(SCREEN_PACKAGES))
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

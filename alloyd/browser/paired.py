@@ -1,0 +1,43 @@
+"""A Chromium with the extension loaded, in which a task is shown. Runs never use it."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from alloyd.browser.launch import QUIET_FLAGS, VIEWPORT, can_sandbox, launch_failure
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+
+def window_command(program: Path, profile: Path, extension: Path, url: str) -> list[str]:
+    """Opens a window for the user, or a tab if that profile's browser is already open."""
+    sandbox = [] if can_sandbox() else ["--no-sandbox"]
+    own = [f"--user-data-dir={profile}", f"--load-extension={extension}"]
+    return [str(program), *QUIET_FLAGS, *sandbox, *own, url]
+
+
+@asynccontextmanager
+async def headless_page(program: Path, profile: Path, extension: Path) -> AsyncIterator[Page]:
+    """A page for a scripted demonstration, which can reach only this machine."""
+    from playwright.async_api import Error, async_playwright
+
+    loading = [f"--disable-extensions-except={extension}", f"--load-extension={extension}"]
+    async with async_playwright() as playwright:
+        try:
+            context = await playwright.chromium.launch_persistent_context(
+                profile,
+                executable_path=program,
+                args=[*QUIET_FLAGS, LOOPBACK_ONLY, *loading],
+                chromium_sandbox=can_sandbox(),
+                viewport=VIEWPORT,
+            )
+        except Error as error:
+            raise launch_failure(program, error) from error
+        async with context:
+            yield context.pages[0]

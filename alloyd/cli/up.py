@@ -1,0 +1,71 @@
+"""`alloyd up`: the daemon, the tray and a browser with the extension."""
+
+import subprocess
+from pathlib import Path
+
+import click
+
+from alloyd.browser.paired import window_command
+from alloyd.cli import background
+from alloyd.cli.browser import download_option, find_or_offer
+from alloyd.cli.output import say
+from alloyd.cli.tray import start_tray
+from alloyd.client import Client
+from alloyd.config import Config
+from alloyd.errors import AlloyError, NeedsYouError
+
+
+@click.command()
+@download_option
+def up(yes: bool) -> None:
+    """Start Alloy, its tray icon and a browser with the extension."""
+    config = Config.from_env()
+    client = Client(config)
+    if background.is_running(config):
+        say("Alloy is already running.")
+    else:
+        background.start_daemon(config)
+        say("Alloy is running; `alloyd stop` ends it.")
+    if not background.has_desktop():
+        say("There is no desktop, so no tray or browser is opened; every command still works.")
+        say("`alloyd demo` shows the whole job without one.")
+        return
+    try:
+        start_tray(config)
+    except AlloyError as error:
+        say(str(error))
+    if client.get("/status")["state"] == "locked":
+        raise NeedsYouError("Alloy is locked; run `alloyd unlock`, then `alloyd up` again.")
+    _wait_for_extension(config, open_studio(client, find_or_offer(config, yes)))
+    say('The browser is open. To show a task: `alloyd record start "A name"`, do it, and')
+    say("`alloyd record stop`.")
+
+
+def studio_url(client: Client) -> str:
+    """The page on which Alloy opens, from the command and from the tray."""
+    return str(client.get("/status")["practice_url"])
+
+
+def open_studio(client: Client, program: Path) -> subprocess.Popen[bytes]:
+    home = client.config.home
+    extension = Path(client.get("/status")["extension"])
+    command = window_command(program, home / "browser", extension, studio_url(client))
+    # Chromium prints the addresses and console messages of pages, which must reach no file.
+    return background.detach(command, log=None)
+
+
+def _wait_for_extension(config: Config, window: subprocess.Popen[bytes]) -> None:
+    """A browser that hands its tab to an open window exits with 0, which is no failure."""
+    settled = background.wait_until(
+        lambda: bool(window.poll()) or background.extension_connected(config)
+    )
+    if window.returncode:
+        raise AlloyError(
+            "The browser did not start, though Alloy is running; run the program that "
+            "`alloyd browser path` prints to see why, or set ALLOY_BROWSER to another."
+        )
+    if not settled:
+        raise AlloyError(
+            "The browser's extension did not connect; at chrome://extensions, "
+            "load the folder that `alloyd extension` prints."
+        )

@@ -19,10 +19,13 @@ from alloyd.browser.launch import Browsers
 from alloyd.config import HOST, Config
 from alloyd.errors import AlloyError
 from alloyd.services.capture import Capture
+from alloyd.services.chores import chores
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
+from alloyd.services.forgetting import Forgetting
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.services.pairing import pair
+from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
@@ -94,10 +97,22 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         recorder = Recorder(store, capture, workflows, feed)
         vault = Secrets(store.vault, feed)
         downloads = config.home / "downloads"
-        runs = Runs(store, workflows, vault, browsers, feed, downloads, str)
+
+        def mask(text: str) -> str:
+            # The redactor is replaced whenever the user's patterns change.
+            return capture.redactor.text(text)
+
+        runs = Runs(store, workflows, vault, browsers, feed, downloads, mask)
+        choices = Choices(store, capture, feed)
+        forgetting = Forgetting(store, capture, workflows, recorder, runs)
+        await choices.load()
         await recorder.resume(await workflows.load())
         await capture.start()
-        yield Services(store, feed, capture, workflows, recorder, vault, runs)
+        services = Services(
+            store, feed, capture, workflows, recorder, vault, runs, choices, forgetting
+        )
+        async with chores(services):
+            yield services
 
 
 @contextmanager

@@ -49,6 +49,8 @@ def run(
         out_json(ended)
     elif ended["result"]:
         out(ended["result"])
+    for note in ended["notes"]:
+        say(f"Note: {one_line(note)}", fg="yellow")
     if ended["status"] != "succeeded":
         kind = NeedsYouError if ended["status"] == "needs_you" else AlloyError
         raise kind(ended["reason"] or f"The run ended as {ended['status']}.")

@@ -19,7 +19,10 @@ def verify(as_json: bool) -> None:
     if as_json:
         out_json(verdict)
     else:
-        out("\n".join(verdict["faults"]) or f"The log is sound: {counted(verdict['events'], 'event')}.")
+        out(
+            "\n".join(verdict["faults"])
+            or f"The log is sound: {counted(verdict['events'], 'event')}."
+        )
     if not verdict["ok"]:
         raise AlloyError("The log is not as it was written; `alloyd restore` brings a backup back.")
 
@@ -43,7 +46,9 @@ def unlock() -> None:
 def backup(file: Path) -> None:
     """Write everything to one FILE, under a passphrase that is asked for or piped in."""
     passphrase = read_secret("Passphrase for the backup", twice=True)
-    connect().post("/backup", {"path": str(file.absolute()), "passphrase": passphrase}, timeout=None)
+    connect().post(
+        "/backup", {"path": str(file.absolute()), "passphrase": passphrase}, timeout=None
+    )
     say(f"The backup is in {file}. What you forget later stays in it.")
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from alloyd.services.capture import Capture
 from alloyd.services.feed import Feed
+from alloyd.services.forgetting import Forgetting
+from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
@@ -20,3 +22,5 @@ class Services:
     recorder: Recorder
     secrets: Secrets
     runs: Runs
+    choices: Choices
+    forgetting: Forgetting

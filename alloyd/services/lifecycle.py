@@ -5,16 +5,14 @@ import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 from alloyd.domain.base import Frozen
 from alloyd.errors import NeedsYouError
+from alloyd.services.capture import State
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
 from alloyd.services.workflows import Recording
 from alloyd.store.store import Damage, KeySource, LockedError
-
-State = Literal["off", "capturing", "recording", "running", "needs_you", "locked"]
 
 
 class Status(Frozen):
@@ -84,6 +82,7 @@ class Lifecycle:
             state=state_of(services),
             extension_connected=services.capture.connected,
             capture=services.capture.on,
+            paused_until=services.choices.paused_until,
             recording=services.recorder.current,
             running=tuple(services.runs.running),
             needs_you=tuple(run.reason for run in services.runs.attention.values()),

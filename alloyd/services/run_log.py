@@ -23,6 +23,8 @@ class Run(Frozen):
     result: str = ""
     """The text of the final node."""
     outputs: dict[str, str] = Field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    """What differed from the demonstration."""
     values: dict[str, str]
     ask: str | None = None
     started: float
@@ -49,6 +51,7 @@ def summary(log: Sequence[Recorded]) -> Run | None:
         reason=end.reason,
         result=end.result,
         outputs=end.outputs,
+        notes=end.notes,
         finished=log[-1].at,
     )
 

@@ -9,15 +9,16 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from alloyd.tray import autostart, icons, toolkit
-from alloyd.tray.menu import SEPARATOR, Item, headline, menu
-from alloyd.tray.orders import Order, Quit, Start
-from alloyd.tray.view import View, look
 from filelock import FileLock, Timeout
 
 from alloyd.client import Client
 from alloyd.config import Config
 from alloyd.errors import AlloyError
+
+from . import autostart, icons, toolkit
+from .menu import SEPARATOR, Item, headline, menu
+from .orders import Order, Quit, Start
+from .view import View, look
 
 RETRY_SECONDS = 1.0
 
@@ -46,6 +47,7 @@ class Tray:
         self._icon = pystray.Icon("alloyd", icons.icon("down"), "Alloy")
         self._drawing = threading.Lock()
         self._drawn: View | None = None
+        self._seen: View | None = None
         self._notice = ""
 
     def run(self, start: bool, showing: Callable[[], None]) -> None:
@@ -73,26 +75,31 @@ class Tray:
 
     def _obey(self, order: Order) -> None:
         try:
-            self._notice = order.obey(self._client) or ""
+            notice = order.obey(self._client) or ""
         except AlloyError as error:
-            self._notice = str(error)
+            notice = str(error)
         else:
             if isinstance(order, Quit):
                 self._icon.stop()
                 return
-        self._refresh()
-        if self._notice:
+        self._refresh(notice)
+        if notice:
             # Linux notifications are markup, and a notice may quote a page.
             linux = sys.platform == "linux"
-            self._icon.notify(escape(self._notice, False) if linux else self._notice[:250], "Alloy")
+            self._icon.notify(escape(notice, False) if linux else notice[:250], "Alloy")
 
-    def _refresh(self) -> None:
+    def _refresh(self, notice: str | None = None) -> None:
+        """A notice stays in the menu until the next order, or until anything else changes."""
         with self._drawing:
             try:
-                view = replace(look(self._client), notice=self._notice)
+                view = replace(look(self._client), at_login=autostart.is_on())
             except AlloyError as error:
                 view = replace(self._drawn or View(), notice=str(error))
-            view = replace(view, at_login=autostart.is_on())
+            else:
+                if notice is None and view == self._seen:
+                    notice = self._notice
+                self._seen, self._notice = view, notice or ""
+                view = replace(view, notice=self._notice)
             # Replacing a menu closes it under the pointer.
             if view == self._drawn:
                 return

@@ -4,10 +4,10 @@ import textwrap
 from dataclasses import dataclass
 from time import localtime, strftime
 
-from alloyd.tray import orders
-from alloyd.tray.view import Recent, View
-
 from alloyd.cli.output import harmless, one_line
+
+from . import orders
+from .view import Recent, View
 
 WIDTH = 60
 PAUSES = {"For 15 minutes": 15, "For an hour": 60, "For 4 hours": 240}
@@ -41,6 +41,8 @@ SEPARATOR = Item("")
 def headline(view: View) -> str:
     if view.state == "paused":
         return f"{HEADLINES['paused']} until {strftime('%H:%M', localtime(view.paused_until))}"
+    if view.state in {"capturing", "recording"} and not view.connected:
+        return f"{HEADLINES[view.state]}, but no browser is connected"
     also = view.capture and view.state in {"running", "needs_you"}
     return HEADLINES[view.state] + ("; also capturing" if also else "")
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
-from alloyd.tray import autostart
-
 from alloyd.browser import executable
 from alloyd.cli import background
 from alloyd.cli.up import open_studio
 from alloyd.client import Client, NotRunningError, segment
+
+from . import autostart
 
 
 class Order(Protocol):

@@ -20,6 +20,7 @@ class Recent:
 class View:
     state: str = "down"
     capture: bool = False
+    connected: bool = True
     paused_until: float | None = None
     recording: str | None = None
     needs_you: tuple[str, ...] = ()
@@ -41,6 +42,7 @@ def look(client: Client) -> View:
     return View(
         state="paused" if paused else status["state"],
         capture=status["capture"],
+        connected=status["extension_connected"],
         paused_until=status["paused_until"],
         recording=status["recording"] and status["recording"]["name"],
         needs_you=tuple(status["needs_you"]),

@@ -90,7 +90,7 @@ async def _record(config: Config, program: Path, url: str) -> str:
     from alloyd.browser.paired import headless_page
     from alloyd.practice import lesson
 
-    extension = Path(Client(config).get("/status")["extension"])
+    extension = Path(Client(config).get("/extension")["path"])
     async with headless_page(program, config.home / "browser", extension) as page:
         if not await asyncio.to_thread(
             background.wait_until, lambda: background.extension_connected(config)

@@ -26,16 +26,17 @@ def up(yes: bool) -> None:
     else:
         background.start_daemon(config)
         say("Alloy is running; `alloyd stop` ends it.")
+    if background.has_desktop():
+        try:
+            start_tray(config)
+        except AlloyError as error:
+            say(str(error))
+    if client.get("/status")["state"] == "locked":
+        raise NeedsYouError("Alloy is locked; run `alloyd unlock`, then `alloyd up` again.")
     if not background.has_desktop():
         say("There is no desktop, so no tray or browser is opened; every command still works.")
         say("`alloyd demo` shows the whole job without one.")
         return
-    try:
-        start_tray(config)
-    except AlloyError as error:
-        say(str(error))
-    if client.get("/status")["state"] == "locked":
-        raise NeedsYouError("Alloy is locked; run `alloyd unlock`, then `alloyd up` again.")
     _wait_for_extension(config, open_studio(client, find_or_offer(config, yes)))
     say('The browser is open. To show a task: `alloyd record start "A name"`, do it, and')
     say("`alloyd record stop`.")
@@ -48,7 +49,7 @@ def studio_url(client: Client) -> str:
 
 def open_studio(client: Client, program: Path) -> subprocess.Popen[bytes]:
     home = client.config.home
-    extension = Path(client.get("/status")["extension"])
+    extension = Path(client.get("/extension")["path"])
     command = window_command(program, home / "browser", extension, studio_url(client))
     # Chromium prints the addresses and console messages of pages, which must reach no file.
     return background.detach(command, log=None)

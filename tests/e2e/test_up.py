@@ -25,6 +25,15 @@ def test_with_no_desktop_up_says_so_and_keeps_one_daemon_running(alloy: Daemon) 
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
 
 
+def test_up_says_that_a_daemon_without_its_passphrase_is_locked(alloy: Daemon) -> None:
+    alloy.start()
+    alloy.stop()
+    alloy.env["ALLOY_PASSPHRASE"] = ""
+    done = alloy.call("up", check=False)
+    assert done.returncode == 3
+    assert "alloyd unlock" in done.stderr
+
+
 def test_up_passes_on_why_the_daemon_did_not_start(alloy: Daemon) -> None:
     with socket.socket() as taken:
         taken.bind(("127.0.0.1", alloy.port))

@@ -1,12 +1,15 @@
 import json
 import plistlib
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
-from alloyd.tray.autostart import desktop_entry, launch_agent
 
+from alloyd.config import Config
+from alloyd.tray import autostart
 from support.daemon import PASSPHRASE, Daemon
 
 AWKWARD = ["two words", 'a"quote', "$HOME `id`", "100%u", "back\\slash", "new\nline=1", "<&>é"]
@@ -45,7 +48,7 @@ def test_a_desktop_hands_every_argument_over_unchanged(tmp_path: Path) -> None:
     pytest.importorskip("gi", reason="GLib is the desktop's own reader of these entries.")
     echo = [sys.executable, "-c", "import json, sys; print(json.dumps(sys.argv[1:]))"]
     entry = tmp_path / "echo.desktop"
-    entry.write_bytes(desktop_entry([*echo, *AWKWARD]))
+    entry.write_bytes(autostart.desktop_entry([*echo, *AWKWARD]))
     launch = (
         "import sys; from gi.repository import Gio;"
         "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()"
@@ -53,6 +56,29 @@ def test_a_desktop_hands_every_argument_over_unchanged(tmp_path: Path) -> None:
     assert json.loads(subprocess.check_output([sys.executable, "-c", launch, entry])) == AWKWARD
 
 
-def test_a_launch_agent_runs_the_command_at_login() -> None:
-    agent = plistlib.loads(launch_agent(AWKWARD))
-    assert (agent["ProgramArguments"], agent["RunAtLoad"]) == (AWKWARD, True)
+def test_macos_gets_a_launch_agent(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("ALLOY_HOME", "set")
+    config = Config(tmp_path / "<two> words")
+    autostart.turn(True, config)
+    agent = plistlib.loads((tmp_path / "Library/LaunchAgents/alloyd.plist").read_bytes())
+    assert agent["RunAtLoad"]
+    assert {"tray", "--start", f"--env=ALLOY_HOME={config.home}"} <= set(agent["ProgramArguments"])
+    autostart.turn(False, config)
+    assert not autostart.is_on()
+
+
+def test_windows_gets_a_run_value_that_opens_no_console(monkeypatch: pytest.MonkeyPatch) -> None:
+    winreg = MagicMock()
+    monkeypatch.setitem(sys.modules, "winreg", winreg)
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setenv("ALLOY_HOME", "set")
+    turn = runpy.run_path(autostart.__file__)["turn"]
+    turn(True, Config(Path("two words")))
+    winreg.CreateKey.assert_called_once_with(winreg.HKEY_CURRENT_USER, autostart.RUN_KEY)
+    command = winreg.SetValueEx.call_args.args[-1]
+    assert "pythonw.exe" in command
+    assert 'tray --start "--env=ALLOY_HOME=two words"' in command
+    turn(False, Config(Path()))
+    assert winreg.DeleteValue.call_args.args[-1] == winreg.SetValueEx.call_args.args[1]

@@ -1,9 +1,10 @@
 from itertools import combinations
 
 import pytest
+from PIL import Image, ImageChops, ImageFilter
+
 from alloyd.tray.icons import LOOKS, icon
 from alloyd.tray.menu import HEADLINES
-from PIL import Image, ImageChops, ImageFilter
 
 PANEL = (22, 22)
 

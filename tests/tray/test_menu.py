@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 import pytest
+
 from alloyd.tray import orders
 from alloyd.tray.menu import HEADLINES, WIDTH, Item, headline, menu
 from alloyd.tray.view import Recent, View
@@ -45,6 +46,12 @@ def test_a_pause_can_be_ended_either_way() -> None:
 
 def test_a_run_does_not_hide_that_capture_is_on() -> None:
     assert "capturing" in headline(View("running", capture=True))
+
+
+@pytest.mark.parametrize("state", ["capturing", "recording"])
+def test_watching_with_no_browser_says_so(state: str) -> None:
+    assert "no browser" in headline(View(state, connected=False))
+    assert "no browser" not in headline(View(state, connected=True))
 
 
 def test_a_workflow_that_only_reads_runs_at_once_without_approval() -> None:

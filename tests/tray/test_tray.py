@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from alloyd.tray.icons import LOOKS
-from alloyd.tray.menu import menu
-from alloyd.tray.view import look
 
 from alloyd.domain.steps import Step
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.services.feed import Feed
 from alloyd.services.workflows import Saved, Workflows
 from alloyd.store.store import Store
+from alloyd.tray.icons import LOOKS
+from alloyd.tray.menu import menu
+from alloyd.tray.view import look
 from support.daemon import ALLOYD, PASSPHRASE, Daemon, free_port
 
 from .desktop import Desktop, running, until, virtual_desktop
@@ -108,6 +108,28 @@ def test_a_run_that_lacked_approval_shows_and_can_be_approved(tray: Tray) -> Non
     events = tray.daemon.client.stream(f"/runs/{latest['id']}/events")
     assert "CommitSent" in [recorded["type"] for recorded in events]
     tray.daemon.client.post("/attention/clear")
+    tray.becomes("off")
+
+
+def test_start_at_login_is_ticked_and_unticked(tray: Tray) -> None:
+    entry = Path(tray.desktop.env["XDG_CONFIG_HOME"], "autostart", "alloyd.desktop")
+    tray.choose("Start at login")
+    until(entry.exists, "the login entry")
+    # The icon is redrawn with the menu, so a change of state shows that the tick is there.
+    tray.daemon.client.post("/capture", {"on": True})
+    tray.becomes("capturing")
+    tray.choose("Start at login")
+    until(lambda: not entry.exists(), "the login entry to go")
+    tray.daemon.client.post("/capture", {"on": False})
+    tray.becomes("off")
+
+
+def test_the_icon_follows_a_daemon_that_restarts_locked(tray: Tray) -> None:
+    tray.daemon.stop()
+    tray.daemon.env["ALLOY_PASSPHRASE"] = ""
+    tray.daemon.start()
+    tray.becomes("locked")
+    tray.daemon.client.post("/unlock", {"passphrase": PASSPHRASE})
     tray.becomes("off")
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from alloyd.tray.icons import LOOKS
 
 from alloyd.browser.executable import for_recording
 from alloyd.browser.paired import LOOPBACK_ONLY
+from alloyd.tray.icons import LOOKS
 from support.daemon import Daemon
 
 from .desktop import until, virtual_desktop
@@ -37,3 +37,12 @@ def test_on_a_desktop_up_shows_the_tray_and_a_paired_browser(alloy: Daemon, tmp_
         assert alloy.json("status")["extension_connected"]
         until(lambda: desktop.shows(LOOKS["off"][0]), "the icon")
         until(lambda: desktop.xdotool("search", "--name", "Sign in"), "the practice site")
+
+
+def test_a_browser_that_fails_leaves_alloy_running(alloy: Daemon, tmp_path: Path) -> None:
+    with virtual_desktop(tmp_path) as desktop:
+        alloy.env |= desktop.env | {"ALLOY_BROWSER": "false"}
+        done = alloy.call("up", check=False)
+        assert done.returncode == 1
+        assert done.stderr.splitlines()[-1].startswith("The browser did not start")
+        assert alloy.json("status")["state"] == "off"

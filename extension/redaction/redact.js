@@ -79,17 +79,29 @@ globalThis.alloyRedaction = (() => {
     }
   }
 
-  /** @param {string} text @param {Scene} scene */
-  function* parameters(text, { tab }) {
+  /**
+   * What a parameter of an address holds, and whether its name alone settles that.
+   * @param {string} name @param {Scene} scene @returns {[SecretKind | null, boolean]}
+   */
+  function parameterKind(name, { tab }) {
+    const words = wordsOf(name.replace(/%5[BD]/gi, " "));
+    const kind = namedKind(words) ?? secretNames.get(`${tab} ${words}`);
+    if (kind || says("parameter", words)) return [kind ?? "key", true];
+    if (words === "pass" || words === "pin") return ["password", true];
+    if (says("weak_parameter", words)) return [words.endsWith("code") ? "code" : "key", false];
+    return [null, false];
+  }
+
+  /** @param {string} text @param {Scene} scene @returns {Generator<SecretSpan>} */
+  function* parameters(text, scene) {
+    let end = 0;
     for (const match of text.matchAll(shapes.parameter)) {
-      const words = wordsOf(match[1].replace(/%5[BD]/gi, " "));
-      const kind = namedKind(words) ?? secretNames.get(`${tab} ${words}`);
-      if (kind) yield spanOf(match, kind);
-      else if (says("parameter", words)) yield spanOf(match, "key");
-      else if (words === "pass" || words === "pin") yield spanOf(match, "password");
-      else if (says("weak_parameter", words) && !has(shapes.harmless, match[2])) {
-        yield spanOf(match, words.endsWith("code") ? "code" : "key");
-      }
+      if (match.index < end) continue;
+      const [kind, certain] = parameterKind(match[1], scene);
+      if (!kind) continue;
+      const start = match.index + match[0].length;
+      end = start + text.slice(start).search(shapes.parameter_end);
+      if (certain || !has(shapes.harmless, text.slice(start, end))) yield { start, end, kind };
     }
   }
 

@@ -60,7 +60,9 @@ globalThis.alloyRules = (() => {
       numeric: String.raw`\d(?:\D{0,2}\d){3}`,
       marker: String.raw`⟦[a-z]{3,10}:[\da-f]{8}⟧`,
       disguised: String.raw`%(?:25){0,2}[2-7][\dA-Fa-f]|%C2%A0|%0[9AD]|[\u00a0\u2009\u202f\u2010-\u2013\u3000\uff10-\uff19]`,
-      parameter: String.raw`(?<![^?&#;\x20\n])([\w.%\[\]$:-]{1,80})=([^&#\x20\n]+)`,
+      // Only the name, since a value may be an address with parameters of its own.
+      parameter: String.raw`(?<![^?&#;\x20\n])([\w.%\[\]$:-]{1,80})=(?=[^&#\x20\n])`,
+      parameter_end: String.raw`[&#\x20\n]|$`,
       // A UUID comes first, so that its digits are passed over.
       digits: String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}
         | (?<![A-Za-z\d])(?<!\d\.)(?<!(?<!\w)\+)(\d{4,}(?:(?:[\x20\t\n+.-]|\x20[\x20-]\x20?)\d+)*)(?![A-Za-z\d])`,

@@ -58,6 +58,8 @@ SECRETS = [
     ("https://{}@a.example/", "ann:hunter2", "password"),
     ("/in?user=ann&user%5Bpassword%5D={}&go=1", "a%26b+c", "password"),
     ("/in?next=%2Fin%3Fpwd%3D{}", "hunter", "password"),
+    ("/in?next=/again?to=/in?token={}&go=1", "abc", "key"),
+    ("/in?user=ann;pwd={}", "hunter?pwd=2", "password"),
     ("Your password is {}", "hunter2!", "password"),
     ("Your verification code is {}.", "482913", "code"),
     ("{} is your Acme code", "482913", "code"),

@@ -118,7 +118,10 @@ def _ibans(text: str) -> Iterator[Span]:
 
 
 def _parameters(text: str) -> Iterator[Span]:
+    end = 0
     for match in SHAPES["parameter"].finditer(text):
         kind, certain = parameter_kind(re.sub("%5[BDbd]", " ", match[1]))
-        if kind and (certain or not SHAPES["harmless"].match(match[2])):
-            yield Span(match.end() - len(match[2]), match.end(), kind)
+        if kind and match.start() >= end:
+            end = next(SHAPES["parameter_end"].finditer(text, match.end())).start()
+            if certain or not SHAPES["harmless"].match(text[match.end() : end]):
+                yield Span(match.end(), end, kind)

@@ -113,3 +113,11 @@ class Client:
 def connect() -> Client:
     """A client of the daemon that the environment names."""
     return Client(Config.from_env())
+
+
+def connect_unlocked() -> Client:
+    """Fails at once with no open daemon, so that nobody answers a question in vain."""
+    client = connect()
+    if (status := client.get("/status"))["state"] == "locked":
+        raise NeedsYouError(status["needs_you"][0])
+    return client

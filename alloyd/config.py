@@ -34,6 +34,11 @@ class Config:
         """Holds the API's token for as long as a daemon runs on this home."""
         return self.home / "api-token"
 
+    @property
+    def lock_file(self) -> Path:
+        """Locked by the daemon that runs on this home."""
+        return self.home / "daemon.lock"
+
 
 def _home(setting: str | None) -> Path:
     if setting:

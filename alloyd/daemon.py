@@ -9,6 +9,7 @@ import socket
 import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -30,6 +31,7 @@ from alloyd.services.recording import Recorder
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Workflows
+from alloyd.store import backup
 from alloyd.store.store import Store
 from alloyd.web.app import application
 
@@ -46,6 +48,11 @@ def run(config: Config) -> None:
     logging.getLogger("alloyd").setLevel(logging.INFO)
     os.umask(0o077)
     asyncio.run(serve(config))
+
+
+def restore_home(config: Config, file: Path, passphrase: str) -> None:
+    """Fills a home that has no store, and so no daemon to ask, from a backup."""
+    backup.restore(file, passphrase, config.home, config.passphrase)
 
 
 async def serve(config: Config) -> None:
@@ -118,7 +125,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
 @contextmanager
 def _home(config: Config) -> Iterator[None]:
     """The store has a lock too, but a locked daemon does not hold that one."""
-    lock = FileLock(config.home / "daemon.lock", mode=0o600)
+    lock = FileLock(config.lock_file, mode=0o600)
     try:
         config.home.mkdir(0o700, parents=True, exist_ok=True)
         lock.acquire(blocking=False)

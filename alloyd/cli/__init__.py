@@ -28,7 +28,7 @@ _COMMANDS = {
     "events": "events:events",
     "verify": "store:verify",
     "backup": "store:backup",
-    "restore": "store:restore",
+    "restore": "daemon:restore",
     "recovery-key": "store:recovery_key",
     "passphrase": "store:passphrase",
     "unlock": "store:unlock",

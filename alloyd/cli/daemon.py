@@ -1,11 +1,13 @@
-"""Commands about the daemon itself."""
+"""Commands about the daemon itself, and `restore`, which prepares a home for one."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 import click
 
 from alloyd.cli.output import counted, json_option, local_time, out, out_json, out_table, say
+from alloyd.cli.questions import read_secret
 from alloyd.client import Client, NotRunningError, connect
 from alloyd.config import Config
 from alloyd.errors import AlloyError
@@ -25,6 +27,17 @@ def serve() -> None:
     from alloyd.daemon import run
 
     run(Config.from_env())
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Make a new home from a backup FILE. It never replaces a store."""
+    from alloyd.daemon import restore_home
+
+    config = Config.from_env()
+    restore_home(config, file, read_secret("The backup's passphrase"))
+    say(f"The backup is restored to {config.home}; start Alloy with `alloyd up`.")
 
 
 @click.command()
@@ -75,8 +88,11 @@ def stop() -> None:
     try:
         Client(config).post("/stop")
     except NotRunningError:
-        if config.token_file.exists():
-            raise
+        if _home_is_taken(config):
+            raise AlloyError(
+                f"The Alloy of {config.home} does not answer on port {config.port}; "
+                "set ALLOY_PORT to the one it was started with, or wait if it is starting."
+            ) from None
         say("Alloy was not running.")
         return
     deadline = time.monotonic() + _STOP_SECONDS
@@ -85,3 +101,16 @@ def stop() -> None:
             raise AlloyError("Alloy is still stopping; wait a little, or end its process.")
         time.sleep(0.02)
     say("Alloy has stopped.")
+
+
+def _home_is_taken(config: Config) -> bool:
+    """The token's file outlives a crash; the lock does not."""
+    from filelock import FileLock, Timeout
+
+    if not config.lock_file.exists():
+        return False
+    try:
+        with FileLock(config.lock_file, blocking=False, mode=0o600):
+            return False
+    except Timeout:
+        return True

@@ -4,7 +4,7 @@ import click
 
 from alloyd.cli.output import say
 from alloyd.cli.questions import read_secret
-from alloyd.client import connect, segment
+from alloyd.client import connect, connect_unlocked, segment
 
 
 @click.group()
@@ -17,8 +17,9 @@ def secret() -> None:
 @click.argument("parameter")
 def set_secret(name: str, parameter: str) -> None:
     """Store a secret read from stdin. On a terminal, it is asked for unseen."""
+    client = connect_unlocked()
     body = {"parameter": parameter, "value": read_secret(parameter)}
-    stored = connect().post(f"/workflows/{segment(name)}/secrets", body)
+    stored = client.post(f"/workflows/{segment(name)}/secrets", body)
     say(f"“{stored['name']}” is stored.")
 
 

@@ -6,7 +6,7 @@ import click
 
 from alloyd.cli.output import counted, json_option, out, out_json, say
 from alloyd.cli.questions import confirm, read_secret
-from alloyd.client import Client, connect
+from alloyd.client import Client, connect, connect_unlocked
 from alloyd.config import Config
 from alloyd.errors import AlloyError, NeedsYouError
 
@@ -45,22 +45,10 @@ def unlock() -> None:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
     """Write everything to one FILE, under a passphrase that is asked for or piped in."""
+    client = connect_unlocked()
     passphrase = read_secret("Passphrase for the backup", twice=True)
-    connect().post(
-        "/backup", {"path": str(file.absolute()), "passphrase": passphrase}, timeout=None
-    )
+    client.post("/backup", {"path": str(file.absolute()), "passphrase": passphrase}, timeout=None)
     say(f"The backup is in {file}. What you forget later stays in it.")
-
-
-@click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def restore(file: Path) -> None:
-    """Make a new home from a backup FILE. It never replaces a store."""
-    from alloyd.store import restore as restore_store
-
-    config = Config.from_env()
-    restore_store(file, read_secret("The backup's passphrase"), config.home, config.passphrase)
-    say(f"The backup is restored to {config.home}; start Alloy with `alloyd up`.")
 
 
 @click.command("recovery-key")
@@ -68,9 +56,10 @@ def restore(file: Path) -> None:
 @json_option
 def recovery_key(yes: bool, as_json: bool) -> None:
     """Make a key that opens the store when the passphrase or keychain is lost."""
+    client = connect_unlocked()
     say("A new recovery key is shown only once, and any earlier one stops working.")
     confirm("Make one?", yes)
-    made = connect().post("/recovery-key")
+    made = client.post("/recovery-key")
     if as_json:
         out_json(made)
     else:
@@ -80,5 +69,6 @@ def recovery_key(yes: bool, as_json: bool) -> None:
 @click.command()
 def passphrase() -> None:
     """Protect the store with a new passphrase, asked for or piped in."""
-    connect().post("/passphrase", {"passphrase": read_secret("New passphrase", twice=True)})
+    client = connect_unlocked()
+    client.post("/passphrase", {"passphrase": read_secret("New passphrase", twice=True)})
     say("The passphrase is changed. Give it to `alloyd unlock` or in ALLOY_PASSPHRASE from now on.")

@@ -18,3 +18,12 @@ def stopped_daemon(tmp_path: Path) -> Iterator[Daemon]:
 def daemon(stopped_daemon: Daemon) -> Daemon:
     stopped_daemon.start()
     return stopped_daemon
+
+
+@pytest.fixture(scope="module")
+def shared_daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
+    """One for all the tests of a file, each of which leaves it fit for the others."""
+    daemon = Daemon(tmp_path_factory.mktemp("shared"))
+    daemon.start()
+    yield daemon
+    daemon.stop()

@@ -1,0 +1,104 @@
+import sqlite3
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from support.daemon import entry
+
+DAY = 24 * 3600
+
+
+@pytest.fixture
+def daemon(daemon):
+    daemon.client.post("/capture", {"on": True})
+    return daemon
+
+
+def sealed(daemon):
+    """Each wrapped key, label and secret that the store holds."""
+    with closing(sqlite3.connect(daemon.home / "store" / "keys.db")) as keys:
+        rows = [*keys.execute("SELECT * FROM streams"), *keys.execute("SELECT * FROM vault")]
+    return {cell for row in rows for cell in row if isinstance(cell, bytes)}
+
+
+def test_a_site_goes_with_its_workflows_runs_and_secrets_leaving_no_trace(daemon):
+    daemon.record("Kept", "shop.example", "Tokyo")
+    others = sealed(daemon)
+    daemon.record("Checkup", "www.clinic.example", "Reykjavik")
+    daemon.client.post("/workflows/Checkup/runs", {"values": {"City": "Valparaiso"}})
+    daemon.call("secret", "set", "Checkup", "Password", stdin="plum-Orchard-41")
+    doomed = sealed(daemon) - others
+    asked = daemon.call("forget", "--site", "clinic.example", check=False)
+    assert (asked.returncode, "“Checkup”" in asked.stderr, "1 run" in asked.stderr) == (3, 1, 1)
+    assert "Valparaiso" in daemon.events()
+
+    assert daemon.json("forget", "--site", "clinic.example", "--yes")["workflows"] == ["Checkup"]
+    assert daemon.json("status")["needs_you"] == []
+    daemon.kill()
+    files = daemon.on_disk()
+    assert doomed
+    assert not [cell for cell in doomed if cell in files]
+    daemon.start()
+    for word in "clinic", "Checkup", "Reykjavik", "Valparaiso":
+        assert word not in daemon.events()
+        assert word.encode() not in files
+    assert [each["name"] for each in daemon.json("list")] == ["Kept"]
+    assert daemon.json("runs") == []
+    daemon.call("verify")
+
+
+def test_a_workflow_outlives_its_capture_and_is_forgotten_by_name(daemon):
+    daemon.record("Trip", "shop.example", "Tokyo")
+    daemon.report(entry("shop.example", "Lima"))
+    status, screen = daemon.on_terminal("forget", "--last", "15", answers={"Forget it?": "n"})
+    assert (status, "Nothing was changed" in screen, "Lima" in daemon.events()) == (1, True, True)
+    daemon.call("forget", "--last", "15", "--yes")
+    assert "Lima" not in daemon.events()
+    assert daemon.json("show", "Trip")["parameters"][0]["default"] == "Tokyo"
+
+    daemon.record("Other", "shop.example", "Quito")
+    daemon.call("forget", "--workflow", "other", "--yes")
+    assert "Quito" not in daemon.events()
+    assert [each["name"] for each in daemon.json("list")] == ["Trip"]
+
+
+def test_a_range_an_age_and_retention_each_take_only_their_own(stopped_daemon):
+    # What happened before a daemon started is taken on the extension's word.
+    daemon, now = stopped_daemon, time.time()
+    daemon.start()
+    ages = {"Accra": 6, "Bergen": 4, "Cusco": 2, "Dakar": 0.5}
+    daemon.report(*(entry("shop.example", city, at=now - age * DAY) for city, age in ages.items()))
+
+    def left():
+        return [city for city in ages if city in daemon.events()]
+
+    since, until = (datetime.fromtimestamp(now - age * DAY, UTC).isoformat() for age in (4.5, 3.5))
+    daemon.call("forget", "--since", since, "--until", until, "--yes")
+    assert left() == ["Accra", "Cusco", "Dakar"]
+    daemon.call("forget", "--older-than", "5", "--yes")
+    assert left() == ["Cusco", "Dakar"]
+    assert daemon.json("retention") == {"days": 30}
+    assert daemon.call("retention", "1", check=False).returncode == 3
+    assert left() == ["Cusco", "Dakar"]
+    assert daemon.json("retention", "1", "--yes") == {"days": 1}
+    assert left() == ["Dakar"]
+
+    for words, cause in {
+        (): "Say what to forget",
+        ("--site", "shop.example", "--last", "5"): "Say what to forget",
+        ("--since", until, "--until", since): "swap them",
+        ("--since", "yesterday"): "such as",
+        ("--site", ""): "not a host",
+    }.items():
+        assert cause in daemon.refusal("forget", *words, "--yes", status=2)
+    assert left() == ["Dakar"]
+
+
+def test_a_recording_that_loses_a_part_is_discarded(daemon):
+    daemon.call("record", "start", "Trip")
+    daemon.report(entry("shop.example", "Tokyo"))
+    assert daemon.json("forget", "--site", "other.example", "--yes")["recording"] is None
+    assert daemon.json("forget", "--last", "15", "--yes")["recording"] == "Trip"
+    assert daemon.json("status")["recording"] is None

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 _DEEDS = {
     "save": "save update create submit confirm speichern erstellen bestätigen übernehmen "
@@ -32,11 +34,19 @@ _SIGN_IN = re.compile(
     re.I,
 )
 _REFUSING = re.compile(
-    r"\b(not|cannot|can.t|couldn.t|wasn.t|unable|errors?|fail(ed|ure|s)?|invalid|denied|refused"
+    r"\b(not|nothing|no changes?|cannot|can.t|couldn.t|wasn.t|unable|errors?|fail(ed|ure|s)?|invalid|denied|refused"
     r"|rejected|forbidden|required|must|already|wrong|incorrect|expired|try again|nicht|fehler"
     r"|ungültig|erreur|impossible|échec|inválido|no se)\b",
     re.I,
 )
+_AFFIRMING = re.compile(
+    r"\b(success(ful(ly)?)?|saved|created|added|updated|changed|deleted|removed|published|sent"
+    r"|submitted|thank you|erfolgreich|gespeichert|erstellt|enregistrée?|succès|guardado|éxito)\b",
+    re.I,
+)
+_QUOTED = re.compile(r"[“\"«„][^”\"»“]*[”\"»“]|(?<!\w)['‘][^'’]*['’](?!\w)")
+_CENTS = r"^[^.,]*(?:[.,]\d{3})*[.,]\d{1,2}\D*$"
+_SAME_MESSAGE = 0.7
 
 
 def plain(text: str) -> str:
@@ -102,3 +112,42 @@ def refusing_words(text: str) -> set[str]:
 def segments(text: str) -> list[str]:
     """The pieces of a line such as "Lyon, France (LYS)"."""
     return [each.strip() for each in re.split(r",\s|\s[-–—|·/]\s|[()<>]|:\s", text) if each.strip()]
+
+
+def affirms(text: str) -> bool:
+    return bool(_AFFIRMING.search(text))
+
+
+def without(text: str, values: Iterable[str]) -> str:
+    """The site's own words: a customer called "Error Ltd" says nothing of an outcome."""
+    for value in sorted(values, key=len, reverse=True):
+        text = whole(value).sub("", text) if value and value in text else text
+    return text
+
+
+def is_same_message(shown: str, found: str, values: Iterable[str] = ()) -> bool:
+    """They differ at most in values, numbers and a word or two that neither refuses nor widens."""
+    values = list(values)
+    old, new = (
+        [word for word in words(_QUOTED.sub("", without(text, values))) if word.isalpha()]
+        for text in (shown, found)
+    )
+    if refusing_words(" ".join(new)) - refusing_words(" ".join(old)):
+        return False
+    is_close = SequenceMatcher(None, old, new, autojunk=False).ratio() >= _SAME_MESSAGE
+    return is_close and not (set(new) - set(old)) & _QUALIFIERS
+
+
+def holds(content: str, entered: str) -> bool:
+    """Whether a field shows what was entered, allowing for what a mask adds."""
+    found, wanted = plain(content).casefold(), plain(entered).casefold()
+    if found == wanted:
+        return True
+    if re.fullmatch(r"[\d\s.,-]+", wanted):
+        found, wanted = (re.sub(r"[.,]0{1,2}(?=\D*$)", "", each) for each in (found, wanted))
+        # 125 shown as 1.25 is another amount.
+        if bool(re.search(_CENTS, found)) != bool(re.search(_CENTS, wanted)):
+            return False
+    rest = iter(found)
+    is_within = all(letter in rest for letter in wanted.replace(" ", ""))
+    return is_within and "".join(words(found)) == "".join(words(wanted))

@@ -6,9 +6,9 @@ from alloyd.domain.text import Text, Values, outline
 _LONGEST = 60
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, longest: int = _LONGEST) -> str:
     line = " ".join(text.split())
-    return f"“{line if len(line) <= _LONGEST else line[: _LONGEST - 1] + '…'}”"
+    return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
 
 
 def _filled(text: Text, values: Values) -> str:

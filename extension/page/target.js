@@ -31,7 +31,16 @@ function attributesOf(element) {
   // Only these carry a value that the page wrote. In any other field it is the user's.
   const value = element.matches(`button,${BOXES}`) && element.getAttribute("value");
   if (value) kept.value = clipped(value);
+  const icon = element.childElementCount <= 3 && iconOf(element);
+  if (icon) kept.icon = clipped(icon, 80);
   return kept;
+}
+
+/** All that tells one wordless button from the next. @param {Element} element */
+function iconOf(element) {
+  const picture = element.querySelector("use,img") ?? element.querySelector("path,i,span:empty");
+  const marks = ["href", "xlink:href", "src", "d", "class"].map((name) => picture?.getAttribute(name));
+  return marks.find(Boolean)?.split(/[/#]/).at(-1)?.slice(0, 80);
 }
 
 /** @param {Element[]} line */
@@ -107,8 +116,7 @@ function rivalsOf(element, family, name) {
 
 function describeFrame() {
   if (window === window.top) return null;
-  const title = window.frameElement?.getAttribute("title") || document.title;
-  return { url: location.href, title: clipped(title) };
+  return { url: location.href, title: clipped(window.frameElement?.getAttribute("title")) };
 }
 
 /**

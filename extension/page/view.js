@@ -17,7 +17,7 @@ function toneOf(element) {
 }
 
 /** @param {(Document | ShadowRoot)[]} roots */
-function messagesIn(roots) {
+function messageElements(roots) {
   const marked = [
     ...queryAll(LIVE, roots),
     ...queryAll("[class]", roots).filter((each) => MESSAGE_CLASS.test(each.getAttribute("class") ?? "")),
@@ -26,18 +26,29 @@ function messagesIn(roots) {
     .filter((each) => !each.closest(`${BUTTONS},a,label`) && !each.matches(`body,html,${INPUTS}`))
     .filter((each) => each.matches(LIVE) || !each.closest("td"))
     .slice(0, 100)
-    .filter((each) => isShown(each) && !each.querySelector(INPUTS) && textOf(each));
+    .filter((each) => isLegible(each) && !each.querySelector(INPUTS) && textOf(each));
   return shown
     .filter((each) => !shown.some((inner) => inner !== each && each.contains(inner)))
-    .slice(0, MOST_SEEN)
-    .map((each) => ({ text: textOf(each), tone: toneOf(each) }));
+    .slice(0, MOST_SEEN);
+}
+
+/** A one-pixel live region announces page titles and option counts, not outcomes. @param {Element} element */
+function isLegible(element) {
+  return isShown(element) && element.getBoundingClientRect().height > 1;
+}
+
+/** @param {Element} element */
+function describeMessage(element) {
+  return { text: textOf(element), tone: toneOf(element) };
+}
+
+/** @param {(Document | ShadowRoot)[]} roots */
+function headingsIn(roots) {
+  const headings = queryAll("h1,h2,h3,[role=heading]", roots).slice(0, 100).filter(isShown);
+  return headings.slice(0, MOST_SEEN).map(textOf).filter(Boolean);
 }
 
 function describeView() {
   const roots = allRoots();
-  const headings = queryAll("h1,h2,h3,[role=heading]", roots).slice(0, 100).filter(isShown);
-  return {
-    headings: headings.slice(0, MOST_SEEN).map(textOf).filter(Boolean),
-    messages: messagesIn(roots),
-  };
+  return { headings: headingsIn(roots), messages: messageElements(roots).map(describeMessage) };
 }

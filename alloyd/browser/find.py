@@ -1,0 +1,215 @@
+"""Looks for a step's element until it is there, opening what hides it, or says why not."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from playwright.async_api import Error
+from pydantic import TypeAdapter
+
+from alloyd.browser import probe
+from alloyd.browser.choice import Choice, How, choose
+from alloyd.browser.probe import Seen
+from alloyd.browser.sought import Sought
+from alloyd.browser.stop import NotFoundError, StopError
+from alloyd.browser.tab import Moment, Tab
+from alloyd.domain.meaning import deed, words
+from alloyd.domain.targets import Target
+from alloyd.domain.traffic import family, host
+from alloyd.domain.wording import quoted
+
+if TYPE_CHECKING:
+    from playwright.async_api import ElementHandle, Frame
+
+LONGEST_SECONDS = 20.0
+PATIENCE_SECONDS = 2.5
+"""For how long a page with nothing pending may still bring the element."""
+_BEFORE_SEARCHING_SECONDS = 0.7
+_MOST_OPENED = 6
+_MOST_FRAMES = 30
+_SEEN = TypeAdapter(list[Seen])
+
+Patience = Literal["full", "until quiet", "none"]
+
+
+@dataclass(frozen=True)
+class Found:
+    element: ElementHandle
+    frame: Frame
+    seen: Seen
+    how: How
+    opened: tuple[str, ...] = ()
+    """The menus, tabs and sections that were opened to reach it."""
+
+
+@dataclass
+class Search:
+    tab: Tab
+    sought: Sought
+    site: str
+    mask: Callable[[str], str] = str
+    expects_password: bool = False
+    patience: Patience = "full"
+
+    def __post_init__(self) -> None:
+        self._frames: list[Frame] = []
+        self._opened: list[str] = []
+        self._tries = 0
+        self._opened_at = 0.0
+
+    async def run(self) -> Found:
+        choice, moment = Choice(), None
+        async for moment in self.tab.moments(LONGEST_SECONDS):
+            if not moment.view.ready:
+                continue
+            choice = await self._look(moment)
+            if self._is_settled(choice, moment) and (found := await self._take(choice)):
+                return found
+            if self.patience == "none" or (self.patience == "until quiet" and moment.quiet):
+                break
+            if moment.quiet and await self._open_something(choice, moment):
+                continue
+            is_over = min(moment.calm_seconds, moment.waited - self._opened_at) > PATIENCE_SECONDS
+            if is_over and not moment.view.later:
+                break
+        raise self._refusal(choice, moment)
+
+    def _is_settled(self, choice: Choice, moment: Moment) -> bool:
+        """The very element is taken at once. Any other may belong to a view on its way out."""
+        seen = choice.seen
+        if seen is None or not seen.shown or not seen.enabled:
+            return False
+        if choice.how != "same" and moment.view.password and not self.expects_password:
+            return False
+        is_again = seen.last_used and seen.family in ("control", "text")
+        if choice.how == "same" and not is_again:
+            return True
+        return moment.quiet and (
+            choice.how != "ranked" or not moment.view.later or moment.waited > 3
+        )
+
+    async def _look(self, moment: Moment) -> Choice:
+        page = self.tab.page
+        if page.is_closed() or (self.site and family(moment.view.url) != family(self.site)):
+            return Choice()
+        in_frame = self.sought.target.frame is not None
+        self._frames = page.frames[1 : _MOST_FRAMES + 1] if in_frame else [page.main_frame]
+        found = await asyncio.gather(*map(self._candidates, range(len(self._frames))))
+        return choose(self.sought, [seen for each in found for seen in each])
+
+    async def _candidates(self, frame_index: int) -> list[Seen]:
+        try:
+            async with asyncio.timeout(5):
+                frame = self._frames[frame_index]
+                answer = await probe.ask_json(frame, "candidates", _clues(self.sought))
+        except (Error, TimeoutError):
+            return []
+        found = _SEEN.validate_json(answer)
+        if "⟦" in repr(self.sought):
+            found = [_masked(each, self.mask) for each in found]
+        return [each.but(frame_index=frame_index) for each in found]
+
+    async def _take(self, choice: Choice) -> Found | None:
+        assert choice.seen
+        frame = self._frames[choice.seen.frame_index]
+        with suppress(Error):
+            if element := await probe.offered(frame, choice.seen.index):
+                return Found(element, frame, choice.seen, choice.how, tuple(self._opened))
+        return None
+
+    async def _open_something(self, choice: Choice, moment: Moment) -> bool:
+        seen = choice.seen
+        is_absent = seen is None and not choice.is_ambiguous and not moment.view.password
+        if is_absent and (moment.calm_seconds < _BEFORE_SEARCHING_SECONDS or moment.view.later):
+            return False
+        if not (is_absent or (seen and not seen.shown)) or self._tries >= _MOST_OPENED:
+            return False
+        with suppress(Error, IndexError):
+            frame, target = self._frames[seen.frame_index if seen else 0], self.sought.target
+            clues = {
+                "index": seen.index if seen else None,
+                "words": words(f"{target.name} {target.section} {target.near}"),
+                "afresh": not self._tries,
+            }
+            if way := await probe.ask(frame, "nextOpener", clues):
+                self._tries += 1
+                self._opened_at = moment.waited
+                await self._use(frame, way["name"], hover=way["hover"])
+                return True
+        return False
+
+    async def _use(self, frame: Frame, name: str, *, hover: bool) -> None:
+        opener = await probe.offered(frame, 0)
+        if opener and (hover or not deed(name)):
+            await self.tab.mark(frame)
+            await (opener.hover if hover else opener.click)(timeout=1000)
+            self._opened += [] if hover else [name]
+
+    def _refusal(self, choice: Choice, moment: Moment | None) -> StopError:
+        if self.tab.page.is_closed():
+            return StopError("its tab has closed")
+        if moment is None or not moment.view.ready:
+            return StopError("the page did not finish loading; try again when the site is faster")
+        where = host(moment.view.url) or host(self.site)
+        if moment.view.password and not self.expects_password:
+            return signed_out(where)
+        names = ", ".join(dict.fromkeys(_called(each) for each in choice.nearest))
+        if choice.seen:
+            state = "disabled" if choice.seen.shown else "hidden"
+            return NotFoundError(f"{_called(choice.seen)} stayed {state}{_said(moment)}")
+        if choice.is_ambiguous:
+            return NotFoundError(f"more than one fits ({names}); give a value that only one has")
+        if self.site and family(moment.view.url) != family(self.site):
+            return NotFoundError(f"the page is on {where}, not on {host(self.site)}")
+        nearest = f"; the nearest are {names}" if names else ""
+        return NotFoundError(f"it is not on the page{nearest}{_said(moment)}")
+
+
+def signed_out(where: str) -> StopError:
+    return StopError(
+        f"{where} asks for a sign-in; sign in there in your browser, "
+        f"then let runs use that with `alloyd login share {where}`",
+        "needs_you",
+    )
+
+
+def _said(moment: Moment) -> str:
+    bad = next((each.text for each in moment.view.fresh if each.tone == "bad"), None)
+    return f"; the site says {quoted(bad, 200)}" if bad else ""
+
+
+def _called(seen: Seen) -> str:
+    name = quoted(seen.name or seen.label or seen.role or seen.tag)
+    key = seen.within.key if seen.within else ""
+    return f"{name} for {quoted(key)}" if key and key not in name else name
+
+
+def _clues(sought: Sought) -> dict[str, object]:
+    target = sought.target
+    marks = " ".join((target.name, *target.attributes.values(), *target.classes))
+    beside = [pin.text for pin in (sought.label, *sought.row) if pin]
+    return {
+        "family": target.family,
+        "tag": target.tag or "a",
+        "path": target.path,
+        "shape": target.within.shape if target.within else "",
+        "name": sought.name.text if sought.name else target.name,
+        "beside": beside or ([target.label] if target.label and not target.name else []),
+        "words": list(dict.fromkeys(words(marks))),
+    }
+
+
+def _masked(seen: Seen, mask: Callable[[str], str]) -> Seen:
+    record = seen.within and seen.within.but(cells=tuple(map(mask, seen.within.cells)))
+    parts = tuple(map(mask, seen.parts))
+    return seen.but(name=mask(seen.name), label=mask(seen.label), parts=parts, within=record)
+
+
+def fingerprint(seen: Seen, old: Target) -> Target:
+    """What to remember of an element that was found in a changed page."""
+    fields = {key: getattr(seen, key) for key in Target.model_fields}
+    return Target(**fields | {"rivals": old.rivals, "banner": old.banner})

@@ -1,0 +1,131 @@
+// The elements that a step might mean. This only shortens the list: choice.py decides.
+
+const MOST_CANDIDATES = 40;
+const LONGEST_CLUE = 300;
+const CLUE_ATTRIBUTES = /^(id|name|class|href|title|alt|placeholder|value|aria-label|data-.*)$/;
+
+/**
+ * @typedef {object} Clues
+ * @property {Family} family
+ * @property {string} tag
+ * @property {string} path
+ * @property {string} shape That of the record around it.
+ * @property {string} name
+ * @property {string[]} beside Texts of its row or its label.
+ * @property {string[]} words Those of its wording and its attributes.
+ */
+
+/** @type {Element[]} */
+let offered = [];
+
+/** @param {string | null | undefined} text */
+function folded(text) {
+  return oneLine(text).normalize("NFKC").toLowerCase();
+}
+
+/** The innermost elements whose text holds this. @param {string} text @param {Element[]} all */
+function holdersOf(text, all) {
+  const wanted = folded(text);
+  // A redacted piece is known only by its hash, so any short text may be it.
+  const holds = (/** @type {string} */ own) =>
+    wanted.includes("⟦") ? /\d.*\d/.test(own) : folded(own).includes(wanted);
+  return all.filter((each) => {
+    if (!wanted || each.childElementCount > 8 || each.matches("script,style")) return false;
+    const hasOwnText = [...each.childNodes].some((node) => node instanceof Text && node.data.trim());
+    const own = hasOwnText ? (each.textContent ?? "") : "";
+    return own !== "" && own.length < LONGEST_CLUE + wanted.length && holds(own);
+  });
+}
+
+/** @param {Clues} clues @param {Element[]} all @param {Element[]} named */
+function poolFor({ family, tag }, all, named) {
+  if (family !== "control" && family !== "text") {
+    return all.filter((each) => each.matches(INPUTS) && familyOf(each) === family);
+  }
+  const selector = family === "text" ? `${CONTROLS},${CSS.escape(tag)}` : CONTROLS;
+  const meant = named.map((each) => closestOf(each, CONTROLS) ?? each);
+  return [...new Set([...all.filter((each) => each.matches(selector)), ...meant])];
+}
+
+/** @param {Element} element */
+function wordsOn(element) {
+  const own = element.childElementCount > 8 ? "" : element.textContent?.slice(0, LONGEST_CLUE);
+  const given = [...element.attributes].filter(({ name }) => CLUE_ATTRIBUTES.test(name));
+  const label = labelElementOf(element)?.textContent;
+  const text = [own, label, ...given.map(({ value }) => value.slice(0, LONGEST_CLUE))].join(" ");
+  return new Set(folded(text).match(/[\p{L}\p{N}]+/gu));
+}
+
+/** How few levels up an element meets one of those. @param {Element[]} holders */
+function closenessTo(holders) {
+  const marked = new Set(holders.flatMap(lineOf));
+  const exact = (/** @type {Element[]} */ line) => line.findIndex((each) => marked.has(each));
+  return (/** @type {Element[]} */ line) => (marked.size ? 1 / (1 + exact(line)) : 0);
+}
+
+/** @param {string} text @param {Element[]} all */
+function nearness(text, all) {
+  const holders = holdersOf(text, all);
+  const whole = holders.filter((each) => folded(each.textContent) === folded(text));
+  const [toAny, toWhole] = [closenessTo(holders), closenessTo(whole)];
+  return { holders, of: (/** @type {Element[]} */ line) => toAny(line) + toWhole(line) };
+}
+
+/** @param {Element} element */
+function isWithinReach(element) {
+  const label = labelElementOf(element);
+  if (element.matches("input[type=file]") || (element.matches(BOXES) && label && isShown(label))) {
+    return true;
+  }
+  const { right, width } = element.getBoundingClientRect();
+  return isShown(element) && right + scrollX > 0 && (width > 1 || element.matches(INPUTS));
+}
+
+/** @param {Clues} clues */
+function candidates(clues) {
+  const all = queryAll("body *, :host *");
+  const name = nearness(clues.name, all);
+  const beside = clues.beside.map((text) => nearness(text, all));
+  const pool = poolFor(clues, all, name.holders);
+  /** @param {Element} element */
+  const promise = (element) => {
+    const line = lineOf(element);
+    const own = wordsOn(element);
+    const shared = clues.words.filter((word) => own.has(word)).length / (clues.words.length || 1);
+    const placed = element.localName === clues.tag && shared > 0.5 && pathOf(line) === clues.path;
+    const near = beside.reduce((sum, each) => sum + each.of(line), 0);
+    return 4 * shared + 2 * name.of(line) + 8 * near + Number(placed) + Number(element.checkVisibility());
+  };
+  const promises = new Map(pool.map((each) => [each, pool.length > MOST_CANDIDATES ? promise(each) : 0]));
+  const ranked = pool.toSorted((one, other) => Number(promises.get(other)) - Number(promises.get(one)));
+  const kept = new Set([...ranked.slice(0, MOST_CANDIDATES), ...atPath(clues, pool)]);
+  offered = pool.filter((each) => kept.has(each));
+  const known = new Map();
+  return offered.map((element, index) => ({
+    ...describeElement(element, known, clues.shape),
+    index,
+    shown: isWithinReach(element),
+    enabled: !element.matches(":disabled,[aria-disabled=true]"),
+    expanded: element.matches("[aria-expanded=true],[role=tab][aria-selected=true],details[open] > summary"),
+    last_used: element === lastUsed,
+  }));
+}
+
+/** A value that is read, or a search result, shares no words with the one shown. @param {Clues} clues @param {Element[]} pool */
+function atPath({ path }, pool) {
+  try {
+    const found = document.evaluate(path, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE);
+    return pool.filter((each) => each === found.singleNodeValue);
+  } catch {
+    return []; // An imported step may have no path.
+  }
+}
+
+/** @type {Element | undefined} */
+let lastUsed;
+
+/** @param {number} index */
+function take(index) {
+  lastUsed = offered[index];
+  return lastUsed;
+}

@@ -1,0 +1,57 @@
+// Reading fields and text for a run, and hiding secrets from its pictures.
+
+const LONGEST_PAGE_TEXT = 20000;
+/** @type {WeakSet<Element>} */
+const judgedFields = new WeakSet();
+
+/** @param {Element} field */
+function conceal(field) {
+  /** @type {HTMLElement} */ (field).style.setProperty("-webkit-text-security", "disc", "important");
+}
+
+/** @param {(Document | ShadowRoot)[]} roots */
+function concealSecrets(roots) {
+  for (const field of queryAll("input:not([type=hidden],[type=password]),textarea,select", roots)) {
+    if (judgedFields.has(field) || !contentOf(field) || familyOf(field) === "box") continue;
+    judgedFields.add(field);
+    if (secretKindOf(field)) conceal(field);
+  }
+}
+
+/**
+ * Puts the caret where typing should go.
+ * @param {Element} field @param {{appends: boolean, secret: boolean}} how
+ * @returns {boolean} whether keys will now reach it, and nothing else
+ */
+function readyForKeys(field, { appends, secret }) {
+  if (secret) conceal(field);
+  /** @type {HTMLElement} */ (field).focus();
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    if (appends) field.setSelectionRange(field.value.length, field.value.length);
+    else field.select();
+  }
+  return rootOf(field).activeElement === field;
+}
+
+/** What a step left in an element, or null if the page has dropped it. @param {Element} element */
+function held(element) {
+  if (!element.isConnected) return null;
+  return familyOf(element) === "box" ? String(isTicked(element)) : contentOf(element);
+}
+
+/** What to click, since a styled box is often out of sight behind its label. @param {Element} box */
+function faceOf(box) {
+  const label = labelElementOf(box);
+  const isPlain = isShown(box) && getComputedStyle(box).opacity !== "0" && box.clientWidth > 2;
+  return label && isShown(label) && !isPlain ? label : box;
+}
+
+function mainText() {
+  const main = ["main,[role=main]", "article", "body"].flatMap((each) => queryAll(each)).find(isShown);
+  return main ? contentOf(main).slice(0, LONGEST_PAGE_TEXT) : "";
+}
+
+/** @param {HTMLSelectElement} list */
+function optionsOf(list) {
+  return [...list.options].map((option) => (option.disabled ? null : oneLine(option.label)));
+}

@@ -1,0 +1,19 @@
+// What a run can ask of a page. probe.py joins this to the extension's own description of elements.
+
+watchPulse();
+Object.defineProperty(window, Symbol.for("alloy"), {
+  value: {
+    candidates,
+    changed,
+    decliner,
+    faceOf,
+    held,
+    mainText,
+    mark,
+    nextOpener,
+    optionsOf,
+    readyForKeys,
+    state,
+    take,
+  },
+});

@@ -1,0 +1,132 @@
+// How busy the page is, so that a run waits for effects and never for a fixed time.
+
+const SOON_MS = 1000;
+const LATER_MS = 10000;
+const SLOW_LOAD_MS = 3000;
+const LEAVING_MS = 500;
+/** A timer that renews itself more often than this is a clock or a poll. */
+const MOST_RENEWALS = 2;
+const POINTING = /^(mouse|pointer)(move|over|out|enter|leave)$/;
+const WAITING =
+  "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),.spinner,.loading,.loader,.skeleton";
+
+const pageTimeout = window.setTimeout.bind(window);
+const documentId = Math.random().toString(36);
+/** Delays of the pending timers that an action or the page's start may have caused. */
+const causedTimers = /** @type {Map<unknown, number>} */ (new Map());
+const timerUses = /** @type {Map<string, number>} */ (new Map());
+const wakers = /** @type {Set<() => void>} */ (new Set());
+let standingMessages = /** @type {WeakMap<Element, string>} */ (new WeakMap());
+let lastChange = performance.now();
+let lastMark = 0;
+let leftAt = -LEAVING_MS;
+let parsedAt = Number.POSITIVE_INFINITY;
+let hasLoaded = document.readyState === "complete";
+let complaint = "";
+
+function wake() {
+  for (const waker of wakers) waker();
+}
+
+/** Resolves when something happens on the page, or after that long. @param {number} ms */
+function changed(ms) {
+  return new Promise((resolve) => {
+    const waker = () => {
+      wakers.delete(waker);
+      pageTimeout(resolve, 15);
+    };
+    wakers.add(waker);
+    pageTimeout(waker, ms);
+  });
+}
+
+/** @param {Function} callback @param {number} delay */
+function isCaused(callback, delay) {
+  const event = window.event;
+  if (delay > LATER_MS || POINTING.test(event?.type ?? "")) return false;
+  if (event instanceof UIEvent) return true;
+  const kind = `${delay} ${String(callback).slice(0, 80)}`;
+  const uses = (timerUses.get(kind) ?? 0) + 1;
+  timerUses.set(kind, uses);
+  return uses <= MOST_RENEWALS;
+}
+
+function watchTimers() {
+  window.setTimeout = new Proxy(window.setTimeout, {
+    apply(real, _, [callback, delay = 0, ...rest]) {
+      if (typeof callback !== "function" || !isCaused(callback, delay)) {
+        return real.call(window, callback, delay, ...rest);
+      }
+      const run = () => {
+        causedTimers.delete(id);
+        wake();
+        callback.apply(window, rest);
+      };
+      const id = real.call(window, run, delay);
+      causedTimers.set(id, Number(delay));
+      return id;
+    },
+  });
+  window.clearTimeout = new Proxy(window.clearTimeout, {
+    apply(real, _, [id]) {
+      causedTimers.delete(id);
+      real.call(window, id);
+    },
+  });
+}
+
+function watchPulse() {
+  watchTimers();
+  new MutationObserver(() => {
+    lastChange = performance.now();
+    wake();
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  addEventListener("DOMContentLoaded", () => {
+    parsedAt = performance.now();
+  });
+  // Two turns, so that what the page's own listeners put off has run.
+  const loaded = () => {
+    hasLoaded = true;
+    wake();
+  };
+  addEventListener("load", () => pageTimeout(() => pageTimeout(loaded)));
+  addEventListener("beforeunload", () => {
+    leftAt = performance.now();
+  });
+  addEventListener("invalid", noteComplaint, true);
+}
+
+/** @param {Event} event */
+function noteComplaint({ target }) {
+  const field = /** @type {HTMLInputElement} */ (target);
+  complaint ||= `${nameOf(field)}: ${field.validationMessage}`;
+}
+
+/** Before an action: what the page shows by now is not its effect. */
+function mark() {
+  standingMessages = new WeakMap(messageElements(allRoots()).map((each) => [each, textOf(each)]));
+  lastMark = performance.now();
+  complaint = "";
+}
+
+function state() {
+  const now = performance.now();
+  const roots = allRoots();
+  const delays = [...causedTimers.values()];
+  const messages = messageElements(roots);
+  concealSecrets(roots);
+  return {
+    document: documentId,
+    url: location.href,
+    ready: (hasLoaded || now - parsedAt > SLOW_LOAD_MS) && now - leftAt > LEAVING_MS,
+    still_ms: now - Math.max(lastChange, lastMark),
+    reacted: lastChange > lastMark,
+    soon: delays.some((delay) => delay <= SOON_MS),
+    later: delays.length > 0 || queryAll(WAITING, roots).slice(0, 20).some(isShown),
+    headings: headingsIn(roots),
+    messages: messages.map(describeMessage),
+    fresh: messages.filter((each) => standingMessages.get(each) !== textOf(each)).map(describeMessage),
+    password: queryAll("input[type=password]", roots).some(isShown),
+    complaint,
+  };
+}

@@ -1,0 +1,84 @@
+"""The script that a run puts in every page, and what it reports."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from alloyd.domain.actions import Message
+from alloyd.domain.base import Frozen
+from alloyd.domain.targets import Target
+
+if TYPE_CHECKING:
+    from playwright.async_api import ElementHandle, Frame
+
+_SHARED = ("dom", "names", "records", "target", "view", "sensitive")
+_OWN = ("pulse", "candidates", "reach", "fields", "probe")
+_PROBE = 'window[Symbol.for("alloy")]'
+
+
+class Seen(Target):
+    """An element of the live page."""
+
+    index: int = 0
+    frame_index: int = 0
+    shown: bool = True
+    enabled: bool = True
+    expanded: bool = False
+    last_used: bool = False
+    """The step before acted on it."""
+
+
+class View(Frozen):
+    document: str = ""
+    url: str = ""
+    ready: bool = False
+    still_ms: float = 0
+    reacted: bool = False
+    """The page has changed since the latest action."""
+    soon: bool = False
+    """A short timer is pending, such as one that waits for typing to pause."""
+    later: bool = False
+    """A longer timer is pending, or a spinner shows."""
+    headings: tuple[str, ...] = ()
+    messages: tuple[Message, ...] = ()
+    fresh: tuple[Message, ...] = ()
+    """The messages that have appeared since the latest action."""
+    password: bool = False
+    complaint: str = ""
+    """Why the browser would not send a form."""
+
+
+@cache
+def script() -> str:
+    extension, own = files("alloyd.extension"), files("alloyd.browser") / "page"
+    sources = [extension / "redaction" / "rules.js"]
+    sources += [extension / "page" / f"{name}.js" for name in _SHARED]
+    sources += [own / f"{name}.js" for name in _OWN]
+    body = "\n".join(source.read_text("utf-8") for source in sources)
+    return f'(() => {{\nif (Symbol.for("alloy") in window) return;\n{body}\n}})();'
+
+
+async def ask(frame: Frame, function: str, argument: object = None) -> Any:
+    return await frame.evaluate(f"given => {_PROBE}.{function}(given)", argument)
+
+
+async def ask_json(frame: Frame, function: str, argument: object = None) -> str:
+    """Playwright's own encoding of a large answer costs more than finding it."""
+    answer = f"{_PROBE}.{function}(given)"
+    tidy = "(_, value) => typeof value === 'string' ? value.toWellFormed() : value"
+    return str(await frame.evaluate(f"given => JSON.stringify({answer}, {tidy})", argument))
+
+
+async def ask_about(element: ElementHandle, function: str, argument: object = None) -> Any:
+    return await element.evaluate(f"(it, given) => {_PROBE}.{function}(it, given)", argument)
+
+
+async def element_for(element: ElementHandle, function: str) -> ElementHandle | None:
+    return (await element.evaluate_handle(f"it => {_PROBE}.{function}(it)")).as_element()
+
+
+async def offered(frame: Frame, index: int) -> ElementHandle | None:
+    """One of the elements that the frame last offered."""
+    return (await frame.evaluate_handle(f"index => {_PROBE}.take(index)", index)).as_element()

@@ -1,0 +1,58 @@
+"""One run's browser context, and the tabs in it."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from playwright.async_api import Error
+
+from alloyd.browser import probe
+from alloyd.browser.find import signed_out
+from alloyd.browser.requests import Requests
+from alloyd.browser.stop import StopError
+from alloyd.browser.tab import Tab
+from alloyd.domain.traffic import host, origin
+
+if TYPE_CHECKING:
+    from playwright.async_api import BrowserContext, Page
+
+OPEN_MS = 45_000
+
+
+class Session:
+    def __init__(self, context: BrowserContext) -> None:
+        self.context = context
+        self._requests = Requests(context)
+        self._blank = list(context.pages)
+
+    @classmethod
+    async def begin(cls, context: BrowserContext) -> Session:
+        await context.add_init_script(probe.script())
+        return cls(context)
+
+    async def new_tab(self) -> Tab:
+        page = self._blank.pop() if self._blank else await self.context.new_page()
+        return Tab(page, self._requests)
+
+    def adopt(self, popup: Page, opener: Tab) -> Tab:
+        return Tab(popup, self._requests, opener)
+
+
+async def go_to(tab: Tab, url: str) -> None:
+    if not origin(url):
+        raise StopError("only an http or https address can be opened")
+    try:
+        answer = await tab.page.goto(url, wait_until="commit", timeout=OPEN_MS)
+    except Error as error:
+        if "Download is starting" in error.message:
+            return
+        code = re.search(r"net::ERR_(\w+)", error.message)
+        cause = code[1].lower().replace("_", " ") if code else "no answer in time"
+        raise StopError(
+            f"{origin(url)} cannot be reached ({cause}); run it again when the site is up"
+        ) from None
+    if answer and answer.status == 401:
+        raise signed_out(host(url))
+    if answer and answer.status >= 400 and answer.status != 403:
+        raise StopError(f"the site answered {answer.status}; check that the page still exists")

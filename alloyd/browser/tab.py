@@ -1,0 +1,172 @@
+"""A run's tab: what it shows, whether it has come to rest, and the dialogs that it raises."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from playwright.async_api import Error
+
+from alloyd.browser import probe
+from alloyd.browser.probe import View
+from alloyd.browser.requests import Flight, Requests
+from alloyd.domain.actions import Dialog, Message
+from alloyd.domain.meaning import is_same_message
+
+if TYPE_CHECKING:
+    from playwright import async_api as pw
+
+STILL_MS = 100
+RESTLESS_SECONDS = 1.5
+"""A page that keeps moving with nothing pending has an animation, and counts as at rest."""
+LOOK_AGAIN_MS = 40
+_HUNG_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Moment:
+    view: View
+    busy: bool
+    """It is loading, or a request that the latest action caused is unanswered."""
+    calm_seconds: float
+    """For how long no request or short timer has been pending."""
+    waited: float
+
+    @property
+    def quiet(self) -> bool:
+        is_still = self.view.still_ms >= STILL_MS or self.calm_seconds >= RESTLESS_SECONDS
+        return is_still and not self.busy and not (self.view.soon and self.waited < 5)
+
+
+class Tab:
+    def __init__(self, page: pw.Page, requests: Requests, opener: Tab | None = None) -> None:
+        self.page = page
+        self.opener = opener
+        self.before = View()
+        """What it showed just before the latest action."""
+        self.popups: list[pw.Page] = []
+        self.downloads: list[pw.Download] = []
+        self.alerts: list[Message] = []
+        self.declined: str | None = None
+        """A question that the demonstration did not show, and so was answered with no."""
+        self._requests = requests
+        self._frame = page.main_frame
+        self._marked = time.monotonic()
+        self._dialogs: list[Dialog] = []
+        self._values: Sequence[str] = ()
+        self._devtools: pw.CDPSession | None = None
+        page.on("popup", lambda popup: self.popups.append(popup))
+        page.on("download", lambda download: self.downloads.append(download))
+        page.on("dialog", self._answer)
+
+    async def mark(
+        self,
+        frame: pw.Frame | None = None,
+        dialogs: Sequence[Dialog] = (),
+        values: Sequence[str] = (),
+    ) -> None:
+        """Called just before an action. `values` may stand in its dialogs."""
+        self._frame = frame or self.page.main_frame
+        self._dialogs, self._values = list(dialogs), values
+        self.popups, self.downloads, self.alerts, self.declined = [], [], [], None
+        with suppress(Error):
+            self.before, *_ = await asyncio.gather(
+                self.view(), *(probe.ask(each, "mark") for each in self._watched())
+            )
+        self._marked = time.monotonic()
+
+    def flights(self) -> list[Flight]:
+        return self._requests.since(self.page, self._marked)
+
+    async def view(self) -> View:
+        """That of the page and of the frame last acted in. Not ready while the page is replaced."""
+        if self.page.is_closed():
+            return await self.opener.view() if self.opener else View(ready=True, still_ms=STILL_MS)
+        try:
+            async with asyncio.timeout(_HUNG_SECONDS):
+                answers = [await probe.ask_json(each, "state") for each in self._watched()]
+        except (Error, TimeoutError):
+            # The browser's own error page runs no scripts.
+            failed = self.page.url.startswith("chrome-error:")
+            return View(ready=failed, still_ms=STILL_MS * failed)
+        return _joined([View.model_validate_json(each) for each in answers])
+
+    async def moments(self, seconds: float) -> AsyncIterator[Moment]:
+        """One for each change of the page, for at most that long."""
+        began = active = time.monotonic()
+        while (now := time.monotonic()) - began < seconds:
+            is_leaving = self._requests.is_navigating(self.page)
+            view = View() if is_leaving else await self.view()
+            busy = not view.ready or self._requests.is_busy(self.page, self._marked)
+            now = time.monotonic()
+            active = now if busy or (view.soon and now - began < 5) else active
+            yield Moment(view, busy, now - active, now - began)
+            await self._changed(is_leaving)
+
+    async def rest(self, seconds: float) -> Moment | None:
+        """Waits until the page is quiet, or for that long."""
+        async for moment in self.moments(seconds):
+            if moment.quiet:
+                return moment
+        return None
+
+    async def picture(self) -> bytes | None:
+        """A JPEG. It goes by DevTools, because Playwright's own waits for fonts and restyles."""
+        with suppress(Error, TimeoutError):
+            async with asyncio.timeout(_HUNG_SECONDS / 5):
+                self._devtools = self._devtools or await self.page.context.new_cdp_session(
+                    self.page
+                )
+                options = {"format": "jpeg", "quality": 55, "optimizeForSpeed": True}
+                taken = await self._devtools.send("Page.captureScreenshot", options)
+                return base64.b64decode(taken["data"])
+        return None
+
+    def _watched(self) -> list[pw.Frame]:
+        frames = dict.fromkeys((self.page.main_frame, self._frame))
+        return [each for each in frames if not each.is_detached()]
+
+    async def _changed(self, is_leaving: bool) -> None:
+        if not is_leaving:
+            with suppress(Error, TimeoutError, IndexError):
+                async with asyncio.timeout(1):
+                    await probe.ask(self._watched()[-1], "changed", LOOK_AGAIN_MS)
+                    return
+        await asyncio.sleep(LOOK_AGAIN_MS / 2000)
+
+    async def _answer(self, dialog: pw.Dialog) -> None:
+        shown = next((each for each in self._dialogs if each.kind == dialog.type), None)
+        with suppress(Error):
+            if dialog.type in ("alert", "beforeunload"):
+                self.alerts += [Message(text=dialog.message)] if dialog.message else []
+                await dialog.accept()
+            elif shown and is_same_message(shown.text, dialog.message, self._values):
+                self._dialogs.remove(shown)
+                await (dialog.accept(shown.answer) if shown.accepted else dialog.dismiss())
+            else:
+                self.declined = dialog.message
+                await dialog.dismiss()
+
+
+def _joined(views: list[View]) -> View:
+    top, inner = views[0], views[-1]
+    if top is inner:
+        return top
+    return top.but(
+        document=top.document + inner.document,
+        ready=top.ready and inner.ready,
+        still_ms=min(top.still_ms, inner.still_ms),
+        **{
+            key: getattr(top, key) or getattr(inner, key)
+            for key in ("reacted", "soon", "later", "password", "complaint")
+        },
+        **{
+            key: getattr(top, key) + getattr(inner, key)
+            for key in ("headings", "messages", "fresh")
+        },
+    )

@@ -1,0 +1,81 @@
+"""Runs a workflow's nodes in one browser context, each as soon as those before it are done."""
+
+import asyncio
+from contextlib import suppress
+
+from playwright.async_api import Error
+
+from alloyd.browser.launch import Browsers
+from alloyd.browser.session import Session
+from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
+from alloyd.domain.workflows import SUMMARY, Node, Workflow
+from alloyd.runner.inputs import Inputs
+from alloyd.runner.nodes import run_node
+from alloyd.runner.pictures import Pictures
+from alloyd.runner.scope import Report, Scope
+from alloyd.runner.summary import plain_summary
+from alloyd.runner.tabs import Tabs
+
+_WORST_FIRST = ("unknown", "needs_you", "failed", "cancelled")
+
+
+async def execute(
+    workflow: Workflow, inputs: Inputs, browsers: Browsers, report: Report
+) -> RunFinished:
+    """The caller has the user's approval for the steps that commit."""
+    async with browsers.context(inputs.sign_ins) as context:
+        pictures = Pictures(inputs.on_picture)
+        values = workflow.defaults() | dict(inputs.values)
+        scope = Scope(workflow, inputs, await Session.begin(context), report, pictures, values)
+        end = await _Graph(scope).run()
+        await pictures.finish()
+        if inputs.on_sign_ins:
+            with suppress(Error):
+                await inputs.on_sign_ins(await context.storage_state())
+    if end.status == "succeeded" and scope.repairs and inputs.on_repairs:
+        await inputs.on_repairs(scope.repairs)
+    return end
+
+
+class _Graph:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._tabs = Tabs(scope)
+        self._finished: dict[str, NodeFinished] = {}
+        self._ended = {node.id: asyncio.Event() for node in scope.workflow.nodes}
+
+    async def run(self) -> RunFinished:
+        try:
+            async with asyncio.TaskGroup() as group:
+                for node in self._scope.workflow.in_order():
+                    group.create_task(self._in_turn(node))
+        except ExceptionGroup as faults:
+            raise faults.exceptions[0] from None
+        ends = self._finished.values()
+        outputs = {k: v for end in ends if end.node != SUMMARY for k, v in end.outputs.items()}
+        done = RunFinished(status="succeeded", outputs=outputs, notes=tuple(self._scope.notes))
+        stopped = [end for end in ends if end.status != "succeeded"]
+        if not stopped:
+            return done.but(result=self._finished[SUMMARY].outputs["result"])
+        worst = min(stopped, key=lambda end: _WORST_FIRST.index(end.status))
+        return done.but(status=worst.status, reason=worst.reason)
+
+    async def _in_turn(self, node: Node) -> None:
+        for parent in node.after:
+            await self._ended[parent].wait()
+        # Once any node has stopped no other begins, though one under way may finish.
+        if all(end.status == "succeeded" for end in self._finished.values()):
+            await self._scope.report(NodeStarted(node=node.id))
+            end = self._summary() if node.id == SUMMARY else await self._work(node)
+            self._finished[node.id] = end
+            await self._scope.report(end)
+        self._ended[node.id].set()
+
+    async def _work(self, node: Node) -> NodeFinished:
+        self._tabs.begin(node)
+        return await run_node(node, self._scope, self._tabs)
+
+    def _summary(self) -> NodeFinished:
+        scope = self._scope
+        result = scope.safe(plain_summary(scope.workflow, self._finished, scope.values))
+        return NodeFinished(node=SUMMARY, status="succeeded", outputs={"result": result})

@@ -1,0 +1,26 @@
+"""A picture of each step, taken while the run goes on."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from alloyd.browser.tab import Tab
+
+
+class Pictures:
+    def __init__(self, keep: Callable[[str, str, bytes], Awaitable[None]] | None) -> None:
+        self._keep = keep
+        self._taking: set[asyncio.Task[None]] = set()
+
+    def take(self, tab: Tab, node: str, step: str) -> None:
+        if self._keep:
+            task = asyncio.create_task(self._take(tab, node, step))
+            self._taking.add(task)
+            task.add_done_callback(self._taking.discard)
+
+    async def finish(self) -> None:
+        """A picture that cannot be kept is no reason to fail a run."""
+        await asyncio.gather(*self._taking, return_exceptions=True)
+
+    async def _take(self, tab: Tab, node: str, step: str) -> None:
+        if self._keep and (picture := await tab.picture()):
+            await self._keep(node, step, picture)

@@ -1,0 +1,226 @@
+"""Performs a node's steps, each only once its element is certain and the last has had its effect."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from playwright.async_api import Error
+
+from alloyd.browser import effects, perform, probe
+from alloyd.browser.find import Found, Patience, Search, fingerprint, signed_out
+from alloyd.browser.session import go_to
+from alloyd.browser.sought import sought_by
+from alloyd.browser.stop import NotFoundError, OutOfReachError, StopError
+from alloyd.browser.tab import Tab
+from alloyd.domain.runs import CommitSent, StepDone
+from alloyd.domain.steps import Aim, Step
+from alloyd.domain.text import references, render
+from alloyd.domain.traffic import host, origin, route
+from alloyd.domain.wording import quoted, step_words
+from alloyd.domain.workflows import Node
+from alloyd.runner import reading
+from alloyd.runner.entries import Entries, Entry
+from alloyd.runner.scope import Scope
+from alloyd.runner.tabs import Tabs
+
+_TRIES = 3
+_REST_BEFORE_COMMIT_SECONDS = 12.0
+_REST_BEFORE_READING_SECONDS = 30.0
+
+
+@dataclass
+class Replay:
+    node: Node
+    scope: Scope
+    tabs: Tabs
+    outputs: dict[str, str] = field(default_factory=dict)
+    sent: set[str] = field(default_factory=set)
+    """The ids of the commits that have been sent."""
+    _entries: Entries = field(default_factory=Entries)
+    _absent_banners: list[Step] = field(default_factory=list)
+
+    async def do(self, step: Step) -> None:
+        """Raises StopError. After a NotFoundError the step has done nothing."""
+        tab = await self.tabs.of(self.node, step)
+        try:
+            note = await self._do(tab, step)
+            self.tabs.follow(self.node, step, tab)
+            await self._keep_downloads(tab, step)
+        finally:
+            self.scope.pictures.take(tab, self.node.id, step.id)
+        words = self.scope.safe(step_words(step, self.scope.values))
+        note = note and self.scope.safe(note)
+        self.scope.notes += [f"{words}: {note}."] if note else []
+        await self.scope.report(StepDone(node=self.node.id, step=step.id, words=words, note=note))
+
+    async def _do(self, tab: Tab, step: Step) -> str | None:
+        if step.kind in ("navigate", "back"):
+            self._entries.take(tab)
+            await tab.mark()
+            if step.kind == "back":
+                await tab.page.go_back(wait_until="commit")
+            else:
+                await go_to(tab, self.scope.address(step.value))
+            await effects.arrival(tab, step)
+            return None
+        if step.kind == "read":
+            return await self._read(tab, step)
+        if step.commits or step.signs_in or (step.expect.url and step.kind in ("click", "key")):
+            await self._read_back(tab, step)
+        try:
+            return await self._act(tab, step)
+        except NotFoundError:
+            if not self._can_do_without(tab, step):
+                raise
+            self._absent_banners += [step] if step.aim and step.aim.target.banner else []
+            return None if step.optional else "it is no longer needed, and was skipped"
+
+    def _can_do_without(self, tab: Tab, step: Step) -> bool:
+        """It only led to the next step, which must still find its own element."""
+        if step.commits or step.signs_in or step.aim is None or step.kind not in ("click", "hover"):
+            return step.optional
+        if step.optional or step.aim.pins() or step == self.node.steps[-1]:
+            return step.optional
+        shown = step.expect.url
+        is_there = (
+            shown is not None and route(shown) == route(tab.page.url) and "*" not in route(shown)
+        )
+        return is_there or (step.aim.target.opens and step.aim.target.role != "tab")
+
+    async def _find(self, tab: Tab, step: Step, aim: Aim, patience: Patience = "full") -> Found:
+        secrets = self.scope.inputs.secrets
+        used = {ref.name for each in self.node.steps for ref in each.references()}
+        mask = self.scope.inputs.mask
+        sought = sought_by(step, aim, self.scope.values, mask if "⟦" in repr(aim) else str)
+        return await Search(tab, sought, step.site, mask, bool(used & set(secrets)), patience).run()
+
+    async def _act(self, tab: Tab, step: Step) -> str | None:
+        assert step.aim
+        patience: Patience = "until quiet" if self._can_do_without(tab, step) else "full"
+        for tries_left in reversed(range(1 if step.optional else _TRIES)):
+            found = await self._find(tab, step, step.aim, "none" if step.optional else patience)
+            if step.kind == "click" and step.aim.target.opens and found.seen.expanded:
+                return None
+            try:
+                await self._perform(tab, step, found)
+                break
+            except OutOfReachError:
+                if not tries_left:
+                    raise
+                await self._uncover(tab, found)
+        await self._await_effect(tab, step)
+        return self._note(step, found)
+
+    async def _perform(self, tab: Tab, step: Step, found: Found) -> None:
+        value, is_secret = self._value(step, found)
+        onto = await self._find(tab, step, step.destination) if step.destination else None
+        act = await perform.prepare(tab, step, found, value, secret=is_secret, onto=onto)
+        await tab.mark(found.frame, step.expect.dialogs, self.scope.own_words())
+        self._entries.add(tab, Entry(step, found, value))
+        if act is None:
+            return
+        if step.commits:
+            self.sent.add(step.id)
+            await self.scope.report(CommitSent(node=self.node.id, step=step.id))
+        try:
+            await act()
+        except Error:
+            # A commit may have gone out all the same, and a pop-up may close on its own button.
+            if not (step.commits or tab.page.is_closed()):
+                raise OutOfReachError("something covers it") from None
+
+    def _value(self, step: Step, found: Found) -> tuple[str, bool]:
+        secrets = self.scope.inputs.secrets
+        used = {ref.name for ref in references(step.value)} & set(secrets)
+        here = origin(found.frame.url) or origin(found.frame.page.url)
+        for parameter in self.scope.workflow.parameters:
+            if parameter.name in used and parameter.site != here:
+                raise StopError(f"this secret is for {parameter.site}, and the page is on {here}")
+        return render(step.value, {**self.scope.values, **secrets}), bool(used)
+
+    async def _await_effect(self, tab: Tab, step: Step) -> None:
+        if step.id in self.sent:
+            seen = await effects.confirmation(tab, step, self.scope.own_words())
+            for wanted in step.made_up:
+                if (found := reading.made_up_id(wanted, seen)) is not None:
+                    self._save(wanted.name, found)
+        elif step.signs_in:
+            await effects.signed_in(tab, step)
+        elif step.kind not in ("enter", "tick") or step.expect.url:
+            await effects.arrival(tab, step)
+
+    def _note(self, step: Step, found: Found) -> str | None:
+        assert step.aim
+        seen, old = found.seen, step.aim.target
+        if found.how == "ranked":
+            return (
+                f"no result has that name, so the one in its place was taken, {quoted(seen.name)}"
+            )
+        notes = [f"reached by opening {quoted(name)}" for name in found.opened[-1:] if name]
+        if found.how == "healed" and not step.aim.pins():
+            target = fingerprint(seen, old)
+            self.scope.repairs.append(step.but(aim=step.aim.but(target=target)))
+            if seen.name != old.name and step.kind != "read":
+                notes.append(f"found as {quoted(seen.name or seen.label or seen.tag)}")
+        return ", ".join(notes) or None
+
+    async def _uncover(self, tab: Tab, found: Found) -> None:
+        """A banner that was absent at its step may have come since."""
+        banners, self._absent_banners = self._absent_banners, []
+        for step in banners:
+            with suppress(NotFoundError):
+                await self._act(tab, step)
+        await perform.uncover(tab, found)
+
+    async def _read_back(self, tab: Tab, step: Step) -> None:
+        entries = self._entries.take(tab)
+        if step.commits:
+            await tab.rest(_REST_BEFORE_COMMIT_SECONDS)
+        if wrong := [each for each in entries if await self._differs(tab, each) is not None]:
+            for entry in wrong:
+                await self._act(tab, entry.step)
+            await tab.rest(_REST_BEFORE_COMMIT_SECONDS)
+            again = {each.step.id: each for each in (*entries, *self._entries.take(tab))}
+            for entry in again.values():
+                if (content := await self._differs(tab, entry)) is not None:
+                    is_secret = self._value(entry.step, entry.found)[1]
+                    shows = "something else" if is_secret else quoted(content)
+                    words = step_words(entry.step, self.scope.values)
+                    raise StopError(
+                        f"nothing was sent, because after {words} the page shows {shows}"
+                    )
+
+    async def _differs(self, tab: Tab, entry: Entry) -> str | None:
+        """What the field holds instead. One that the page has redrawn is looked for again."""
+        content = await entry.content()
+        if content is None and entry.step.aim:
+            with suppress(StopError):
+                found = await self._find(tab, entry.step, entry.step.aim, "none")
+                content = await Entry(entry.step, found, entry.value).content()
+        return None if content is None or entry.is_in(content) else content
+
+    async def _read(self, tab: Tab, step: Step) -> str | None:
+        assert step.saves
+        moment = await tab.rest(_REST_BEFORE_READING_SECONDS)
+        if step.aim is None:
+            if moment and moment.view.password and not any(s.signs_in for s in self.node.steps):
+                raise signed_out(host(step.site))
+            self._save(step.saves, str(await probe.ask(tab.page.main_frame, "mainText")).strip())
+            return None
+        found = await self._find(tab, step, step.aim)
+        text = await probe.ask_about(found.element, "held")
+        self._save(step.saves, reading.between(text or "", step.around))
+        return self._note(step, found)
+
+    async def _keep_downloads(self, tab: Tab, step: Step) -> None:
+        if step.expect.download and step.commits:
+            await effects.arrival(tab, step)
+        kept = await reading.keep_downloads(tab, self.scope.inputs.downloads)
+        if step.expect.download and not kept:
+            raise StopError("no download began")
+        for path in kept:
+            count = sum(name.startswith("download") for name in self.scope.values)
+            self._save(f"download_{count + 1}" if count else "download", str(path))
+
+    def _save(self, name: str, value: str) -> None:
+        self.scope.values[name] = value
+        self.outputs[name] = self.scope.safe(value)

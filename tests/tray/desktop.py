@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +20,13 @@ PANEL = ("--edge", "top", "--align", "left", "--widthtype", "request", "--height
 BUS = """<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
 </policy></busconfig>"""
+# Starts a desktop entry as a login does.
+LAUNCH = (
+    sys.executable,
+    "-c",
+    "import sys; from gi.repository import Gio;"
+    "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()",
+)
 
 
 def until(ready: Callable[[], object], what: str) -> None:

@@ -12,6 +12,8 @@ from alloyd.config import Config
 from alloyd.tray import autostart
 from support.daemon import PASSPHRASE, Daemon
 
+from .desktop import LAUNCH
+
 AWKWARD = ["two words", 'a"quote', "$HOME `id`", "100%u", "back\\slash", "new\nline=1", "<&>é"]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Uses a desktop entry.")
 
@@ -49,11 +51,7 @@ def test_a_desktop_hands_every_argument_over_unchanged(tmp_path: Path) -> None:
     echo = [sys.executable, "-c", "import json, sys; print(json.dumps(sys.argv[1:]))"]
     entry = tmp_path / "echo.desktop"
     entry.write_bytes(autostart.desktop_entry([*echo, *AWKWARD]))
-    launch = (
-        "import sys; from gi.repository import Gio;"
-        "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()"
-    )
-    assert json.loads(subprocess.check_output([sys.executable, "-c", launch, entry])) == AWKWARD
+    assert json.loads(subprocess.check_output([*LAUNCH, entry])) == AWKWARD
 
 
 def test_macos_gets_a_launch_agent(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -1,4 +1,5 @@
 import shlex
+import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,9 @@ from alloyd.browser.paired import LOOPBACK_ONLY
 from alloyd.tray.icons import LOOKS
 from support.daemon import Daemon
 
-from .desktop import until, virtual_desktop
+from .desktop import LAUNCH, until, virtual_desktop
+
+VISIBLE_BROWSER = ("search", "--onlyvisible", "--name", "Sign in")
 
 
 @pytest.fixture
@@ -38,6 +41,11 @@ def test_on_a_desktop_up_shows_the_tray_and_a_paired_browser(alloy: Daemon, tmp_
         until(lambda: desktop.shows(LOOKS["off"][0]), "the icon")
         until(lambda: desktop.xdotool("search", "--name", "Sign in"), "the practice site")
 
+        desktop.xdotool("search", "--name", "Sign in", "windowminimize", "--sync")
+        until(lambda: not desktop.xdotool(*VISIBLE_BROWSER), "the window to go")
+        desktop.choose(3)  # Open the studio
+        until(lambda: desktop.xdotool(*VISIBLE_BROWSER), "the window to come back")
+
 
 def test_a_browser_that_fails_leaves_alloy_running(alloy: Daemon, tmp_path: Path) -> None:
     with virtual_desktop(tmp_path) as desktop:
@@ -45,4 +53,15 @@ def test_a_browser_that_fails_leaves_alloy_running(alloy: Daemon, tmp_path: Path
         done = alloy.call("up", check=False)
         assert done.returncode == 1
         assert done.stderr.splitlines()[-1].startswith("The browser did not start")
+        assert alloy.json("status")["state"] == "off"
+
+
+def test_the_login_entry_starts_the_tray_and_the_daemon(alloy: Daemon, tmp_path: Path) -> None:
+    with virtual_desktop(tmp_path) as desktop:
+        alloy.env |= desktop.env
+        alloy.call("autostart", "on")
+        # A login knows no port, so the daemon is found only if the entry carries it.
+        login = alloy.env | {"ALLOY_PORT": "invalid"}
+        subprocess.run([*LAUNCH, tmp_path / "autostart" / "alloyd.desktop"], env=login, check=True)
+        until(lambda: desktop.shows(LOOKS["off"][0]), "the icon")
         assert alloy.json("status")["state"] == "off"

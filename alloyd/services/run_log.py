@@ -1,8 +1,8 @@
 """Runs as they are stored. One is read only when it is asked for."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Sequence
-from typing import Literal
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
@@ -11,6 +11,11 @@ from alloyd.domain.runs import CommitSent, Outcome, RunFinished, RunStarted, Ste
 from alloyd.errors import NotFoundError
 from alloyd.services.feed import Feed
 from alloyd.store.store import Recorded, Store
+
+Event = TypeVar("Event", bound=Frozen)
+
+_PROSE = {"values", "ask", "words", "note", "notes", "outputs", "reason", "result"}
+"""The fields of a run's events that can quote a page or the user."""
 
 
 class Run(Frozen):
@@ -54,6 +59,17 @@ def summary(log: Sequence[Recorded]) -> Run | None:
         notes=end.notes,
         finished=log[-1].at,
     )
+
+
+def masked(event: Event, mask: Callable[[str], str]) -> Event:
+    """The event as it may be stored: a run's log keeps no more than capture would."""
+
+    def clean(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: mask(text) for name, text in value.items()}
+        return tuple(map(mask, value)) if isinstance(value, tuple) else mask(value)
+
+    return event.but(**{name: clean(value) for name, value in event if value and name in _PROSE})
 
 
 def cut_short(events: Iterable[Frozen], status: Outcome, cause: str, way_out: str) -> RunFinished:

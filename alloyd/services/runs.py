@@ -14,7 +14,7 @@ from alloyd.domain.runs import Progress, RunFinished, RunStarted
 from alloyd.errors import AlloyError
 from alloyd.services.feed import Feed
 from alloyd.services.plans import Plan, RunRequest, plan
-from alloyd.services.run_log import Run, RunLog, cut_short
+from alloyd.services.run_log import Run, RunLog, cut_short, masked
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Workflows
 from alloyd.store.store import Recorded, Store
@@ -86,15 +86,15 @@ class Runs:
             workflow_id=saved.id,
             workflow=saved.workflow.name,
             version=saved.version,
-            values={name: self._mask(value) for name, value in planned.values.items()},
-            ask=request.ask and self._mask(request.ask),
+            values=planned.values,
+            ask=request.ask,
         )
         self._check_room()
         stream = await self._store.create("run", {"workflow": saved.id, "sites": " ".join(hosts)})
         self._check_room()
         active = self._active[stream.id] = _Active()
         try:
-            await self.log.append(stream.id, started)
+            await self.log.append(stream.id, masked(started, self._mask))
         except BaseException:
             self._release(stream.id)
             raise
@@ -156,6 +156,7 @@ class Runs:
                 end = RunFinished(status="needs_you", reason=obstacle)
             else:
                 end = await self._outcome(id_, active, planned)
+            end = masked(end, self._mask)
             if end.status in ("needs_you", "unknown"):
                 self.attention[planned.saved.id] = Call(id_, end.reason or "")
             await self.log.append(id_, end)
@@ -188,7 +189,7 @@ class Runs:
 
         async def report(event: Progress) -> None:
             active.reported.append(event)
-            await self.log.append(id_, event)
+            await self.log.append(id_, masked(event, self._mask))
 
         inputs = Inputs(planned.values, planned.secrets, self.downloads / id_, self._mask)
         return await execute(planned.workflow, inputs, self._browsers, report)

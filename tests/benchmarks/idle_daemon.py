@@ -3,8 +3,9 @@
     python tests/benchmarks/idle_daemon.py [SECONDS]
 
 Capture is on, a workflow is stored, an extension is connected and pings as the real one does, and
-a client follows changes as the tray does. Both processes are read from /proc over the same
-seconds, so it needs Linux. Exits with 1 if the daemon misses a target.
+a client follows changes as the tray does. A second daemon has just made that workflow, and so has
+loaded Playwright; its browser, which closes after five idle minutes, is not counted. All are read
+from /proc over the same seconds, so it needs Linux. Exits with 1 if a daemon misses a target.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import aiohttp
@@ -25,6 +27,7 @@ from support.daemon import Daemon, entry
 TARGET_MB = 80
 TARGET_PERCENT = 0.5
 PING_SECONDS = 20
+SETTLING_SECONDS = 10
 BARE = "import asyncio; asyncio.run(asyncio.Event().wait())"
 
 
@@ -39,8 +42,14 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
 
 
-async def idle(daemon: Daemon, pids: list[int], seconds: float) -> list[tuple[float, float]]:
-    """Each process's resident megabytes and percent of a core."""
+async def cost(pid: int, seconds: float) -> tuple[float, float]:
+    """Resident megabytes, and percent of a core."""
+    began, used = time.monotonic(), cpu_seconds(pid)
+    await asyncio.sleep(seconds)
+    return megabytes(pid), 100 * (cpu_seconds(pid) - used) / (time.monotonic() - began)
+
+
+async def keep_company(daemon: Daemon) -> None:
     api = f"http://127.0.0.1:{daemon.port}{API}"
     owner = {"Authorization": f"Bearer {daemon.client.config.token_file.read_text()}"}
     async with (
@@ -49,41 +58,43 @@ async def idle(daemon: Daemon, pids: list[int], seconds: float) -> list[tuple[fl
         session.get(f"{api}/changes", headers=owner),
     ):
         await link.send_json({"type": "hello", "token": daemon.extension_token})
-        await link.receive_json()
-        began, before = time.monotonic(), [cpu_seconds(pid) for pid in pids]
-        while (left := began + seconds - time.monotonic()) > 0:
+        while True:
             await link.send_json({"type": "ping"})
-            await asyncio.sleep(min(left, PING_SECONDS))
-        took = time.monotonic() - began
-        return [
-            (megabytes(pid), 100 * (cpu_seconds(pid) - used) / took)
-            for pid, used in zip(pids, before, strict=True)
-        ]
+            await asyncio.sleep(PING_SECONDS)
+
+
+async def idle(daemons: list[Daemon], bare: int, seconds: float) -> list[tuple[float, float]]:
+    async with asyncio.TaskGroup() as group:
+        company = [group.create_task(keep_company(each)) for each in daemons]
+        await asyncio.sleep(SETTLING_SECONDS)
+        pids = [*(each.process.pid for each in daemons), bare]
+        costs = await asyncio.gather(*(cost(pid, seconds) for pid in pids))
+        for task in company:
+            task.cancel()
+    return costs
 
 
 def main(seconds: float) -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        daemon = Daemon(Path(folder))
-        bare = subprocess.Popen([sys.executable, "-c", BARE])
-        try:
+    with ExitStack() as held:
+        bare = held.enter_context(subprocess.Popen([sys.executable, "-c", BARE]))
+        held.callback(bare.kill)
+        daemons = [Daemon(Path(held.enter_context(tempfile.TemporaryDirectory()))) for _ in (1, 2)]
+        for daemon in daemons:
+            held.callback(daemon.stop)
             daemon.start()
             daemon.record("Trip", "shop.example", "Tokyo")
             daemon.call("capture", "on")
-            # As after logging in: recording has loaded the browser's driver, which stays loaded.
-            daemon.stop()
-            daemon.start()
+        daemons[0].stop()
+        daemons[0].start()
+        for daemon in daemons:
             daemon.report(*(entry("shop.example", f"City {number}") for number in range(100)))
-            ours, baseline = asyncio.run(idle(daemon, [daemon.process.pid, bare.pid], seconds))
-        finally:
-            daemon.stop()
-            bare.kill()
-            bare.wait()
-    print(f"Idle for {seconds:.0f} s    resident    of a core")
-    rows = {"Daemon": ours, "Bare Python": baseline, "Target": (TARGET_MB, TARGET_PERCENT)}
-    for name, (memory, percent) in rows.items():
-        print(f"{name:<15} {memory:6.1f} MB    {percent:7.3f} %")
-    print(f"The daemon holds {ours[0] / baseline[0]:.1f} times the memory of bare Python.")
-    return ours[0] < TARGET_MB and ours[1] < TARGET_PERCENT
+        *ours, baseline = asyncio.run(idle(daemons, bare.pid, seconds))
+    names = "Daemon, just started", "Daemon, after recording", "Bare Python", "Target"
+    rows = *ours, baseline, (TARGET_MB, TARGET_PERCENT)
+    print(f"{f'Idle for {seconds:.0f} s':<24} resident  × bare  of a core")
+    for name, (memory, percent) in zip(names, rows, strict=True):
+        print(f"{name:<24}{memory:6.1f} MB{memory / baseline[0]:8.1f}{percent:9.3f} %")
+    return all(memory < TARGET_MB and percent < TARGET_PERCENT for memory, percent in ours)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 import time
 from contextlib import closing
@@ -5,7 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from support.daemon import entry
+from alloyd.domain.actions import Action
+from alloyd.domain.capture import Captured
+from alloyd.store.store import Store
+from support.daemon import PASSPHRASE, entry, eventually
 
 DAY = 24 * 3600
 
@@ -102,3 +106,17 @@ def test_a_recording_that_loses_a_part_is_discarded(daemon):
     assert daemon.json("forget", "--site", "other.example", "--yes")["recording"] is None
     assert daemon.json("forget", "--last", "15", "--yes")["recording"] == "Trip"
     assert daemon.json("status")["recording"] is None
+
+
+def test_capture_over_thirty_days_old_goes_unasked(stopped_daemon):
+    async def plant(store):
+        for city, age in ("Accra", 31), ("Bergen", 29):
+            action = Action(**entry("shop.example", city, at=time.time() - age * DAY))
+            stream = await store.create("capture", {"site": "shop.example"}, created=action.at)
+            await store.append(stream.id, Captured(actions=(action,)))
+
+    with closing(Store.open(stopped_daemon.home, PASSPHRASE)) as store:
+        asyncio.run(plant(store))
+    stopped_daemon.start()
+    eventually(lambda: "Accra" not in stopped_daemon.events())
+    assert "Bergen" in stopped_daemon.events()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support.daemon import entry
+from support.daemon import entry, eventually
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +86,17 @@ def test_events_are_one_a_line_oldest_first(daemon):
     assert positions == sorted(positions)
     assert events[0]["type"] == "RecordingStarted"
     assert len(daemon.call("events").stdout.splitlines()) == len(events)
+
+
+def test_the_badge_follows_a_run_that_needs_you(daemon):
+    daemon.client.post("/workflows/Plan%20a%20trip/runs")
+    eventually(lambda: daemon.report()[0]["shown"] == "needs_you")
+    daemon.client.post("/attention/clear")
+    eventually(lambda: daemon.report()[0]["shown"] == "off")
+
+
+def test_a_runs_values_are_redacted_by_the_latest_patterns(daemon):
+    daemon.client.post("/preferences/patterns/add", {"entry": r"EMP-\d{5}"})
+    ended = daemon.json("run", "Plan a trip", "--ask", "EMP-40213 instead of Tokyo")
+    assert ended["values"]["city"].startswith("⟦")
+    assert "EMP-40213" not in daemon.events()

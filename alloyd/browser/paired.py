@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from alloyd.browser.launch import QUIET_FLAGS, VIEWPORT, can_sandbox, launch_failure
 
@@ -19,7 +21,17 @@ def window_command(program: Path, profile: Path, extension: Path, url: str) -> l
     """Opens a window for the user, or a tab if that profile's browser is already open."""
     sandbox = [] if can_sandbox() else ["--no-sandbox"]
     own = [f"--user-data-dir={profile}", f"--load-extension={extension}"]
-    return [str(program), *QUIET_FLAGS, *sandbox, *own, url]
+    return [str(program), *QUIET_FLAGS, *sandbox, *own, _doorway(url)]
+
+
+def _doorway(url: str) -> str:
+    """A page that asks for `url` until it arrives, ever more patiently.
+
+    Chromium can drop a navigation that is under way as the extension loads, leaving a blank tab.
+    """
+    address = json.dumps(url).replace("<", r"\u003c")
+    script = f"(function go(ms) {{ location.replace({address}); setTimeout(go, ms, ms * 2) }})(500)"
+    return "data:text/html," + quote(f"<title>Alloy</title><script>{script}</script>")
 
 
 @asynccontextmanager

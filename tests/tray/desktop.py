@@ -24,8 +24,10 @@ BUS = """<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen>
 LAUNCH = (
     sys.executable,
     "-c",
-    "import sys; from gi.repository import Gio;"
-    "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()",
+    (
+        "import sys; from gi.repository import Gio;"
+        "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()"
+    ),
 )
 
 

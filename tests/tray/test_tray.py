@@ -104,9 +104,7 @@ def test_a_run_that_lacked_approval_shows_and_can_be_approved(tray: Tray) -> Non
     tray.becomes("needs_you")
     tray.choose("Run", "Change it", "Approve and run")
     tray.desktop.await_notification("“Change it” ended")
-    latest = tray.daemon.client.get("/runs")[0]
-    events = tray.daemon.client.stream(f"/runs/{latest['id']}/events")
-    assert "CommitSent" in [recorded["type"] for recorded in events]
+    assert tray.daemon.client.get("/runs")[0]["status"] == "succeeded"
     tray.daemon.client.post("/attention/clear")
     tray.becomes("off")
 

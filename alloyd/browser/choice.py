@@ -12,7 +12,7 @@ from alloyd.domain.meaning import plain, words
 from alloyd.domain.targets import Frame, Target
 from alloyd.domain.traffic import origin, route
 
-FLOOR = 0.5
+FLOOR = 0.6
 LEAD = 0.06
 HIDDEN_COST = 0.06
 SURE = 0.75
@@ -47,7 +47,7 @@ def choose(sought: Sought, candidates: Sequence[Seen]) -> Choice:
     bearing, is_exact = _bearing(sought, possible)
     # Bearing the very text that names the record is worth as much as an anchor.
     floor = FLOOR / 2 if is_exact and (sought.name or sought.label) else FLOOR
-    floor = FLOOR * 0.8 if is_exact and sought.row and floor == FLOOR else floor
+    floor = FLOOR * 0.7 if is_exact and sought.row and floor == FLOOR else floor
     if not bearing or bearing[0][0] < floor:
         at_rank = _at_same_rank(sought, [seen for _, seen in ranked])
         return Choice(at_rank, "ranked", nearest=nearest)
@@ -59,7 +59,7 @@ def choose(sought: Sought, candidates: Sequence[Seen]) -> Choice:
         return Choice(is_ambiguous=True, nearest=(best, *doubts[:2]))
     old = sought.target
     is_worded_alike = bool(sought.name) or not old.name or words(old.name) == words(best.name)
-    is_same = is_exact and is_worded_alike and score >= (FLOOR if sought.pins() else SURE)
+    is_same = is_exact and is_worded_alike and score >= (FLOOR * 0.8 if sought.pins() else SURE)
     return Choice(best, "same" if is_same else "healed", nearest=nearest)
 
 
@@ -99,6 +99,8 @@ def _rivals(sought: Sought, gap: float, best: Seen, other: Seen) -> bool:
         return gap < LEAD and other.shown
     if (best.shown and not other.shown) or _is_nested(best, other):
         return False
+    if not sought.pins() and _is_the_marked_field(sought.target, best, other):
+        return False
     is_twin = words(best.name) == words(other.name) and best.family == other.family
     if is_twin and _leads_to(best) and _leads_to(best) == _leads_to(other):
         return False
@@ -108,6 +110,13 @@ def _rivals(sought: Sought, gap: float, best: Seen, other: Seen) -> bool:
     if is_twin and best.role != "textbox" and best.name:
         return gap < LEAD and _differ_in_purpose(sought, best, other)
     return gap < LEAD
+
+
+def _is_the_marked_field(old: Target, best: Seen, other: Seen) -> bool:
+    """The blank lines of a form have no text to tell them apart, only their fields' names."""
+    given = old.attributes.get("name")
+    is_marked = best.attributes.get("name") == given != other.attributes.get("name")
+    return bool(given) and is_marked and old.family in ("field", "list", "file")
 
 
 def _leads_to(seen: Seen) -> str:

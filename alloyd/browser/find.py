@@ -86,7 +86,8 @@ class Search:
         if choice.how != "same" and moment.view.password and not self.expects_password:
             return False
         is_again = seen.last_used and seen.family in ("control", "text")
-        if choice.how == "same" and not is_again:
+        is_stale = moment.busy and bool(self.sought.pins())
+        if choice.how == "same" and not (is_again or is_stale):
             return True
         return moment.quiet and (
             choice.how != "ranked" or not moment.view.later or moment.waited > 3

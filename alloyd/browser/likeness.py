@@ -20,6 +20,7 @@ WEIGHTS = {
     "href": 2.0,
     "hints": 1.0,
     "tag": 1.5,
+    "family": 0.75,
     "role": 0.75,
     "type": 0.5,
     "classes": 1.0,
@@ -37,7 +38,9 @@ HALF_WAY_PIXELS = 150
 
 _IDENTITY = re.compile(r"id|name|data-.*")
 _HINTS = ("placeholder", "title", "alt", "autocomplete", "value", "icon")
-_GENERATED = re.compile(r"\d{3}|(\d[a-z]+){2}|^[:«_]r|^(ember|ext|mui|radix|react|css|sc)\b", re.I)
+_GENERATED = re.compile(
+    r"\d{3}|(\d[a-z]+){2}|^[:«_]r|^(ember|ext|mui|radix|react|css|sc)\b", re.IGNORECASE
+)
 
 
 def likeness(old: Target, new: Target) -> float:
@@ -60,6 +63,7 @@ def features(old: Target, new: Target) -> dict[str, float]:
         "href": _address(given["href"], now.get("href", "")) if _leads(old) else None,
         "hints": _best(_code(given[key], now.get(key, "")) for key in hints),
         "tag": float(old.tag == new.tag) if old.tag else None,
+        "family": float(old.family == new.family),
         "role": float(old.role == new.role) if old.role else None,
         "type": float(given["type"] == now.get("type")) if "type" in given else None,
         "classes": _overlap(" ".join(old.classes), " ".join(new.classes)) if old.classes else None,

@@ -21,7 +21,7 @@ from alloyd.domain.wording import quoted
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle
 
-REACH_MS = 1500
+REACH_MS = 2000
 ACT_MS = 10_000
 _LONGEST_TYPED = 80
 _PICKED_TYPES = {"date", "time", "datetime-local", "month", "week", "color", "range"}
@@ -170,6 +170,8 @@ async def _drag(tab: Tab, onto: ElementHandle) -> None:
 async def uncover(tab: Tab, found: Found) -> None:
     """Turns down a banner over the element, or closes the picker or tip that hangs over it."""
     with suppress(Error):
+        if not await found.element.is_visible():
+            return
         if button := await probe.element_for(found.element, "decliner"):
             await button.click(timeout=REACH_MS)
             return

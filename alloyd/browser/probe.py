@@ -37,6 +37,8 @@ class View(Frozen):
     still_ms: float = 0
     reacted: bool = False
     """The page has changed since the latest action."""
+    pressed: bool = False
+    """The latest click reached its element."""
     soon: bool = False
     """A short timer is pending, such as one that waits for typing to pause."""
     later: bool = False

@@ -60,8 +60,8 @@ class Tab:
         self._dialogs: list[Dialog] = []
         self._values: Sequence[str] = ()
         self._devtools: pw.CDPSession | None = None
-        page.on("popup", lambda popup: self.popups.append(popup))
-        page.on("download", lambda download: self.downloads.append(download))
+        page.on("popup", self._opened)
+        page.on("download", self._downloading)
         page.on("dialog", self._answer)
 
     async def mark(
@@ -127,6 +127,12 @@ class Tab:
                 return base64.b64decode(taken["data"])
         return None
 
+    def _opened(self, popup: pw.Page) -> None:
+        self.popups.append(popup)
+
+    def _downloading(self, download: pw.Download) -> None:
+        self.downloads.append(download)
+
     def _watched(self) -> list[pw.Frame]:
         frames = dict.fromkeys((self.page.main_frame, self._frame))
         return [each for each in frames if not each.is_detached()]
@@ -163,7 +169,7 @@ def _joined(views: list[View]) -> View:
         still_ms=min(top.still_ms, inner.still_ms),
         **{
             key: getattr(top, key) or getattr(inner, key)
-            for key in ("reacted", "soon", "later", "password", "complaint")
+            for key in ("reacted", "pressed", "soon", "later", "password", "complaint")
         },
         **{
             key: getattr(top, key) + getattr(inner, key)

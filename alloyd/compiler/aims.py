@@ -69,6 +69,9 @@ def _needs_row(target: Target, commits: bool) -> bool:
     record = target.within
     if record is None or not record.key:
         return False
+    # A blank line of a form says no more than "Remove".
+    if all(is_command(cell) and len(words(cell)) <= 1 for cell in record.cells):
+        return False
     is_input = target.family in ("field", "list", "file")
     return target.alike > 1 or bool(record.column) or (commits and not is_input)
 

@@ -147,7 +147,7 @@ def _is_sign_in_form(sender: Shown, fields: list[Shown]) -> bool:
     around = f"{sender.action.url} {sender.action.title} {sender.target and sender.target.section}"
     if is_new or not (neutral or not is_command(name)):
         return False
-    return says_sign_in(around) or not sender.action.followed.messages and neutral
+    return says_sign_in(around) or (not sender.action.followed.messages and neutral)
 
 
 def _without_preludes(entries: list[Shown], found: list[Consequence]) -> list[Consequence]:

@@ -7,13 +7,15 @@ from alloyd.domain.meaning import whole, words
 from alloyd.errors import UsageError
 
 LONGEST_SENTENCE = 4000
-_QUOTED = re.compile(r'(?<!\w)(?:"(.*?)"|“(.*?)”|„(.*?)“|‘(.*?)’|\'(.*?)\')(?=\s|[,;.!]|$)', re.S)
+_QUOTED = re.compile(
+    r'(?<!\w)(?:"(.*?)"|“(.*?)”|„(.*?)“|‘(.*?)’|\'(.*?)\')(?=\s|[,;.!]|$)', re.DOTALL
+)
 _MARK = "\0"
 _NEW_FIRST = r"(?:instead of|rather than|in place of)"
 _FORMS = [
-    re.compile(form, re.I | re.S)
+    re.compile(form, re.IGNORECASE | re.DOTALL)
     for form in (
-        rf"instead of (?P<old>.+?),? (?:use|try|do|take|search for) (?P<new>.+)",
+        r"instead of (?P<old>.+?),? (?:use|try|do|take|search for) (?P<new>.+)",
         rf"(?P<new>.+?),? {_NEW_FIRST} (?P<old>.+)",
         r"(?:replace|swap) (?P<old>.+?) (?:with|by|for) (?P<new>.+)",
         r"(?:change|switch) (?:.+? )??from (?P<old>.+?) to (?P<new>.+)",
@@ -113,7 +115,7 @@ class _Reader:
         same = [each for each in self._literals if each.casefold() == text.casefold()]
         if named or same:
             return named or same[0]
-        pattern = re.compile(whole(text).pattern, re.I)
+        pattern = re.compile(whole(text).pattern, re.IGNORECASE)
         inside = (match[0] for each in self._literals if (match := pattern.search(each)))
         return text if self._occurs(text) else next(inside, text)
 

@@ -166,9 +166,9 @@ def _value(action: Action, values: Values) -> Text:
         return (_secret(action, values),)
     if action.kind == "choose":
         chosen = "\n".join(action.options)
-        if same := values.exactly(chosen):
-            if same.kind == "output" or values.parameters[same.name].kind == "text":
-                return (same,)
+        same = values.exactly(chosen)
+        if same and (same.kind == "output" or values.parameters[same.name].kind == "text"):
+            return (same,)
         name = values.name_for(*callings(action.target), "choice")
         return (values.add(Parameter(name=name, kind="choice", default=chosen)),)
     if action.kind == "upload":

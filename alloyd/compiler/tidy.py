@@ -27,7 +27,8 @@ class Shown:
 
 def tidy(actions: Iterable[Action]) -> list[Shown]:
     kept: list[Shown] = []
-    for shown in _folded(sorted(actions, key=lambda action: action.at)):
+    for each in _folded(sorted(actions, key=lambda action: action.at)):
+        shown = each
         while kept and (joined := _joined(kept[-1], shown)):
             kept.pop()
             shown = joined
@@ -81,7 +82,7 @@ def _same_element(one: Target | None, other: Target | None) -> bool:
     if one is None or other is None or one.frame != other.frame or one.tag != other.tag:
         return False
     given = one.attributes.get("id")
-    return bool(given) and given == other.attributes.get("id") or one.path == other.path
+    return (bool(given) and given == other.attributes.get("id")) or one.path == other.path
 
 
 def _joined(first: Shown, then: Shown) -> Shown | None:

@@ -31,18 +31,18 @@ _COMMANDS = set(
 _SIGN_IN = re.compile(
     r"(sign|log)[\s_-]?(in|on)\b|authenticat|anmeld|einloggen|connexion|connecter|iniciar sesi"
     r"|entrar|accedi|inloggen|ログイン|登录",
-    re.I,
+    re.IGNORECASE,
 )
 _REFUSING = re.compile(
-    r"\b(not|nothing|no changes?|cannot|can.t|couldn.t|wasn.t|unable|errors?|fail(ed|ure|s)?|invalid|denied|refused"
-    r"|rejected|forbidden|required|must|already|wrong|incorrect|expired|try again|nicht|fehler"
-    r"|ungültig|erreur|impossible|échec|inválido|no se)\b",
-    re.I,
+    r"\b(not|nothing|no changes?|cannot|can.t|couldn.t|wasn.t|unable|errors?|fail(ed|ure|s)?"
+    r"|invalid|denied|refused|rejected|forbidden|required|must|already|wrong|incorrect|expired"
+    r"|try again|nicht|fehler|ungültig|erreur|impossible|échec|inválido|no se)\b",
+    re.IGNORECASE,
 )
 _AFFIRMING = re.compile(
     r"\b(success(ful(ly)?)?|saved|created|added|updated|changed|deleted|removed|published|sent"
     r"|submitted|thank you|erfolgreich|gespeichert|erstellt|enregistrée?|succès|guardado|éxito)\b",
-    re.I,
+    re.IGNORECASE,
 )
 _QUOTED = re.compile(r"[“\"«„][^”\"»“]*[”\"»“]|(?<!\w)['‘][^'’]*['’](?!\w)")
 _CENTS = r"^[^.,]*(?:[.,]\d{3})*[.,]\d{1,2}\D*$"

@@ -11,12 +11,12 @@ _MEASURING = re.compile(
     r"(?<![a-z])(analytics|telemetry|metrics?|collect|beacon|rum|sentry|envelope|heartbeat|ping"
     r"|keep-?alive|presence|csp-report|pageview|socket\.io|sockjs|longpoll(ing)?|poll)(?![a-z])"
     r"|/(track|stats|log|logs)/?$",
-    re.I,
+    re.IGNORECASE,
 )
 _ASKING = re.compile(
     r"(?<![a-z])(search|suggest(ions?)?|auto-?complete|typeahead|lookup|filter|preview|validate)"
     r"(?![a-z])",
-    re.I,
+    re.IGNORECASE,
 )
 _SECOND_LEVELS = {"co", "com", "org", "net", "gov", "ac", "edu", "or", "ne"}
 

@@ -1,4 +1,4 @@
-"""Performs a node's steps, each only once its element is certain and the last has had its effect."""
+"""Performs a node's steps, each once its element is certain and the last has had its effect."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -125,7 +125,8 @@ class Replay:
             await act()
         except Error:
             # A commit may have gone out all the same, and a pop-up may close on its own button.
-            if not (step.commits or tab.page.is_closed()):
+            view = await tab.view()
+            if not (step.commits or view.pressed or view.document != tab.before.document):
                 raise OutOfReachError("something covers it") from None
 
     def _value(self, step: Step, found: Found) -> tuple[str, bool]:

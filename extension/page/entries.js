@@ -40,7 +40,15 @@ function beginEntry(field) {
     finishEntry();
     catchUp();
     const before = contentOf(field);
-    entry = { field, at: stamp(), target: describeTarget(field), before, latest: before, typed: false, enter: null };
+    entry = {
+      field,
+      at: stamp(),
+      target: describeTarget(field),
+      before,
+      latest: before,
+      typed: false,
+      enter: null,
+    };
   }
   return entry;
 }
@@ -78,8 +86,11 @@ function finishEntry() {
   if (typed || value !== latest) {
     const secret = secretKindOf(field);
     const multiline = !(field instanceof HTMLInputElement);
-    const appended = multiline && before.trim() !== "" && value.startsWith(before) && value !== before;
-    const shown = secret ? { secret } : { value: appended ? value.slice(before.length) : value, appended };
+    const appended =
+      multiline && before.trim() !== "" && value.startsWith(before) && value !== before;
+    const shown = secret
+      ? { secret }
+      : { value: appended ? value.slice(before.length) : value, appended };
     const id = report("enter", at, { target, ...shown });
     entered = entered.filter((each) => each.field !== field).slice(-MOST_REMEMBERED);
     if (!secret) entered.push({ field, id, value });
@@ -91,7 +102,9 @@ function finishEntry() {
 function beginAction() {
   finishEntry();
   catchUp();
-  const changed = entered.filter(({ field, value }) => !field.isConnected || contentOf(field) !== value);
+  const changed = entered.filter(
+    ({ field, value }) => !field.isConnected || contentOf(field) !== value,
+  );
   if (changed.length) {
     entered = entered.filter((each) => !changed.includes(each));
     report("effect", stamp(), { followed: { rewritten: changed.map(({ id }) => id) } });
@@ -158,7 +171,9 @@ function onKey(event) {
     return;
   }
   const source = sourceOf(event);
-  const highlighted = rootOf(source).getElementById(source.getAttribute("aria-activedescendant") ?? "");
+  const highlighted = rootOf(source).getElementById(
+    source.getAttribute("aria-activedescendant") ?? "",
+  );
   if (event.key === "Enter" && highlighted) {
     report("click", beginAction(), { target: describeTarget(highlighted) });
   } else if (event.key === "Enter" && !isChord && field && !(field instanceof HTMLInputElement)) {
@@ -170,9 +185,13 @@ function onKey(event) {
 
 /** @param {KeyboardEvent} event @param {Element} source @param {boolean} isChord */
 function isMeaningful({ key }, source, isChord) {
-  if (key === "Enter") return isChord || !source.matches(`a[href],button,summary,select,${BUTTON_INPUTS}`);
+  if (key === "Enter")
+    return isChord || !source.matches(`a[href],button,summary,select,${BUTTON_INPUTS}`);
   if (key === "Escape" || key === "s") return true;
   if (source.matches("select,[aria-activedescendant],[aria-controls],[aria-owns]")) return false;
-  if (source.matches("input")) return /^Arrow(Up|Down)$/.test(key) && source.matches(":is([type=text],[type=search],:not([type]))");
+  if (source.matches("input"))
+    return (
+      /^Arrow(Up|Down)$/.test(key) && source.matches(":is([type=text],[type=search],:not([type]))")
+    );
   return STEERING_KEYS.test(key) && source.matches(STEERED);
 }

@@ -7,6 +7,7 @@ const EDITORS = '[contenteditable]:not([contenteditable="false"])';
 const BUTTONS = `button,summary,[role=button],${BUTTON_INPUTS}`;
 const CONTROLS = `a,${BUTTONS},[onclick],[aria-haspopup],[aria-expanded],[role=link],[role=tab],
   [role=option],[role=menuitem],[role=menuitemradio],[role=treeitem],[role=combobox],[role=slider]`;
+const LONGEST_LABEL = 80;
 const INPUTS = `input:not([type=hidden]),textarea,select,${EDITORS},${BOXES}`;
 
 /** @typedef {"field" | "list" | "box" | "file" | "control" | "text"} Family */
@@ -91,7 +92,8 @@ function labelOf(element) {
   const label = labelElementOf(element);
   if (label) return textOf(label);
   const isInput = element.matches(`${INPUTS},[role=combobox]`) && !element.matches(BUTTON_INPUTS);
-  return textBeside(element, "previousSibling", isInput ? 8 : 2);
+  const beside = textBeside(element, "previousSibling", isInput ? 8 : 2);
+  return beside.length > LONGEST_LABEL ? "" : beside;
 }
 
 /** What a field holds, as the user sees it. @param {Element} element */
@@ -103,7 +105,10 @@ function contentOf(element) {
     return element.value;
   }
   const text = element instanceof HTMLElement ? element.innerText : (element.textContent ?? "");
-  return text.replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ").replace(/\n+$/, "");
+  return text
+    .replace(/[\u200b\ufeff]/g, "")
+    .replaceAll("\u00a0", " ")
+    .replace(/\n+$/, "");
 }
 
 /** @param {Element} element */

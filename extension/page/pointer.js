@@ -26,7 +26,10 @@ function hasHand(element) {
 /** The thing that the user meant: the button, not the icon in it. @param {Element} source */
 function meantBy(source) {
   const control = closestOf(source, `${INPUTS},label,${CONTROLS}`);
-  const isContainer = control && !control.matches(`a,label,${BUTTONS},${INPUTS},[role]`) && control.childElementCount > 3;
+  const isContainer =
+    control &&
+    !control.matches(`a,label,${BUTTONS},${INPUTS},[role]`) &&
+    control.childElementCount > 3;
   if (control && !isContainer) return control;
   const drawing = source.closest("svg");
   const plain = drawing?.parentElement ?? source;
@@ -36,7 +39,10 @@ function meantBy(source) {
 /** @param {Element} source */
 function unrecordableKind(source) {
   if (source instanceof HTMLCanvasElement) return "a canvas";
-  const closed = source instanceof HTMLElement && !source.shadowRoot && chrome.dom.openOrClosedShadowRoot(source);
+  const closed =
+    source instanceof HTMLElement &&
+    !source.shadowRoot &&
+    chrome.dom.openOrClosedShadowRoot(source);
   return closed && !source.matches("input,select,textarea,video,audio,img,details,summary,option")
     ? "a closed shadow root"
     : null;
@@ -56,7 +62,8 @@ function notePointerEffects(changes) {
   if (!hovered || Date.now() - hovered.time > HOVER_MS) return;
   for (const change of changes.slice(0, 50)) {
     const shown = change.type === "attributes" ? [change.target] : change.addedNodes;
-    for (const node of shown) if (!node.contains(hovered.element)) revealedBy.set(node, hovered.element);
+    for (const node of shown)
+      if (!node.contains(hovered.element)) revealedBy.set(node, hovered.element);
   }
 }
 
@@ -83,7 +90,14 @@ function onPointerDown(event) {
     report("unrecordable", stamp(), { value: unrecordable });
   } else {
     reportHovers(element);
-    press = { element, target: describeTarget(element), at: stamp(), x: event.clientX, y: event.clientY, changed: false };
+    press = {
+      element,
+      target: describeTarget(element),
+      at: stamp(),
+      x: event.clientX,
+      y: event.clientY,
+      changed: false,
+    };
   }
 }
 
@@ -94,7 +108,10 @@ function onPointerUp(event) {
   press = null;
   const moved = Math.hypot(event.clientX - x, event.clientY - y) > DRAG_PIXELS;
   if (target.family !== "field" && (moved || target.family === "text") && reportSelection()) return;
-  if (moved && !element.contains(sourceOf(event)) || (moved && changed && target.family === "text")) {
+  if (
+    (moved && !element.contains(sourceOf(event))) ||
+    (moved && changed && target.family === "text")
+  ) {
     const under = document.elementsFromPoint(event.clientX, event.clientY);
     const onto = under.find((each) => !element.contains(each) && !each.matches("html,body"));
     if (changed && onto) report("drag", at, { target, destination: describeTarget(onto) });
@@ -106,7 +123,8 @@ function onPointerUp(event) {
 /** @param {Element} element @param {PageTarget} target @param {number} at @param {boolean} changed */
 function reportClick(element, target, at, changed) {
   // Native boxes, lists and pickers report their own change.
-  if (element instanceof HTMLLabelElement ? element.control : element.matches("select,option")) return;
+  if (element instanceof HTMLLabelElement ? element.control : element.matches("select,option"))
+    return;
   if (element.matches("input") && target.family !== "field" && target.family !== "control") return;
   if (target.family === "box") {
     setTimeout(() => report("tick", at, { target, checked: isTicked(element) }), 50);
@@ -145,7 +163,10 @@ function onKeyboardClick(event) {
 function onOtherClick(event) {
   const element = meantBy(sourceOf(event));
   if (familyOf(element) === "field") return;
-  const fields = { target: describeTarget(element), value: event.type === "dblclick" ? "double" : "right" };
+  const fields = {
+    target: describeTarget(element),
+    value: event.type === "dblclick" ? "double" : "right",
+  };
   const at = beginAction();
   awaitReaction(() => report("click", at, fields));
 }
@@ -155,7 +176,10 @@ function onDrop(event) {
   if (event.dataTransfer?.files.length && !press) {
     report("unrecordable", beginAction(), { value: "a file dropped on the page" });
   } else if (press) {
-    report("drag", press.at, { target: press.target, destination: describeTarget(sourceOf(event)) });
+    report("drag", press.at, {
+      target: press.target,
+      destination: describeTarget(sourceOf(event)),
+    });
     press = null;
   }
 }
@@ -170,11 +194,15 @@ function reportSelection() {
   const range = selection.getRangeAt(0);
   // A triple click ends at the start of the next block, which the user did not mean.
   const start = range.startContainer;
-  const node = oneLine(start.textContent).includes(oneLine(value)) ? start : range.commonAncestorContainer;
+  const node = oneLine(start.textContent).includes(oneLine(value))
+    ? start
+    : range.commonAncestorContainer;
   const holder = node instanceof Element ? node : node.parentElement;
   if (!holder || holder.closest(EDITORS)) return false;
   const [before = "", ...after] = oneLine(contentOf(holder)).split(oneLine(value));
-  const around = after.length ? [before.split(" ").slice(-3).join(" "), clipped(after[0], 40)] : ["", ""];
+  const around = after.length
+    ? [before.split(" ").slice(-3).join(" "), clipped(after[0], 40)]
+    : ["", ""];
   report("select", stamp(), { target: describeTarget(holder), value, around });
   return true;
 }

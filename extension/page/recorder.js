@@ -46,7 +46,8 @@ const ROOT_HANDLERS = {
     if (event.isTrusted) onChange(event);
   },
   /** @param {Event} event */
-  submit: (event) => event.isTrusted && navigator.userActivation.isActive && report("submit", beginAction(), {}),
+  submit: (event) =>
+    event.isTrusted && navigator.userActivation.isActive && report("submit", beginAction(), {}),
 };
 
 /** @param {FocusEvent} event */

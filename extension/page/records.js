@@ -114,7 +114,9 @@ function describeRecord(element, alikes, shape) {
     const naming = !own && holder.closest(NAMING);
     const stressed = naming && record.contains(naming) && !naming.closest("li li, td li");
     const worded = /\p{L}/u.test(text);
-    return (elsewhere.has(text) ? 0 : 4) + (worded ? 2 : 0) + (stressed && !naming.matches("a") ? 1 : 0);
+    return (
+      (elsewhere.has(text) ? 0 : 4) + (worded ? 2 : 0) + (stressed && !naming.matches("a") ? 1 : 0)
+    );
   };
   const [key] = cells.toSorted((one, other) => fitness(other) - fitness(one));
   return {
@@ -136,7 +138,8 @@ function rankOf(element) {
       other?.localName === item.localName &&
       (isItem || shapeOf(other) === shapeOf(item)) &&
       (item === element || other.querySelector(selector) !== null);
-    if (!isItem && !isPeer(item.previousElementSibling) && !isPeer(item.nextElementSibling)) continue;
+    if (!isItem && !isPeer(item.previousElementSibling) && !isPeer(item.nextElementSibling))
+      continue;
     let rank = 0;
     for (let at = item.previousElementSibling; at && rank < 200; at = at.previousElementSibling) {
       if (isPeer(at)) rank++;

@@ -39,7 +39,9 @@ function attributesOf(element) {
 /** All that tells one wordless button from the next. @param {Element} element */
 function iconOf(element) {
   const picture = element.querySelector("use,img") ?? element.querySelector("path,i,span:empty");
-  const marks = ["href", "xlink:href", "src", "d", "class"].map((name) => picture?.getAttribute(name));
+  const marks = ["href", "xlink:href", "src", "d", "class"].map((name) =>
+    picture?.getAttribute(name),
+  );
   return marks.find(Boolean)?.split(/[/#]/).at(-1)?.slice(0, 80);
 }
 
@@ -89,7 +91,8 @@ function opensSomething(element) {
 /** @param {Element} element */
 function isOverlay(element) {
   return (
-    element.matches(REGIONS[0][1]) || ["fixed", "sticky"].includes(getComputedStyle(element).position)
+    element.matches(REGIONS[0][1]) ||
+    ["fixed", "sticky"].includes(getComputedStyle(element).position)
   );
 }
 
@@ -143,7 +146,9 @@ function describeElement(element, known = new Map(), shape = "") {
     column: columnOf(element),
     attributes: attributesOf(element),
     classes: [...element.classList].slice(0, 8),
-    near: clipped(`${textBeside(element, "previousSibling", 4)} ${textBeside(element, "nextSibling", 4)}`),
+    near: clipped(
+      `${textBeside(element, "previousSibling", 4)} ${textBeside(element, "nextSibling", 4)}`,
+    ),
     section: sectionOf(line),
     region: regionOf(line),
     path: pathOf(line),

@@ -20,7 +20,9 @@ function toneOf(element) {
 function messageElements(roots) {
   const marked = [
     ...queryAll(LIVE, roots),
-    ...queryAll("[class]", roots).filter((each) => MESSAGE_CLASS.test(each.getAttribute("class") ?? "")),
+    ...queryAll("[class]", roots).filter((each) =>
+      MESSAGE_CLASS.test(each.getAttribute("class") ?? ""),
+    ),
   ];
   const shown = [...new Set(marked)]
     .filter((each) => !each.closest(`${BUTTONS},a,label`) && !each.matches(`body,html,${INPUTS}`))

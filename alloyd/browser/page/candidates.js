@@ -31,7 +31,9 @@ function holdersOf(text, all) {
     wanted.includes("⟦") ? /\d.*\d/.test(own) : folded(own).includes(wanted);
   return all.filter((each) => {
     if (!wanted || each.childElementCount > 8 || each.matches("script,style")) return false;
-    const hasOwnText = [...each.childNodes].some((node) => node instanceof Text && node.data.trim());
+    const hasOwnText = [...each.childNodes].some(
+      (node) => node instanceof Text && node.data.trim(),
+    );
     const own = hasOwnText ? (each.textContent ?? "") : "";
     return own !== "" && own.length < LONGEST_CLUE + wanted.length && holds(own);
   });
@@ -94,10 +96,16 @@ function candidates(clues) {
     const shared = clues.words.filter((word) => own.has(word)).length / (clues.words.length || 1);
     const placed = element.localName === clues.tag && shared > 0.5 && pathOf(line) === clues.path;
     const near = beside.reduce((sum, each) => sum + each.of(line), 0);
-    return 4 * shared + 2 * name.of(line) + 8 * near + Number(placed) + Number(element.checkVisibility());
+    return (
+      4 * shared + 2 * name.of(line) + 8 * near + Number(placed) + Number(element.checkVisibility())
+    );
   };
-  const promises = new Map(pool.map((each) => [each, pool.length > MOST_CANDIDATES ? promise(each) : 0]));
-  const ranked = pool.toSorted((one, other) => Number(promises.get(other)) - Number(promises.get(one)));
+  const promises = new Map(
+    pool.map((each) => [each, pool.length > MOST_CANDIDATES ? promise(each) : 0]),
+  );
+  const ranked = pool.toSorted(
+    (one, other) => Number(promises.get(other)) - Number(promises.get(one)),
+  );
   const kept = new Set([...ranked.slice(0, MOST_CANDIDATES), ...atPath(clues, pool)]);
   offered = pool.filter((each) => kept.has(each));
   const known = new Map();
@@ -106,7 +114,9 @@ function candidates(clues) {
     index,
     shown: isWithinReach(element),
     enabled: !element.matches(":disabled,[aria-disabled=true]"),
-    expanded: element.matches("[aria-expanded=true],[role=tab][aria-selected=true],details[open] > summary"),
+    expanded: element.matches(
+      "[aria-expanded=true],[role=tab][aria-selected=true],details[open] > summary",
+    ),
     last_used: element === lastUsed,
   }));
 }

@@ -6,7 +6,11 @@ const judgedFields = new WeakSet();
 
 /** @param {Element} field */
 function conceal(field) {
-  /** @type {HTMLElement} */ (field).style.setProperty("-webkit-text-security", "disc", "important");
+  /** @type {HTMLElement} */ (field).style.setProperty(
+    "-webkit-text-security",
+    "disc",
+    "important",
+  );
 }
 
 /** @param {(Document | ShadowRoot)[]} roots */
@@ -47,7 +51,9 @@ function faceOf(box) {
 }
 
 function mainText() {
-  const main = ["main,[role=main]", "article", "body"].flatMap((each) => queryAll(each)).find(isShown);
+  const main = ["main,[role=main]", "article", "body"]
+    .flatMap((each) => queryAll(each))
+    .find(isShown);
   return main ? contentOf(main).slice(0, LONGEST_PAGE_TEXT) : "";
 }
 

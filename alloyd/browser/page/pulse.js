@@ -23,6 +23,7 @@ let leftAt = -LEAVING_MS;
 let parsedAt = Number.POSITIVE_INFINITY;
 let hasLoaded = document.readyState === "complete";
 let complaint = "";
+let pressed = false;
 
 function wake() {
   for (const waker of wakers) waker();
@@ -94,6 +95,10 @@ function watchPulse() {
     leftAt = performance.now();
   });
   addEventListener("invalid", noteComplaint, true);
+  const notePress = (/** @type {Event} */ event) => {
+    pressed ||= lastUsed !== undefined && event.composedPath().includes(lastUsed);
+  };
+  addEventListener("pointerdown", notePress, true);
 }
 
 /** @param {Event} event */
@@ -107,6 +112,7 @@ function mark() {
   standingMessages = new WeakMap(messageElements(allRoots()).map((each) => [each, textOf(each)]));
   lastMark = performance.now();
   complaint = "";
+  pressed = false;
 }
 
 function state() {
@@ -125,8 +131,11 @@ function state() {
     later: delays.length > 0 || queryAll(WAITING, roots).slice(0, 20).some(isShown),
     headings: headingsIn(roots),
     messages: messages.map(describeMessage),
-    fresh: messages.filter((each) => standingMessages.get(each) !== textOf(each)).map(describeMessage),
+    fresh: messages
+      .filter((each) => standingMessages.get(each) !== textOf(each))
+      .map(describeMessage),
     password: queryAll("input[type=password]", roots).some(isShown),
     complaint,
+    pressed,
   };
 }

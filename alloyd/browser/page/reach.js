@@ -1,6 +1,7 @@
 // Ways to an element that is behind a closed menu, tab or section, or under an overlay.
 
-const CLOSED = "[aria-expanded=false],[role=tab]:not([aria-selected=true]),details:not([open]) > summary";
+const CLOSED =
+  "[aria-expanded=false],[role=tab]:not([aria-selected=true]),details:not([open]) > summary";
 const DECLINING =
   /^(reject|decline|refuse|deny|no,? thanks|not now|maybe later|close|dismiss|got it|[×✕✖x]$)|necessary|essential|ablehnen|notwendig|schließen|refuser|fermer|rechazar|cerrar/i;
 
@@ -31,8 +32,12 @@ function statedOpeners(part) {
 function waysTo(element) {
   const line = lineOf(element);
   const edge = line.findLastIndex((each, place) => place < line.length - 2 && !isWithinReach(each));
-  const around = line.slice(edge + 1, edge + 4).filter((each) => !each.matches("body,html,main,form"));
-  const nearby = around.flatMap((each) => [...each.querySelectorAll(`${CONTROLS},[class*=toggle]`)].slice(0, 8));
+  const around = line
+    .slice(edge + 1, edge + 4)
+    .filter((each) => !each.matches("body,html,main,form"));
+  const nearby = around.flatMap((each) =>
+    [...each.querySelectorAll(`${CONTROLS},[class*=toggle]`)].slice(0, 8),
+  );
   const clicks = [...line.toReversed().flatMap(statedOpeners), ...nearby.filter(opensSomething)];
   const [stated] = clicks.filter((each) => !isShown(each) && !each.contains(element));
   return [
@@ -52,7 +57,8 @@ function nextOpener({ index, words, afresh }) {
   const hidden = index === null ? undefined : offered[index];
   /** @param {Element} element */
   const kinship = (element) =>
-    words.filter((word) => wordsOn(element).has(word)).length + Number(/more|action|menu|advanced/i.test(nameOf(element)));
+    words.filter((word) => wordsOn(element).has(word)).length +
+    Number(/more|action|menu|advanced/i.test(nameOf(element)));
   const closed = queryAll(CLOSED)
     .filter((each) => isHarmless(each) && !each.matches("[role=combobox]"))
     .slice(0, 200)

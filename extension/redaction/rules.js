@@ -124,6 +124,7 @@ globalThis.alloyRules = (() => {
     },
     // The length of an IBAN, and the countries whose IBANs have it.
     ibans: {
+      // biome-ignore lint/complexity/noUselessStringRaw: the daemon finds each rule by this tag
       lengths: String.raw`15NO 16BE 18DKFIFOGLNLFKSD 19MKSI 20ATBAEEKZLTLUXKMN 21CHHRLILV
         22BGBHCRDEGBGEIEMERSVA 23AEGIILIQTLOMSO 24ADCZESMDPKROSASESKTNVG 25PTSTLY 26ISTR
         27FRGRITMCMRSMBIDJ 28ALAZBYCYDOGTHULBPLSVNI 29BREGPSQAUA 30JOKWMUYE 31MTSC 32LC 33RU`,

@@ -2,23 +2,25 @@
 
     PYTHONPATH=tests .venv/bin/python tests/benchmarks/capture_cost.py [--profile]
 
-A page's cost is its main thread's processor time for one input, so other load matters little.
+A page's cost is its main thread's processor time in script, style and layout, so other load
+matters little. Capture goes off and on by turns in one page. A click has two figures: its own
+handlers, which delay the page's answer, and with the later look for new headings and messages.
 """
 
 import asyncio
 import json
 import os
+import sqlite3
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
 
 import aiohttp
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from playwright.sync_api import CDPSession, Page
 
 from support.capturing import SOCKET_PATH, Servers, Site
@@ -26,9 +28,9 @@ from support.chromium import paired_chromium
 from support.daemon import Daemon
 
 ROWS = 1250  # of 8 elements each
-CLICKS = 100
-KEYS = 200
-IDLE_SECONDS = 20
+TURNS, CLICKS, KEYS = 4, 25, 100
+SETTLE_MS = 200
+DURATIONS = {"ScriptDuration", "RecalcStyleDuration", "LayoutDuration"}
 BATCHES, BATCH = 40, 500
 LARGE_PAGE = "<h1>Orders</h1><input aria-label=Note><table>{}</table>".format(
     "".join(
@@ -37,7 +39,7 @@ LARGE_PAGE = "<h1>Orders</h1><input aria-label=Note><table>{}</table>".format(
         for n in range(ROWS)
     )
 )
-IDLE_SERVER = "from aiohttp import web; web.run_app(web.Application(), host='127.0.0.1', port=0)"
+CLICK, CLICK_AND_LOOK, KEY = "Click", "Click and the look after it", "Keystroke"
 
 
 def main() -> None:
@@ -46,8 +48,7 @@ def main() -> None:
         daemon.start()
         try:
             in_browser(daemon, Path(folder) / "profile")
-            daemon.call("capture", "on")
-            asyncio.run(ingest(daemon))
+            ingest(daemon, Path(folder) / "bare.db")
         finally:
             daemon.stop()
 
@@ -66,42 +67,57 @@ def in_browser(daemon: Daemon, profile: Path) -> None:
         page.goto(site.url())
         devtools = chromium.new_cdp_session(page)
         devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-        costs = {}
-        for switch in ("off", "on"):
+        costs = {"off": defaultdict(list), "on": defaultdict(list)}
+        for switch in ("off", "on") * TURNS:
             daemon.call("capture", switch)
-            costs[switch] = inputs(page, devtools)
-        print(f"Page of {page.evaluate('document.all.length')} elements")
-        for index, (name, figure, target) in enumerate(
-            [("Click, p95", p95, 5), ("Keystroke, mean", statistics.mean, 0.2)]
-        ):
-            off, on = figure(costs["off"][index]), figure(costs["on"][index])
-            print(f"{name}: {on:.2f} ms, {off:.2f} off; added {on - off:.2f} (under {target})")
+            for name, samples in inputs(page, devtools).items():
+                costs[switch][name] += samples
+        print(f"Page of {page.evaluate('document.all.length'):,} elements")
+        for name, figure, target in [
+            (CLICK, p95, 5),
+            (CLICK_AND_LOOK, p95, 5),
+            (KEY, statistics.mean, 0.2),
+        ]:
+            off, on = figure(costs["off"][name]), figure(costs["on"][name])
+            print(
+                f"{name}, {figure.__name__}: {on:.2f} ms on, {off:.2f} off; "
+                f"added {on - off:.2f} (target: under {target})"
+            )
+        captured = [action["kind"] for action in stored(daemon)]
+        assert (captured.count("click"), captured.count("enter")) == (TURNS * CLICKS, TURNS)
         if "--profile" in sys.argv:
             hot_spots(page, devtools)
-        idle(daemon)
 
 
-def inputs(page: Page, devtools: CDPSession) -> tuple[list[float], list[float]]:
-    """Milliseconds of script for each click and key, with what they leave to timers."""
+def inputs(page: Page, devtools: CDPSession) -> dict[str, list[float]]:
+    """Milliseconds for each click and key."""
 
     def spent() -> float:
         metrics = devtools.send("Performance.getMetrics")["metrics"]
-        return next(metric["value"] for metric in metrics if metric["name"] == "ScriptDuration")
+        return 1000 * sum(metric["value"] for metric in metrics if metric["name"] in DURATIONS)
 
-    def cost(act: Callable[[], None], settle_ms: int) -> float:
+    costs = defaultdict(list)
+    for n in range(CLICKS):
+        box = page.locator(f"#b{n % 10}").bounding_box()
         before = spent()
-        act()
-        page.wait_for_timeout(settle_ms)
-        return (spent() - before) * 1000
+        page.mouse.click(box["x"] + 5, box["y"] + 5)
+        costs[CLICK].append(spent() - before)
+        page.wait_for_timeout(SETTLE_MS)
+        costs[CLICK_AND_LOOK].append(spent() - before)
+    page.eval_on_selector("input", "field => { field.value = ''; field.focus() }")
+    for _ in range(KEYS):
+        before = spent()
+        page.keyboard.press("a")
+        costs[KEY].append(spent() - before)
+    page.keyboard.press("Tab")
+    return costs
 
-    boxes = [page.locator(f"#b{n}").bounding_box() for n in range(10)]
-    clicks = [
-        cost(lambda box=boxes[n % 10]: page.mouse.click(box["x"] + 5, box["y"] + 5), 150)
-        for n in range(CLICKS)
-    ]
-    page.fill("input", "")
-    keys = [cost(lambda: page.keyboard.press("a"), 0) for _ in range(KEYS)]
-    return clicks, keys
+
+def stored(daemon: Daemon) -> list[dict]:
+    # This returns once the extension has delivered everything.
+    daemon.call("capture", "on")
+    events = map(json.loads, daemon.call("events", "--json").stdout.splitlines())
+    return [action for event in events for action in event["event"].get("actions", ())]
 
 
 def hot_spots(page: Page, devtools: CDPSession) -> None:
@@ -127,25 +143,9 @@ def p95(values: list[float]) -> float:
     return statistics.quantiles(values, n=20)[-1]
 
 
-def idle(daemon: Daemon) -> None:
-    """With capture on and a browser connected, after a few hundred actions."""
-    with subprocess.Popen([sys.executable, "-c", IDLE_SERVER], stdout=subprocess.DEVNULL) as bare:
-        time.sleep(5)
-        before = {pid: usage(pid)[1] for pid in (daemon.process.pid, bare.pid)}
-        time.sleep(IDLE_SECONDS)
-        figures = [
-            f"{usage(pid)[0]:.0f} MB and {(usage(pid)[1] - cpu) / IDLE_SECONDS:.2%} of a core"
-            for pid, cpu in before.items()
-        ]
-        bare.terminate()
-    print(f"Idle daemon: {figures[0]}; bare aiohttp {figures[1]} (under 80 MB and 0.5%)")
-
-
-def usage(pid: int) -> tuple[float, float]:
-    """Resident megabytes, and seconds of processor time."""
+def processor_seconds(pid: int) -> float:
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6, seconds
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def click(n: int) -> dict:
@@ -161,26 +161,47 @@ def click(n: int) -> dict:
     } | page
 
 
-async def ingest(daemon: Daemon) -> None:
-    """The baseline is the same batches again, which are checked but not written."""
-    token = json.loads((daemon.home / "extension" / "pairing.json").read_text())["token"]
+def ingest(daemon: Daemon, bare_file: Path) -> None:
     messages = [
         json.dumps({"type": "actions", "actions": [click(n) for n in range(first, first + BATCH)]})
         for first in range(0, BATCHES * BATCH, BATCH)
     ]
+    count, before = BATCHES * BATCH, processor_seconds(daemon.process.pid)
+    seconds = asyncio.run(deliver(daemon, messages))
+    busy = processor_seconds(daemon.process.pid) - before
+    print(
+        f"Ingest: {count / seconds:,.0f} actions/s ({count / busy:,.0f} a second of processor "
+        f"time); bare SQLite {count / write_bare(bare_file, messages):,.0f} (target: 5,000)"
+    )
+    assert sum(action["id"].startswith("bench") for action in stored(daemon)) == count
+
+
+async def deliver(daemon: Daemon, messages: list[str]) -> float:
+    """Seconds until the last is acknowledged, sent one at a time as the extension does."""
+    token = json.loads((daemon.home / "extension" / "pairing.json").read_text())["token"]
     address = f"http://127.0.0.1:{daemon.port}{SOCKET_PATH}"
     async with aiohttp.ClientSession() as session, session.ws_connect(address) as socket:
         await socket.send_json({"type": "hello", "token": token})
-        for name in ("Ingest (at least 5,000)", "Sent again, so not written"):
-            began, cpu = time.perf_counter(), usage(daemon.process.pid)[1]
-            for message in messages:
-                await socket.send_str(message)
-                while (await socket.receive_json())["type"] != "stored":
-                    pass
-            rate = BATCHES * BATCH / (time.perf_counter() - began)
-            alone = BATCHES * BATCH / (usage(daemon.process.pid)[1] - cpu)
-            print(f"{name}: {rate:,.0f} actions/s; {alone:,.0f} a second of processor time")
-    assert daemon.call("events", "--json").stdout.count('"bench') == BATCHES * BATCH
+        began = time.perf_counter()
+        for message in messages:
+            await socket.send_str(message)
+            while (await socket.receive_json())["type"] != "stored":
+                pass
+        return time.perf_counter() - began
+
+
+def write_bare(file: Path, messages: list[str]) -> float:
+    """Seconds to parse, encrypt and commit each batch, with no socket, check or redaction."""
+    cipher = AESGCM(os.urandom(32))
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE batches (state BLOB)")
+        began = time.perf_counter()
+        for message in messages:
+            plain = json.dumps(json.loads(message)["actions"]).encode()
+            state = cipher.encrypt(os.urandom(12), plain, None)
+            with database:
+                database.execute("INSERT INTO batches VALUES (?)", (state,))
+        return time.perf_counter() - began
 
 
 if __name__ == "__main__":

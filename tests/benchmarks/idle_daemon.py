@@ -3,7 +3,7 @@
     python tests/benchmarks/idle_daemon.py [SECONDS]
 
 Capture is on, a workflow is stored, an extension is connected and pings as the real one does, and
-a client follows changes as the tray does. A second daemon has just made that workflow, and so has
+a client follows changes as the tray does. A second daemon has just run that workflow, and so has
 loaded Playwright; its browser, which closes after five idle minutes, is not counted. All are read
 from /proc over the same seconds, so it needs Linux. Exits with 1 if a daemon misses a target.
 """
@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import aiohttp
@@ -22,12 +22,15 @@ import aiohttp
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from alloyd.config import API
+from support.capturing import Servers, Site
 from support.daemon import Daemon, entry
 
 TARGET_MB = 80
 TARGET_PERCENT = 0.5
 PING_SECONDS = 20
 SETTLING_SECONDS = 10
+FORM = """<form><label>City <input name=city></label>
+<label>Password <input name=password type=password></label></form>"""
 BARE = "import asyncio; asyncio.run(asyncio.Event().wait())"
 
 
@@ -78,18 +81,21 @@ def main(seconds: float) -> bool:
     with ExitStack() as held:
         bare = held.enter_context(subprocess.Popen([sys.executable, "-c", BARE]))
         held.callback(bare.kill)
+        site = Site(held.enter_context(closing(Servers())))
+        site.pages["/"] = FORM
         daemons = [Daemon(Path(held.enter_context(tempfile.TemporaryDirectory()))) for _ in (1, 2)]
         for daemon in daemons:
             held.callback(daemon.stop)
             daemon.start()
-            daemon.record("Trip", "shop.example", "Tokyo")
+            daemon.record("Trip", f"127.0.0.1:{site.port}", "Tokyo")
             daemon.call("capture", "on")
         daemons[0].stop()
         daemons[0].start()
+        daemons[1].call("run", "Trip", "--set", "password=anything", "--yes")
         for daemon in daemons:
             daemon.report(*(entry("shop.example", f"City {number}") for number in range(100)))
         *ours, baseline = asyncio.run(idle(daemons, bare.pid, seconds))
-    names = "Daemon, just started", "Daemon, after recording", "Bare Python", "Target"
+    names = "Daemon, just started", "Daemon, after a run", "Bare Python", "Target"
     rows = *ours, baseline, (TARGET_MB, TARGET_PERCENT)
     print(f"{f'Idle for {seconds:.0f} s':<24} resident  × bare  of a core")
     for name, (memory, percent) in zip(names, rows, strict=True):

@@ -29,8 +29,7 @@ TARGET_MB = 80
 TARGET_PERCENT = 0.5
 PING_SECONDS = 20
 SETTLING_SECONDS = 10
-FORM = """<form><label>City <input name=city></label>
-<label>Password <input name=password type=password></label></form>"""
+FORM = "<form><label>City <input name=city></label></form>"
 BARE = "import asyncio; asyncio.run(asyncio.Event().wait())"
 
 
@@ -87,11 +86,13 @@ def main(seconds: float) -> bool:
         for daemon in daemons:
             held.callback(daemon.stop)
             daemon.start()
-            daemon.record("Trip", f"127.0.0.1:{site.port}", "Tokyo")
+            daemon.call("record", "start", "Trip")
+            daemon.report(entry(f"127.0.0.1:{site.port}", "Tokyo"))
+            daemon.call("record", "stop")
             daemon.call("capture", "on")
         daemons[0].stop()
         daemons[0].start()
-        daemons[1].call("run", "Trip", "--set", "password=anything", "--yes")
+        daemons[1].call("run", "Trip")
         for daemon in daemons:
             daemon.report(*(entry("shop.example", f"City {number}") for number in range(100)))
         *ours, baseline = asyncio.run(idle(daemons, bare.pid, seconds))

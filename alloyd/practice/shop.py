@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import cycle
 
 USERNAME = "clerk"
-PASSWORD = "lantern-42"  # noqa: S105 - shown on the sign-in page
+PASSWORD = "lantern-42"  # shown on the sign-in page
 PLANS = {"starter": "Starter", "trade": "Trade", "wholesale": "Wholesale"}
 EMAIL = re.compile(r"[^@\s]+@[^@\s.]+(\.[^@\s.]+)+")
 FIRST_CUSTOMERS = (

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from alloyd.domain.meaning import words
+from alloyd.domain.meaning import deed, means_the_same, words
 from alloyd.domain.targets import Target
 
 WEIGHTS = {
@@ -31,7 +31,15 @@ WEIGHTS = {
     "position": 1.0,
     "size": 0.75,
 }
-ANCHORS = {"wording": 1.0, "identity": 0.85, "href": 0.85, "hints": 0.75, "looks": 0.75}
+ANCHORS = {
+    "wording": 1.0,
+    "identity": 0.85,
+    "href": 0.85,
+    "deed": 0.85,
+    "hints": 0.75,
+    "classes": 0.7,
+    "looks": 0.75,
+}
 """A redesign keeps few features, but nearly always one that is enough by itself."""
 ANCHOR_SHARE = 0.5
 HALF_WAY_PIXELS = 150
@@ -53,13 +61,12 @@ def likeness(old: Target, new: Target) -> float:
 def features(old: Target, new: Target) -> dict[str, float]:
     """Only those that the old element had."""
     given, now = old.attributes, new.attributes
-    identities = [key for key in given if _IDENTITY.fullmatch(key) and is_stable(given[key])]
     hints = [key for key in _HINTS if key in given]
     found = {
         "name": wording(old.name, new.name) if old.name else None,
         "label": wording(old.label, new.label) if old.label else None,
         "column": wording(old.column, new.column) if old.column else None,
-        "identity": _best(_code(given[key], now.get(key, "")) for key in identities),
+        "identity": _best(_code(given[key], now.get(key, "")) for key in _marks(old)),
         "href": _address(given["href"], now.get("href", "")) if _leads(old) else None,
         "hints": _best(_code(given[key], now.get(key, "")) for key in hints),
         "tag": float(old.tag == new.tag) if old.tag else None,
@@ -84,7 +91,9 @@ def _anchor(old: Target, new: Target, found: dict[str, float]) -> float:
     looks = [found[key] for key in ("classes", "path", "tag", "near") if key in found]
     strengths = {
         "wording": max((wording(a, b) for a in ours for b in theirs if a and b), default=0.0),
-        "identity": found.get("identity", 0.0) ** 2,
+        "identity": float(any(old.attributes[k] == new.attributes.get(k) for k in _marks(old))),
+        "classes": float(not old.name and _has_same_classes(old, new)),
+        "deed": float(old.role == new.role == "button" and _has_same_deed(old, new)),
         "href": found.get("href", 0.0) ** 2,
         "hints": found.get("hints", 0.0) ** 2 * (not old.name),
         "looks": (sum(looks) / max(len(looks), 2)) ** 2 * (1.0 if not old.name else 0.5),
@@ -92,9 +101,18 @@ def _anchor(old: Target, new: Target, found: dict[str, float]) -> float:
     return max(ANCHORS[key] * value for key, value in strengths.items())
 
 
-def is_stable(value: str) -> bool:
-    """A person chose it, so it is likely to be the same tomorrow."""
-    return not _GENERATED.search(value)
+def _marks(target: Target) -> list[str]:
+    """Its identifying attributes that a person chose, and so may be the same tomorrow."""
+    given = target.attributes
+    return [key for key in given if _IDENTITY.fullmatch(key) and not _GENERATED.search(given[key])]
+
+
+def _has_same_classes(old: Target, new: Target) -> bool:
+    return bool(old.classes) and old.tag == new.tag and set(old.classes) == set(new.classes)
+
+
+def _has_same_deed(old: Target, new: Target) -> bool:
+    return deed(old.name) is not None and means_the_same(old.name, new.name)
 
 
 def shares_identity(old: Target, new: Target) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from alloyd.browser.likeness import shares_identity, wording
 from alloyd.domain.meaning import deed, means_the_same, plain, segments, words
@@ -81,7 +81,7 @@ def _moved(sought: Sought) -> Sought:
         box=(0, 0, 0, 0),
         rivals=() if sought.name or sought.label else target.rivals,
     )
-    return Sought(**(vars(sought) | {"target": general}))
+    return replace(sought, target=general)
 
 
 def _unnumbered(target: Target) -> dict[str, str]:
@@ -90,6 +90,8 @@ def _unnumbered(target: Target) -> dict[str, str]:
 
 def bears_pins(sought: Sought, seen: Target, fold: Callable[[str], str] = plain) -> bool:
     names = [seen.name, *seen.parts]
+    if sought.name and sought.name.fixed and seen.name == sought.target.name:
+        names.append(sought.name.text)
     if sought.by_segment:
         names += [piece for text in names for piece in segments(text)]
     cells = list(seen.within.cells) if seen.within else []

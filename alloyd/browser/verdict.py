@@ -81,7 +81,11 @@ def _signs(expect: Expect) -> list[str]:
 
 
 def _was_shown(text: str, expect: Expect, seen: Evidence) -> bool:
-    shown = [*(each.text for each in (*expect.messages, *expect.dialogs)), *expect.headings]
+    shown = [
+        *(e.text for e in expect.messages),
+        *(e.text for e in expect.dialogs),
+        *expect.headings,
+    ]
     return any(is_same_message(each, text, seen.values) for each in shown)
 
 

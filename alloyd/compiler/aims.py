@@ -36,9 +36,9 @@ def acting(target: Target, values: Values, *, commits: bool = False) -> Aim:
     if target.banner:
         return Aim(target=target)
     if target.role in _CHOICES and target.name:
-        name = _returned(target, values) or _chosen(target, values)
+        picked = _returned(target, values) or _chosen(target, values)
         repeats = target.alike > 1 and target.role == "radio"
-        return Aim(target=target, name=name, row=_row(target, values) if repeats else ())
+        return Aim(target=target, name=picked, row=_row(target, values) if repeats else ())
     if target.alike == 1 and _may_name_a_record(target):
         if name := _returned(target, values):
             return Aim(target=target, name=name)

@@ -105,7 +105,7 @@ class Values:
 
     def _longest_first(self) -> list[Known]:
         usable = [each for each in self.known if each.after or is_distinctive(each.value)]
-        return sorted(usable[::-1], key=lambda each: -len(each.value))
+        return sorted(usable, key=lambda each: len(each.value))[::-1]
 
 
 def _is_piece(known: Known, piece: str, before: str) -> bool:

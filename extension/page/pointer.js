@@ -51,7 +51,8 @@ function unrecordableKind(source) {
 /** @param {PointerEvent} event */
 function onPointerOver(event) {
   if (!press && document.readyState === "complete" && Date.now() - lastActivity > 50) {
-    hovered = { element: sourceOf(event), time: Date.now() };
+    const element = sourceOf(event);
+    hovered = element.closest(`${INPUTS},label`) ? null : { element, time: Date.now() };
   }
 }
 
@@ -89,7 +90,7 @@ function onPointerDown(event) {
   if (unrecordable) {
     report("unrecordable", stamp(), { value: unrecordable });
   } else {
-    reportHovers(element);
+    if (familyOf(element) !== "field") reportHovers(element);
     press = {
       element,
       target: describeTarget(element),

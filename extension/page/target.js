@@ -50,7 +50,7 @@ function sectionOf(line) {
   for (const level of line) {
     let before = level.previousElementSibling;
     for (let left = 12; before && left; before = before.previousElementSibling, left--) {
-      const heading = [before, before.firstElementChild].find((each) => each?.matches(HEADINGS));
+      const heading = [before, ...[...before.children].slice(0, 4)].find((each) => each?.matches(HEADINGS));
       if (heading && (heading === before || !before.matches("section,fieldset,article"))) {
         return textOf(heading);
       }
@@ -84,7 +84,9 @@ function regionOf(line) {
 function opensSomething(element) {
   if (element.matches(OPENERS)) return true;
   const leads = /^(?!#|javascript:)./.test(element.getAttribute("href") ?? "");
-  const marks = `${element.getAttribute("class")} ${element.getAttribute("data-toggle")}`;
+  const isIcon = !element.textContent?.trim() && element.parentElement?.childElementCount === 1;
+  const around = isIcon ? element.parentElement?.getAttribute("class") : "";
+  const marks = `${element.getAttribute("class")} ${element.getAttribute("data-toggle")} ${around}`;
   return !leads && OPENER_CLASS.test(marks) && !/item|option/.test(marks);
 }
 

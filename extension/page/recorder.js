@@ -43,7 +43,7 @@ const ROOT_HANDLERS = {
   /** @param {Event} event */
   change: (event) => {
     onFiles(event);
-    if (event.isTrusted) onChange(event);
+    if (isGenuine(event)) onChange(event);
   },
   /** @param {Event} event */
   submit: (event) =>
@@ -86,10 +86,11 @@ function setWatching(watching) {
   }
   listening = new AbortController();
   for (const [type, handle] of Object.entries(TRUSTED_HANDLERS)) {
-    listen(window, type, (event) => event.isTrusted && handle(event));
+    listen(window, type, (event) => isGenuine(event) && handle(event));
   }
   for (const [type, handle] of Object.entries(ROOT_HANDLERS)) listen(window, type, handle);
   listen(window, "click", onFiles);
+  listen(window, "keyup", isGenuine);
   listen(window, "DOMContentLoaded", look);
   pageChanges.observe(document, WATCHED_CHANGES);
   if (document.readyState !== "loading") look();

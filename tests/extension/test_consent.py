@@ -12,7 +12,6 @@ from support.chromium import until
 BUTTON = "<button>Press</button>"
 CARD = "4111111111111111"
 BANK = "www.bank.localhost"
-PASSES_AS_TRUSTED = pytest.mark.xfail(reason="Chrome marks the input and change events as trusted.")
 
 
 @pytest.fixture
@@ -190,21 +189,42 @@ def test_a_page_can_neither_forge_an_action_nor_open_the_socket(rig, page, conse
 @pytest.mark.parametrize(
     "script",
     [
-        pytest.param("c.click()", marks=PASSES_AS_TRUSTED),
-        pytest.param(
-            "t.focus(); document.execCommand('insertText', false, 'forged'); t.blur()",
-            marks=PASSES_AS_TRUSTED,
-        ),
+        "c.click()",
+        "l.click()",
+        "t.focus(); document.execCommand('insertText', false, 'forged'); t.blur()",
+        "t.focus(); document.execCommand('insertHTML', false, 'forged'); t.blur()",
         "f.requestSubmit()",
     ],
 )
 def test_a_page_cannot_have_the_browser_forge_an_action(rig, page, consent, script):
     rig.site.pages["/"] = f"""<form id=f onsubmit="return false"><input id=t>
-        <input id=c type=checkbox></form><script>setInterval(() => {{ {script} }}, 50)</script>"""
+        <label id=l><input id=c type=checkbox></label></form>
+        <script>setInterval(() => {{ {script} }}, 50)</script>"""
     consent(on=True)
     visit(rig, page, rig.site.url())
     time.sleep(0.3)
     assert [action.kind for action in rig.seen()] == ["navigate"]
+
+
+def test_a_person_ticks_by_mouse_label_key_or_a_scripted_stand_in(rig, page, record):
+    record("""<input id=a type=checkbox><label><input type=checkbox>B</label>
+        <input id=c type=checkbox><p onclick="d.click()">D</p><input id=d type=checkbox>""")
+    page.click("#a")
+    page.click("label")
+    page.press("#c", "Space")
+    page.click("p")
+    assert [action.checked for action in rig.seen("tick")] == [True] * 4
+
+
+def test_a_person_enters_by_key_picker_or_editor(rig, page, record):
+    record("""<input id=a><input id=b type=date><input id=c type=number value=1>
+        <input id=d type=range><div id=e contenteditable><p>Old</p></div>""")
+    page.fill("#a", "pasted")
+    page.type("#b", "01012030")
+    page.press("#c", "ArrowUp")
+    page.press("#d", "End")
+    page.fill("#e", "New")
+    assert [a.value for a in rig.seen("enter")] == ["pasted", "2030-01-01", "2", "100", "New"]
 
 
 def test_private_windows_are_closed_to_the_extension(chromium):

@@ -1,9 +1,11 @@
 """A workflow's events. Each `Changed` is one version; folding the first n gives version n."""
 
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from alloyd.domain.actions import Action
 from alloyd.domain.base import Frozen
+from alloyd.domain.edits import Edit
 from alloyd.domain.workflows import Node, Parameter, Workflow
 
 Author = Literal["user", "demonstration", "model", "repair"]
@@ -11,11 +13,37 @@ Author = Literal["user", "demonstration", "model", "repair"]
 
 class RecordingStarted(Frozen):
     since: float
+    onto: str | None = None
+    """The id of the workflow that it adds to. The recording has a stream of its own even so."""
+    node: str | None = None
+    """The node of that workflow which it replaces."""
+
+
+class RecordingPaused(Frozen):
+    at: float
+    paused: bool
+
+
+class TabDropped(Frozen):
+    tab: int
+    dropped: bool
+
+
+class DraftEdited(Frozen):
+    """The draft is compiled anew after each action, so here the request is what is kept."""
+
+    edits: tuple[Edit, ...]
+    seen: tuple[str, ...] = ()
+    """The ids of the actions behind the steps that it removes."""
+    users: dict[str, str] = {}
+    """By parameter, the first step that used it: a draft's parameters can change their names."""
 
 
 class RecordingEnded(Frozen):
     actions: tuple[Action, ...] = ()
     """A copy of that stretch of capture, so that the workflow outlives it."""
+    recording: str | None = None
+    """The stream in which it started."""
 
 
 class Changed(Frozen):
@@ -30,9 +58,14 @@ class Changed(Frozen):
     """The ids of all nodes, when any came, went or moved."""
     parameters: tuple[Parameter, ...] | None = None
     warnings: tuple[str, ...] | None = None
+    move: Literal["undo", "redo"] | None = None
+    template: bool = False
+    """On a first version: the workflow is a template."""
+    imported: bool = False
+    """On a first version: it came from a file, or is a copy of one that did."""
 
 
-EVENTS = (RecordingStarted, RecordingEnded, Changed)
+EVENTS = (RecordingStarted, RecordingPaused, TabDropped, DraftEdited, RecordingEnded, Changed)
 BLANK = Workflow(name="")
 _WHOLE_FIELDS = ("name", "parameters", "warnings")
 
@@ -60,3 +93,33 @@ def apply(workflow: Workflow, change: Changed) -> Workflow:
         nodes=tuple(nodes[node_id] for node_id in order),
         **{key: getattr(change, key) for key in _WHOLE_FIELDS if getattr(change, key) is not None},
     )
+
+
+def fold(workflow: Workflow, changes: Iterable[Changed]) -> Workflow:
+    """As `apply` on each in turn, without building the versions between."""
+    nodes = {node.id: node for node in workflow.nodes}
+    order = tuple(nodes)
+    whole = {}
+    for change in changes:
+        for node in change.nodes:
+            nodes[node.id] = node
+        order = order if change.order is None else change.order
+        for key in _WHOLE_FIELDS:
+            if (value := getattr(change, key)) is not None:
+                whole[key] = value
+    return workflow.but(nodes=tuple(nodes[node_id] for node_id in order), **whole)
+
+
+def stacks(changes: Sequence[Changed]) -> tuple[list[int], list[int]]:
+    """The versions that undo and redo would act on, the next one last."""
+    done: list[int] = []
+    undone: list[int] = []
+    for version, change in enumerate(changes[1:], 2):
+        if change.move == "undo":
+            undone.append(done.pop())
+        elif change.move == "redo":
+            done.append(undone.pop())
+        else:
+            done.append(version)
+            undone.clear()
+    return done, undone

@@ -27,7 +27,7 @@ class Recorder:
         if recording:
             await self._switch(recording)
 
-    async def start(self, name: str) -> Recording:
+    async def start(self, name: str, more: bool, node: str | None) -> Recording:
         async with self._switching:
             if self.current:
                 raise AlloyError(

@@ -52,9 +52,14 @@ class Saved:
 
 class Recording(Frozen):
     id: str
-    """That of the workflow which it will become."""
+    """That of the workflow which it will become, unless it is recorded `onto` one."""
     name: str
     since: float
+    paused: bool = False
+    onto: str | None = None
+    """The id of the workflow that it adds to."""
+    node: str | None = None
+    """The id of the node that is recorded anew."""
 
 
 class Workflows:

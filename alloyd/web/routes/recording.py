@@ -1,14 +1,49 @@
-"""The recording of a demonstration."""
+"""The recording of a demonstration, and its graph while it grows."""
 
+from alloyd.domain.base import Frozen
 from alloyd.services.container import Services
 from alloyd.services.workflows import Recording
 from alloyd.web.route import Named, Nothing, Route
-from alloyd.web.routes.workflows import Shown, shown
+from alloyd.web.routes.editing import Edits
+from alloyd.web.routes.workflows import Drawn, Shown, drawn, shown
 
 
-async def start(services: Services, request: Named) -> Recording:
+class Start(Named):
+    more: bool = False
+    """Adds to the end of the workflow of that name, instead of making a new one."""
+    node: str | None = None
+    """The id or name of one of that workflow's nodes, whose steps are recorded anew."""
+
+
+class DraftTab(Frozen):
+    tab: int
+    title: str
+    site: str
+    dropped: bool
+
+
+class Draft(Drawn):
+    """The workflow as it would be if the recording stopped now."""
+
+    recording: Recording
+    tabs: list[DraftTab]
+    problem: str | None
+    """Why it could not be saved as it is."""
+
+
+class DraftEdits(Frozen):
+    edits: Edits
+
+
+class DropTab(Frozen):
+    tab: int
+    dropped: bool = True
+    """False takes it back in."""
+
+
+async def start(services: Services, request: Start) -> Recording:
     """Answers once connected extensions are recording."""
-    return await services.recorder.start(request.name)
+    return await services.recorder.start(request.name, request.more, request.node)
 
 
 async def stop(services: Services, _: Nothing) -> Shown:
@@ -19,12 +54,50 @@ async def stop(services: Services, _: Nothing) -> Shown:
 
 
 async def cancel(services: Services, _: Nothing) -> Recording:
-    """Ends the recording and makes no workflow."""
+    """Ends the recording and makes or changes no workflow."""
     return await services.recorder.cancel()
 
 
+async def pause(services: Services, _: Nothing) -> Recording:
+    """What is done from now on is no part of the workflow."""
+    return await services.recorder.pause(True)
+
+
+async def resume(services: Services, _: Nothing) -> Recording:
+    """Ends a pause."""
+    return await services.recorder.pause(False)
+
+
+async def draft(services: Services, _: Nothing) -> Draft:
+    """Ask again at each `workflow` notice of the feed. Node ids stay the same as it grows."""
+    live = await services.recorder.draft()
+    return Draft(
+        **dict(drawn(live.workflow)),
+        recording=live.recording,
+        tabs=[DraftTab(**each._asdict()) for each in live.tabs],
+        problem=live.problem,
+    )
+
+
+async def edit(services: Services, request: DraftEdits) -> Draft:
+    """Edits the draft, as when a stray step is removed. Further demonstration keeps the edits."""
+    await services.recorder.edit(request.edits)
+    return await draft(services, Nothing())
+
+
+async def drop_tab(services: Services, request: DropTab) -> Draft:
+    """Leaves out all that was and will be done in a tab."""
+    await services.recorder.drop_tab(request.tab, request.dropped)
+    return await draft(services, Nothing())
+
+
 ROUTES = (
-    Route("POST", "/recording/start", Named, Recording, start),
+    Route("POST", "/recording/start", Start, Recording, start),
     Route("POST", "/recording/stop", Nothing, Shown, stop),
     Route("POST", "/recording/cancel", Nothing, Recording, cancel),
+    Route("POST", "/recording/pause", Nothing, Recording, pause),
+    Route("POST", "/recording/resume", Nothing, Recording, resume),
+    Route("GET", "/recording/draft", Nothing, Draft, draft),
+    Route("POST", "/recording/edits", DraftEdits, Draft, edit),
+    Route("POST", "/recording/drop-tab", DropTab, Draft, drop_tab),
 )

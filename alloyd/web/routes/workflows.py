@@ -1,9 +1,12 @@
 """Workflows, to read."""
 
+from alloyd.domain import history
 from alloyd.domain.base import Frozen
+from alloyd.domain.edits_literals import literals
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Workflow
 from alloyd.services.container import Services
+from alloyd.services.plans import Commit
 from alloyd.services.workflows import Saved
 from alloyd.web.route import Named, Nothing, Route
 
@@ -16,14 +19,26 @@ class Listed(Frozen):
     sites: list[str]
     commits: bool
     """A run of it changes something, and so needs approval."""
+    template: bool
+    imported: bool
+    """It came from a file, so its sites and changing steps are shown before its first run."""
 
 
-class Shown(Workflow, Listed):
+class Drawn(Workflow):
     """Its nodes are in an order in which they can run."""
 
     words: dict[str, list[str]]
     """By node id, its steps in plain words."""
+    literals: dict[str, list[str]]
+    """By step id, its fixed texts that can be made a parameter."""
+    changing: list[Commit]
+
+
+class Shown(Drawn, Listed):
     secrets_set: list[str]
+    undo: str | None
+    """The summary of the change that undo would take back."""
+    redo: str | None
 
 
 class Show(Named):
@@ -38,14 +53,32 @@ def listed(saved: Saved) -> Listed:
         changed=saved.times[-1],
         sites=saved.workflow.sites(),
         commits=any(step.commits for step in saved.workflow.steps()),
+        template=saved.changes[0].template,
+        imported=saved.changes[0].imported,
+    )
+
+
+def drawn(workflow: Workflow) -> Drawn:
+    nodes = tuple(workflow.in_order())
+    return Drawn(
+        **dict(workflow.but(nodes=nodes)),
+        words={node.id: [step_words(step) for step in node.steps] for node in nodes},
+        literals={step.id: literals(step) for step in workflow.steps()},
+        changing=[
+            Commit(site=step.site, node=node.name, words=step_words(step))
+            for node in nodes
+            for step in node.steps
+            if step.commits
+        ],
     )
 
 
 async def shown(services: Services, saved: Saved) -> Shown:
-    workflow = saved.workflow.but(nodes=tuple(saved.workflow.in_order()))
+    done, undone = history.stacks(saved.changes)
     return Shown(
-        **dict(workflow) | dict(listed(saved)),
-        words={node.id: [step_words(step) for step in node.steps] for node in workflow.nodes},
+        **dict(drawn(saved.workflow)) | dict(listed(saved)),
+        undo=saved.changes[done[-1] - 1].summary if done else None,
+        redo=saved.changes[undone[-1] - 1].summary if undone else None,
         secrets_set=await services.secrets.names(saved),
     )
 
@@ -56,7 +89,7 @@ async def list_workflows(services: Services, _: Nothing) -> list[Listed]:
 
 
 async def show(services: Services, request: Show) -> Shown:
-    """One workflow's graph and parameters."""
+    """One workflow's graph and parameters. Here and below, its id serves as its name too."""
     saved = services.workflows.find(request.name).at(request.version)
     services.runs.warm()
     return await shown(services, saved)

@@ -1,0 +1,179 @@
+"""Every edit that can be asked for. Each is an intent, and applies to whichever version is latest.
+
+`compiler/editing.py` carries them out. `node` and `step` are ids; `parameter` is a name.
+"""
+
+from secrets import token_hex
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.text import Ref
+from alloyd.domain.workflows import Prompt
+
+LONGEST_TEXT = 20_000
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Words = Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
+NewId = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
+PromptPart = Literal["purpose", "inputs", "outputs", "preconditions", "steps", "contingency"]
+
+
+def _new_id() -> str:
+    return token_hex(8)
+
+
+class AddNode(Frozen):
+    """A node that a model carries out from its prompt, until steps are recorded for it."""
+
+    op: Literal["add_node"]
+    name: Name
+    mode: Literal["agent", "think"] = "agent"
+    after: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+    """Nodes that will wait for it."""
+    prompt: Prompt = Prompt()
+    id: NewId = Field(default_factory=_new_id)
+
+
+class DeleteNode(Frozen):
+    """What waited for it then waits for what it waited for."""
+
+    op: Literal["delete_node"]
+    node: str
+
+
+class RenameNode(Frozen):
+    op: Literal["rename_node"]
+    node: str
+    name: Name
+
+
+class SplitNode(Frozen):
+    op: Literal["split_node"]
+    step: str
+    """The first step of the new node."""
+    id: NewId = Field(default_factory=_new_id)
+
+
+class MergeNodes(Frozen):
+    """The one that runs first keeps its id and name."""
+
+    op: Literal["merge_nodes"]
+    node: str
+    other: str
+
+
+class Connect(Frozen):
+    """`target` waits for `source`."""
+
+    op: Literal["connect"]
+    source: str
+    target: str
+
+
+class Disconnect(Frozen):
+    op: Literal["disconnect"]
+    source: str
+    target: str
+
+
+class SetPrompt(Frozen):
+    """A node that replayed its steps becomes an agent node, so that the new wording counts."""
+
+    op: Literal["set_prompt"]
+    node: str
+    part: PromptPart
+    text: Words
+
+
+class SetTools(Frozen):
+    op: Literal["set_tools"]
+    node: str
+    tools: tuple[str, ...]
+
+
+class RestoreSteps(Frozen):
+    """Back to replaying its steps, with the prompt that describes them."""
+
+    op: Literal["restore_steps"]
+    node: str
+
+
+class ChangeStep(Frozen):
+    """A field that is left out stays as it is."""
+
+    op: Literal["change_step"]
+    step: str
+    value: Annotated[tuple[Words | Ref, ...], Field(max_length=100)] | None = None
+    """The address, text, option or key."""
+    target: Name | None = None
+    """The exact wording of what is clicked."""
+    checked: bool | None = None
+    optional: bool | None = None
+
+
+class MoveStep(Frozen):
+    """Within its node."""
+
+    op: Literal["move_step"]
+    step: str
+    before: str | None = None
+    """Default: to the end."""
+
+
+class RemoveStep(Frozen):
+    op: Literal["remove_step"]
+    step: str
+
+
+class MakeParameter(Frozen):
+    op: Literal["make_parameter"]
+    step: str
+    name: Name
+    text: Words | None = None
+    """One of the step's `literals`, or a part of one. Default: the first."""
+
+
+class FixParameter(Frozen):
+    """Its value is written into the steps, and it is no longer asked for."""
+
+    op: Literal["fix_parameter"]
+    parameter: str
+    value: Words | None = None
+    """Default: its default."""
+
+
+class SetDefault(Frozen):
+    op: Literal["set_default"]
+    parameter: str
+    default: Words | None
+
+
+class RenameParameter(Frozen):
+    op: Literal["rename_parameter"]
+    parameter: str
+    name: Name
+
+
+Edit = Annotated[
+    AddNode
+    | DeleteNode
+    | RenameNode
+    | SplitNode
+    | MergeNodes
+    | Connect
+    | Disconnect
+    | SetPrompt
+    | SetTools
+    | RestoreSteps
+    | ChangeStep
+    | MoveStep
+    | RemoveStep
+    | MakeParameter
+    | FixParameter
+    | SetDefault
+    | RenameParameter,
+    Field(discriminator="op"),
+]

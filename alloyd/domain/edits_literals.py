@@ -1,0 +1,59 @@
+"""The fixed texts of a step, and rewriting every text of a workflow at once."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from alloyd.domain.steps import Aim, Pin, Step
+from alloyd.domain.text import Ref, Text
+from alloyd.domain.workflows import Node
+
+VALUED = ("navigate", "enter", "choose")
+"""The kinds of step whose value can vary from run to run."""
+
+
+def literals(step: Step) -> list[str]:
+    """Those that can be made a parameter."""
+    texts = [step.value] if step.kind in VALUED else []
+    aim = pinned(step).aim
+    texts += [pin.text for pin in aim.pins()] if aim else []
+    return list(dict.fromkeys(part for text in texts for part in text if isinstance(part, str)))
+
+
+def pinned(step: Step) -> Step:
+    """With the wording of what it clicks as a pin, if nothing else names that."""
+    aim = step.aim
+    if step.kind not in ("click", "tick") or aim is None or aim.pins() or not aim.target.name:
+        return step
+    return step.but(aim=aim.but(name=Pin(text=(aim.target.name,), was=aim.target.name)))
+
+
+def rewritten(step: Step, change: Callable[[Text], Text]) -> Step:
+    def pin(old: Pin | None) -> Pin | None:
+        return old and old.but(text=change(old.text))
+
+    def aim(old: Aim | None) -> Aim | None:
+        return old and old.but(
+            name=pin(old.name), label=pin(old.label), row=tuple(map(pin, old.row))
+        )
+
+    return step.but(value=change(step.value), aim=aim(step.aim), destination=aim(step.destination))
+
+
+def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
+    """With each of those names replaced, where it is used and where it is saved."""
+
+    def change(text: Text) -> Text:
+        return tuple(refs.get(p.name, p) if isinstance(p, Ref) else p for p in text)
+
+    def name(old: str) -> str:
+        return refs[old].name if old in refs else old
+
+    steps = tuple(
+        rewritten(step, change).but(
+            saves=step.saves and name(step.saves),
+            made_up=tuple(each.but(name=name(each.name)) for each in step.made_up),
+        )
+        for step in node.steps
+    )
+    marked = re.sub(r"‹([^‹›]*)›", lambda found: f"‹{name(found[1])}›", node.name)
+    return node.but(name=marked, steps=steps, start=change(node.start))

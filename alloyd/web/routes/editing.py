@@ -1,0 +1,69 @@
+"""Changing a workflow. Each answer is the workflow as it then is."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from alloyd.compiler.compare import Difference, differences
+from alloyd.compiler.describe import TOOLS
+from alloyd.domain.base import Frozen
+from alloyd.domain.edits import Edit
+from alloyd.services.container import Services
+from alloyd.services.plans import LONGEST_ASK
+from alloyd.web.route import Named, Nothing, Route
+from alloyd.web.routes.workflows import Shown, shown
+
+Edits = Annotated[tuple[Edit, ...], Field(min_length=1, max_length=100)]
+
+
+class Based(Named):
+    base: int | None = None
+    """The version that the user was looking at."""
+
+
+class EditRequest(Based):
+    edits: Edits
+    """Together they make one version, as when an edge is moved."""
+
+
+class Adapt(Based):
+    text: Annotated[str, Field(max_length=LONGEST_ASK)]
+
+
+class Preview(Frozen):
+    base: int
+    """Send it with the request that applies this."""
+    differences: list[Difference]
+
+
+async def edit(services: Services, request: EditRequest) -> Shown:
+    """Applies edits to the latest version. Refused if the same text has changed since `base`."""
+    return await shown(
+        services, await services.editor.edit(request.name, request.edits, request.base)
+    )
+
+
+async def preview(services: Services, request: Adapt) -> Preview:
+    """What the sentence would change. Refused if that is nothing."""
+    saved = services.workflows.find(request.name)
+    adapted = services.editor.adapted(saved, request.text)
+    return Preview(base=saved.version, differences=differences(saved.workflow, adapted))
+
+
+async def adapt(services: Services, request: Adapt) -> Shown:
+    """Changes the workflow as the sentence asks, as a new version."""
+    saved = await services.editor.adapt(request.name, request.text, request.base)
+    return await shown(services, saved)
+
+
+async def tools(_: Services, __: Nothing) -> list[str]:
+    """The tools that a node can be given."""
+    return list(TOOLS.values())
+
+
+ROUTES = (
+    Route("POST", "/workflows/{name}/edits", EditRequest, Shown, edit),
+    Route("POST", "/workflows/{name}/adapt/preview", Adapt, Preview, preview),
+    Route("POST", "/workflows/{name}/adapt", Adapt, Shown, adapt),
+    Route("GET", "/tools", Nothing, list[str], tools),
+)

@@ -1,0 +1,105 @@
+"""A workflow's versions. Going back always adds one, so nothing is ever lost."""
+
+from typing import Literal
+
+from alloyd.compiler.compare import Difference, differences
+from alloyd.domain.base import Frozen
+from alloyd.domain.history import Author
+from alloyd.services.container import Services
+from alloyd.web.route import Named, Route
+from alloyd.web.routes.editing import Based
+from alloyd.web.routes.workflows import Show, Shown, shown
+
+
+class Version(Frozen):
+    version: int
+    at: float
+    author: Author
+    summary: str
+
+
+class Box(Frozen):
+    """A node without its steps and prompt."""
+
+    id: str
+    name: str
+    mode: Literal["replay", "agent", "think"]
+    after: tuple[str, ...]
+    steps: int
+    commits: bool
+    changed: bool
+    """This version added or changed it."""
+
+
+class Graph(Frozen):
+    version: int
+    nodes: list[Box]
+
+
+class Compare(Named):
+    old: int
+    new: int | None = None
+    """Default: the latest."""
+
+
+class Rewind(Named):
+    version: int
+
+
+async def history(services: Services, request: Named) -> list[Version]:
+    """One entry a version, oldest first."""
+    saved = services.workflows.find(request.name)
+    return [
+        Version(version=number, at=at, author=change.author, summary=change.summary)
+        for number, (change, at) in enumerate(zip(saved.changes, saved.times, strict=True), 1)
+    ]
+
+
+async def graph(services: Services, request: Show) -> Graph:
+    """The graph alone, as of a version: light enough to ask for while scrubbing."""
+    saved = services.workflows.find(request.name).at(request.version)
+    changed = {node.id for node in saved.changes[-1].nodes}
+    boxes = [
+        Box(
+            id=node.id,
+            name=node.name,
+            mode=node.mode,
+            after=node.after,
+            steps=len(node.steps),
+            commits=any(step.commits for step in node.steps),
+            changed=node.id in changed,
+        )
+        for node in saved.workflow.in_order()
+    ]
+    return Graph(version=saved.version, nodes=boxes)
+
+
+async def compare(services: Services, request: Compare) -> list[Difference]:
+    """What differs between two versions."""
+    saved = services.workflows.find(request.name)
+    return differences(saved.at(request.old).workflow, saved.at(request.new).workflow)
+
+
+async def rewind(services: Services, request: Rewind) -> Shown:
+    """Adds a version equal to that one."""
+    return await shown(services, await services.editor.rewind(request.name, request.version))
+
+
+async def undo(services: Services, request: Based) -> Shown:
+    """Takes back the latest change. Refused if `base` is not the latest version."""
+    return await shown(services, await services.editor.undo(request.name, request.base))
+
+
+async def redo(services: Services, request: Based) -> Shown:
+    """Makes the change that was last undone again. Refused if `base` is not the latest version."""
+    return await shown(services, await services.editor.redo(request.name, request.base))
+
+
+ROUTES = (
+    Route("GET", "/workflows/{name}/history", Named, list[Version], history),
+    Route("GET", "/workflows/{name}/graph", Show, Graph, graph),
+    Route("GET", "/workflows/{name}/compare", Compare, list[Difference], compare),
+    Route("POST", "/workflows/{name}/rewind", Rewind, Shown, rewind),
+    Route("POST", "/workflows/{name}/undo", Based, Shown, undo),
+    Route("POST", "/workflows/{name}/redo", Based, Shown, redo),
+)

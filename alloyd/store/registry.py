@@ -7,6 +7,7 @@ from alloyd.domain import (
     capture,
     history,
     model_calls,
+    pictures,
     preferences,
     routines,
     runs,
@@ -14,7 +15,17 @@ from alloyd.domain import (
 )
 from alloyd.domain.base import Frozen
 
-_MODULES = (capture, history, runs, preferences, schedules, batches, routines, model_calls)
+_MODULES = (
+    capture,
+    history,
+    runs,
+    pictures,
+    preferences,
+    schedules,
+    batches,
+    routines,
+    model_calls,
+)
 
 
 def by_name(models: Iterable[type[Frozen]]) -> dict[str, type[Frozen]]:

@@ -1,0 +1,110 @@
+"""Sign-in pages: a visible window for the user to sign in in, and the hosts that one leads to."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from alloyd.browser import executable
+from alloyd.browser.launch import QUIET_FLAGS, Browsers, can_sandbox, launch_failure
+from alloyd.domain.consent import host_of
+from alloyd.domain.logins import State
+from alloyd.errors import AlloyError
+
+if TYPE_CHECKING:
+    from playwright.async_api import BrowserContext, Request
+
+OPEN_MINUTES = 15
+_LOOK_SECONDS = 0.25
+_CHAIN_SECONDS = 8
+
+
+@dataclass
+class Visit:
+    hosts: dict[str, None] = field(default_factory=dict)
+    """Those that a tab went to or through, in order."""
+    state: State = field(default_factory=State)
+    asks_password: bool = False
+
+    def note(self, request: Request) -> None:
+        from playwright.async_api import Error
+
+        # A pop-up's first request has no frame yet, and asking for it raises.
+        with suppress(Error):
+            if not request.is_navigation_request() or request.frame.parent_frame:
+                return
+        if host := host_of(request.url):
+            self.hosts[host] = None
+
+
+async def hosts_behind(browsers: Browsers, url: str) -> list[str]:
+    """Where the address sends someone who is not signed in, by redirect or by script."""
+    from playwright.async_api import Error
+
+    visit = Visit()
+    with suppress(Error, TimeoutError):
+        async with browsers.context() as context, asyncio.timeout(_CHAIN_SECONDS):
+            context.on("request", visit.note)
+            page = context.pages[0] if context.pages else await context.new_page()
+            await page.goto(url, wait_until="networkidle")
+    return list(visit.hosts)
+
+
+async def sign_in_window(browser: str | None, url: str) -> Visit:
+    """Returns once the user has closed the window. Its profile is never written to disk."""
+    from playwright.async_api import Error, async_playwright
+
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        raise AlloyError(
+            "Alloy was started with no desktop, so it cannot open a window; sign in in the "
+            f"connected browser, then use `alloyd login share {host_of(url)}`."
+        )
+    program = executable.for_running(None if executable.is_remote(browser or "") else browser)
+    async with async_playwright() as playwright:
+        try:
+            window = await playwright.chromium.launch(
+                executable_path=program,
+                headless=False,
+                args=QUIET_FLAGS,
+                chromium_sandbox=can_sandbox(),
+            )
+        except Error as error:
+            raise launch_failure(program, error) from error
+        try:
+            async with window, asyncio.timeout(OPEN_MINUTES * 60):
+                return await _watched(await window.new_context(no_viewport=True), url)
+        except TimeoutError:
+            raise AlloyError(
+                f"The window was still open after {OPEN_MINUTES} minutes, so nothing was kept; "
+                "open it again, and close it once you are signed in."
+            ) from None
+
+
+async def _watched(context: BrowserContext, url: str) -> Visit:
+    from playwright.async_api import Error
+
+    visit = Visit()
+    context.on("request", visit.note)
+    # With no listener, Playwright would dismiss the site's dialogs before the user saw them.
+    context.on("dialog", lambda _: None)
+    page = await context.new_page()
+    try:
+        await page.goto(url, wait_until="commit")
+    except Error:
+        raise AlloyError(
+            f"{host_of(url)} cannot be reached; give the full address of its sign-in page."
+        ) from None
+    # Cookies are read all along, since quitting the browser leaves no time to.
+    while context.pages:
+        with suppress(Error):
+            visit.state = State.model_validate({"cookies": await context.cookies()})
+            fields = context.pages[0].locator("input[type=password]:visible")
+            visit.asks_password = bool(await fields.count())
+        await asyncio.sleep(_LOOK_SECONDS)
+    with suppress(Error):
+        visit.state = State.model_validate(await context.storage_state())
+    return visit

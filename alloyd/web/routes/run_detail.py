@@ -1,0 +1,40 @@
+"""One run in detail, with its pictures."""
+
+from alloyd.domain.pictures import PictureTaken
+from alloyd.services.container import Services
+from alloyd.services.run_detail import Place, RunDetail, detail, workflow_of
+from alloyd.web.route import Route
+from alloyd.web.routes.runs import RunId
+
+
+class PictureId(RunId):
+    node: str
+    step: str
+
+
+async def get(services: Services, request: RunId) -> RunDetail:
+    """How far each node and step got, also while the run is going."""
+    run = await services.runs.log.get(request.id)
+    log = await services.runs.log.read(run.id)
+    pictured = {(each.node, each.step) for each in await services.pictures.of(run)}
+    workflow = workflow_of(run, services.workflows)
+    return detail(run, workflow, log, pictured, services.downloads.of(run.id))
+
+
+async def pictures(services: Services, request: RunId) -> list[Place]:
+    """The steps that have a picture, in the order in which they were taken."""
+    taken = await services.pictures.of(await services.runs.log.get(request.id))
+    return [Place(node=each.node, step=each.step) for each in taken]
+
+
+async def picture(services: Services, request: PictureId) -> PictureTaken:
+    """The page after one step, with secret fields masked."""
+    run = await services.runs.log.get(request.id)
+    return await services.pictures.get(run, request.node, request.step)
+
+
+ROUTES = (
+    Route("GET", "/runs/{id}/detail", RunId, RunDetail, get),
+    Route("GET", "/runs/{id}/pictures", RunId, list[Place], pictures),
+    Route("GET", "/runs/{id}/pictures/{node}/{step}", PictureId, PictureTaken, picture),
+)

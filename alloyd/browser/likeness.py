@@ -35,7 +35,7 @@ ANCHORS = {
     "wording": 1.0,
     "identity": 0.85,
     "href": 0.85,
-    "deed": 0.85,
+    "deed": 0.95,
     "hints": 0.75,
     "classes": 0.7,
     "looks": 0.75,

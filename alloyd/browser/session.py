@@ -46,13 +46,20 @@ async def go_to(tab: Tab, url: str) -> None:
         answer = await tab.page.goto(url, wait_until="commit", timeout=OPEN_MS)
     except Error as error:
         if "Download is starting" in error.message:
-            return
+            return None
         code = re.search(r"net::ERR_(\w+)", error.message)
+        if code and code[1] == "HTTP_RESPONSE_CODE_FAILURE":
+            return _check(max((f.request.status for f in tab.flights()), default=500), url)
         cause = code[1].lower().replace("_", " ") if code else "no answer in time"
         raise StopError(
             f"{origin(url)} cannot be reached ({cause}); run it again when the site is up"
         ) from None
-    if answer and answer.status == 401:
+    return _check(answer.status if answer else 200, url)
+
+
+def _check(status: int, url: str) -> None:
+    """A 403 often comes with a sign-in form, which the next step may be for."""
+    if status == 401:
         raise signed_out(host(url))
-    if answer and answer.status >= 400 and answer.status != 403:
-        raise StopError(f"the site answered {answer.status}; check that the page still exists")
+    if status >= 400 and status != 403:
+        raise StopError(f"the site answered {status}; check that the page still exists")

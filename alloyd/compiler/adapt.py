@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
-from alloyd.compiler.sentence import pairs_in
+from alloyd.compiler.sentence import NAMED, pairs_in
 from alloyd.domain.meaning import whole
 from alloyd.domain.steps import Aim, Pin, Step
 from alloyd.domain.text import Text
@@ -17,7 +17,11 @@ Swap = Callable[[str], str]
 
 def adapt(workflow: Workflow, sentence: str) -> Workflow:
     """All pairs apply at once. Raises UsageError if one of them would change nothing."""
-    return swapped(workflow, pairs_in(sentence, workflow.defaults(), list(literals(workflow))))
+    pairs = pairs_in(sentence, workflow.defaults(), list(literals(workflow)))
+    named = {old.removeprefix(NAMED): new for old, new in pairs.items() if old.startswith(NAMED)}
+    changed = swapped(workflow, {k: v for k, v in pairs.items() if not k.startswith(NAMED)})
+    parameters = (p.but(default=named.get(p.name, p.default)) for p in changed.parameters)
+    return changed.but(parameters=tuple(parameters))
 
 
 def swapped(workflow: Workflow, pairs: Mapping[str, str]) -> Workflow:

@@ -15,6 +15,7 @@ from alloyd.domain.traffic import family, kind_of, may_change, only_measures, on
 _PASSIVE = ("navigate", "back", "select", "hover")
 _BACKGROUND_AFTER = 3
 _MOST_SIGN_IN_FIELDS = 3
+_NEUTRAL = ([], ["submit"], ["next"], ["continue"], ["go"], ["ok"], ["weiter"])
 
 
 @dataclass(frozen=True)
@@ -126,12 +127,17 @@ def _sign_ins(entries: list[Shown]) -> list[int]:
         secrets = [each.action.secret for each in fields if each.action.secret]
         earlier, its_fields = forms[turn - 1] if turn else (-1, [])
         if secrets == ["password"] and _is_sign_in_form(entries[place], fields):
-            if len(fields) == len(its_fields) == 1 and not _announces(entries[earlier]):
+            if len(fields) == len(its_fields) == 1 and _only_leads_on(entries[earlier]):
                 found.append(earlier)
             found.append(place)
         elif secrets == ["code"] and len(fields) == 1 and earlier in found:
             found.append(place)
     return found
+
+
+def _only_leads_on(sender: Shown) -> bool:
+    name = sender.target.name if sender.target and sender.action.kind == "click" else ""
+    return says_sign_in(name) or words(name) in _NEUTRAL
 
 
 def _is_sign_in_form(sender: Shown, fields: list[Shown]) -> bool:
@@ -143,7 +149,7 @@ def _is_sign_in_form(sender: Shown, fields: list[Shown]) -> bool:
         return False
     if says_sign_in(name):
         return True
-    neutral = words(name) in ([], ["submit"], ["next"], ["continue"], ["go"], ["ok"])
+    neutral = words(name) in _NEUTRAL
     around = f"{sender.action.url} {sender.action.title} {sender.target and sender.target.section}"
     if is_new or not (neutral or not is_command(name)):
         return False
@@ -160,7 +166,13 @@ def _without_preludes(entries: list[Shown], found: list[Consequence]) -> list[Co
             continue
         followed = shown.action.followed
         is_draft = shown.action.kind == "enter" and coming and coming.action.url == shown.action.url
-        only_asked = not (consequence.requests or followed.messages or followed.dialogs)
+        # A confirmation comes at once.
+        is_confirmed = coming in entries[place + 1 : place + 4] and not any(
+            each.action.kind == "navigate" for each in entries[place + 1 : place + 3]
+        )
+        only_asked = is_confirmed and not (
+            consequence.requests or followed.messages or followed.dialogs
+        )
         if coming and coming.action.tab == shown.action.tab and (is_draft or only_asked):
             kept[place] = replace(consequence, commits=False, requests=())
         elif consequence.requests and shown.action.kind != "enter":

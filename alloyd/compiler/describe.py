@@ -53,7 +53,7 @@ def _commit_name(before: Sequence[Step], commit: Step, page: str) -> str:
     clicked = [s.aim.target.name for s in reversed(before) if s.aim and s.expect.url]
     section = commit.aim.target.section if commit.aim else ""
     for text in (section, *headings, page, *clicked[:1]):
-        if is_command(text) and 1 < len(words(text)) <= 6:
+        if words(text)[:1] != ["back"] and is_command(text) and 1 < len(words(text)) <= 6:
             return text
     button = commit.aim.target.name if commit.aim and commit.kind == "click" else ""
     return f"{button} on {page}" if button else f"Update {page}"

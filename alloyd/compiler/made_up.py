@@ -16,23 +16,22 @@ def made_up(entries: list[Shown], place: int, values: Values) -> tuple[MadeUp, .
     address = urlsplit(followed.url or "")._replace(scheme="", netloc="").geturl()
     sources = [("message", each.text) for each in followed.messages]
     sources += [("message", text) for text in followed.headings] + [("address", address)]
-    earlier = [text for shown in entries[: place + 1] for text in _texts(shown, pages=True)]
-    later = [text for shown in entries[place + 1 :] for text in _texts(shown, pages=False)]
+    earlier = [text for shown in entries[: place + 1] for text in _texts(shown, reads=True)]
+    later = [text for shown in entries[place + 1 :] for text in _texts(shown, reads=False)]
     found: dict[str, MadeUp] = {}
     for source, text in sources:
         for match in re.finditer(ID_PATTERN, text):
             token, after = match[0], _lead_in(text[: match.start()], source)
-            needed = "" if is_distinctive(token) else after
-            sought = whole(needed + token)
-            if token + needed in found or not any(map(sought.search, later)):
-                continue
-            if any(map(sought.search, earlier)):
+            # A short number is an id only where one can stand: not in "page=7".
+            leads = [""] if is_distinctive(token) else [*filter(None, [after]), "#", "/", "id="]
+            is_old = any(map(whole(leads[0] + token).search, earlier))
+            uses = (whole(lead + token).search(text) for lead in leads for text in later)
+            if token in found or is_old or not any(uses):
                 continue
             name = values.name_for("new id")
-            values.add_output(name, token, needed)
-            if needed and source == "address":
-                values.add_output(name, token, "#")
-            found[token + needed] = MadeUp(name=name, source=source, after=after)
+            for lead in leads:
+                values.add_output(name, token, lead)
+            found[token] = MadeUp(name=name, source=source, after=after)
     return tuple(found.values())
 
 
@@ -42,14 +41,13 @@ def _lead_in(before: str, source: str) -> str:
     return match[0] if match else ""
 
 
-def _texts(shown: Shown, *, pages: bool) -> Iterator[str]:
+def _texts(shown: Shown, *, reads: bool) -> Iterator[str]:
     action, target = shown.action, shown.target
-    if pages:
-        yield action.url
-    if pages or action.kind != "select":
+    yield action.url
+    if reads or action.kind != "select":
         yield action.value or ""
     yield from action.options
-    if target and (pages or action.kind != "select"):
+    if target and (reads or action.kind != "select"):
         yield target.name
     if target and target.within:
         yield from target.within.cells

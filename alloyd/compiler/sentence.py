@@ -10,7 +10,10 @@ LONGEST_SENTENCE = 4000
 _QUOTED = re.compile(
     r'(?<!\w)(?:"(.*?)"|“(.*?)”|„(.*?)“|‘(.*?)’|\'(.*?)\')(?=\s|[,;.!]|$)', re.DOTALL
 )
+_MOST_NAMING_WORDS = 3
 _MARK = "\0"
+NAMED = "\1"
+"""Starts an old text that is a parameter's name."""
 _NEW_FIRST = r"(?:instead of|rather than|in place of)"
 _FORMS = [
     re.compile(form, re.IGNORECASE | re.DOTALL)
@@ -21,7 +24,7 @@ _FORMS = [
         r"(?:change|switch) (?:.+? )??from (?P<old>.+?) to (?P<new>.+)",
         r"(?:change|set|switch) (?:the )?(?P<old>.+?) to (?P<new>.+)",
         r"(?P<old>.+?) ?(?:->|→) ?(?P<new>.+)",
-        r"(?P<new>.+?),? not (?P<old>.+)",
+        r"(?!.*\b(?:do|does|is|must|should|but) not )(?P<new>.+?),? not (?P<old>.+)",
     )
 ]
 _CLAUSE_END = re.compile(r"(,\s+and\s+|[,;]\s+|\s+and\s+)")
@@ -51,7 +54,7 @@ def pairs_in(sentence: str, defaults: Mapping[str, str], literals: Sequence[str]
     pairs: dict[str, str] = {}
     for old, new in reader.pairs(_CLAUSE_END.split(bare)):
         if pairs.setdefault(old, new) != new:
-            raise UsageError(f"The sentence gives two replacements for “{old}”; keep one.")
+            raise UsageError(f"“{old.removeprefix(NAMED)}” has two replacements; keep one.")
     return pairs
 
 
@@ -76,6 +79,7 @@ class _Reader:
                 )
             rest = range(first + 2, len(pieces) + 1, 2)
             limit = next((end - 2 for end in rest if _form(pieces[end - 1])), len(pieces))
+            limit = first if "".join(pieces[start:first]).endswith(_MARK) else limit
             options = [
                 (end, self._pair("".join(pieces[start:end]))) for end in range(limit, first - 1, -2)
             ]
@@ -92,18 +96,25 @@ class _Reader:
         assert match
         old, new = match["old"], match["new"]
         if _MARK in new:
-            new = new[new.index(_MARK) : new.rindex(_MARK) + 1]
+            new = self._quote_in(new)
         else:
             new = _LEAD_IN.sub("", new[:1].lower() + new[1:]) if _has_lead_in(new) else new
             new = new.rstrip(".!") if match.end("new") == len(clause) else new
         if _MARK in old:
-            return self._old(
-                self._shown([old[old.index(_MARK) : old.rindex(_MARK) + 1]])
-            ), self._shown([new])
+            return self._old(self._shown([self._quote_in(old)])), self._shown([new])
         return self._old(old if self._occurs(old) else old.rstrip(".!")), self._shown([new])
 
+    def _quote_in(self, text: str) -> str:
+        """Words beside a quoted value may name it, but a further order is never dropped."""
+        start, end = text.index(_MARK), text.rindex(_MARK) + 1
+        beside = f"{_LEAD_IN.sub('', text[:start].lower())} {text[end:]}"
+        if _CLAUSE_END.search(beside.rstrip()) or len(words(beside)) > _MOST_NAMING_WORDS:
+            raise UnclearError(f"It is not clear what “{beside.strip(' ,')}” changes; {_HOW}.")
+        return text[start:end]
+
     def _occurs(self, text: str) -> bool:
-        return bool(text) and any(whole(text).search(each) for each in self._literals)
+        is_literal = bool(text) and any(whole(text).search(each) for each in self._literals)
+        return is_literal or text.startswith(NAMED)
 
     def _old(self, text: str) -> str:
         """The value as it was demonstrated, if the text is its parameter or in another case."""
@@ -111,10 +122,10 @@ class _Reader:
             raise UsageError(f"The value to replace is empty; {_HOW}.")
         if text in self._literals:
             return text
-        named = self._defaults.get("_".join(words(text)))
-        same = [each for each in self._literals if each.casefold() == text.casefold()]
-        if named or same:
-            return named or same[0]
+        if (name := "_".join(words(text))) in self._defaults:
+            return NAMED + name
+        if same := [each for each in self._literals if each.casefold() == text.casefold()]:
+            return same[0]
         pattern = re.compile(whole(text).pattern, re.IGNORECASE)
         inside = (match[0] for each in self._literals if (match := pattern.search(each)))
         return text if self._occurs(text) else next(inside, text)

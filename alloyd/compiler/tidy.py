@@ -81,7 +81,8 @@ def _folded(actions: list[Action]) -> list[Shown]:
 def _same_element(one: Target | None, other: Target | None) -> bool:
     if one is None or other is None or one.frame != other.frame or one.tag != other.tag:
         return False
-    given = one.attributes.get("id")
+    is_listed = one.alike > 1 or other.alike > 1
+    given = "" if is_listed else one.attributes.get("id")
     return (bool(given) and given == other.attributes.get("id")) or one.path == other.path
 
 

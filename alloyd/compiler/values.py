@@ -49,6 +49,8 @@ class Values:
     last_opened: str = ""
     """The label of the latest list that was opened, which names the option picked from it."""
     _names: set[str] = field(default_factory=set)
+    _standing: set[str] = field(default_factory=set)
+    """Starts of addresses that were there before any value, and so are no result of one."""
 
     def name_for(self, *suggestions: str) -> str:
         """A new name, from the first suggestion that has words in it."""
@@ -94,8 +96,12 @@ class Values:
         head, slash, rest = re.split(r"((?<![:/])/|$)", url, maxsplit=1)
         parts: list[str | Ref] = [head + slash]
         before = head + slash
-        for piece in re.split(r"([/?&=#])", rest):
+        is_file = any(k.ref.kind == "output" and f"/{k.value}." in url for k in self.known)
+        for piece in re.split(r"([/?&=#.])" if is_file else r"([/?&=#])", rest):
             ref = next((k.ref for k in self._longest_first() if _is_piece(k, piece, before)), None)
+            ref = None if before + piece in self._standing else ref
+            if ref is None:
+                self._standing.add(before + piece)
             if ref is None and isinstance(parts[-1], str):
                 parts[-1] += piece
             elif piece:

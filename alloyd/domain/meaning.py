@@ -16,7 +16,8 @@ _DEEDS = {
     "approve": "approve genehmigen approuver aprobar",
     "reject": "reject deny ablehnen refuser rechazar",
     "archive": "archive archivieren archiver archivar",
-    "undo": "unpublish unsubscribe revoke refund deactivate disable",
+    "deactivate": "deactivate disable",
+    **{word: word for word in ("unpublish", "unsubscribe", "revoke", "refund")},
 }
 _DEED_OF = {word: deed for deed, group in _DEEDS.items() for word in group.split()}
 _QUALIFIERS = set(
@@ -24,12 +25,13 @@ _QUALIFIERS = set(
     "permanently forever later test cancel as without alle nicht und entwurf tout tous et pas "
     "brouillon todo todos y borrador".split()
 )
+_MILD = {"add", "ok", "done", "apply"}
 _COMMANDS = set(
     "add new edit change view open show details more next previous back go select manage download "
     "export import upload search sign log login logout cancel close continue reply forward".split()
 )
 _SIGN_IN = re.compile(
-    r"(sign|log)[\s_-]?(in|on)\b|authenticat|anmeld|einloggen|connexion|connecter|iniciar sesi"
+    r"\b(sign|log)[\s_-]?(in|on)\b|authenticat|anmeld|einloggen|connexion|connecter|iniciar sesi"
     r"|entrar|accedi|inloggen|ログイン|登录",
     re.IGNORECASE,
 )
@@ -74,7 +76,7 @@ def deed(name: str) -> str | None:
     if not said or len(said) > 6:
         return None
     # German puts the verb last.
-    return _DEED_OF.get(said[0]) or (_DEED_OF.get(said[-1]) if said[-1].endswith("en") else None)
+    return _DEED_OF.get(said[0]) or (_DEED_OF.get(said[-1]) if said[-1].endswith("n") else None)
 
 
 def is_command(name: str) -> bool:
@@ -91,14 +93,15 @@ def means_the_same(shown: str, found: str, context: str = "") -> bool:
     changed = old ^ new
     if changed & _QUALIFIERS or any(word.isdigit() for word in changed):
         return False
-    if deed(shown) != deed(found):
-        # "Add" and "Create" both keep what the form holds.
-        mild = {deed(shown), deed(found)} == {"save", None}
-        return mild and bool(changed & {"add", "ok", "done", "apply"})
-    added, lost = (side - set(_DEED_OF) for side in (new - old, old - new))
-    if added and lost:
+    deeds = {deed(shown), deed(found)}
+    # "Add" and "Create" both keep what the form holds.
+    if len(deeds) > 1 and not (deeds == {"save", None} and changed & _MILD):
         return False
-    return deed(shown) == "save" or added <= set(words(context))
+    verbs = _MILD | {word for word, kind in _DEED_OF.items() if kind in deeds}
+    added, lost = new - old - verbs, old - new - verbs
+    if (added and lost) or added & set(_DEED_OF) - {"post"}:
+        return False
+    return "save" in deeds or added <= set(words(context))
 
 
 def says_sign_in(text: str) -> bool:

@@ -13,6 +13,7 @@ _MEASURING = re.compile(
     r"|/(track|stats|log|logs)/?$",
     re.IGNORECASE,
 )
+_ON_A_RECORD = re.compile(r"/(new|add|create|save|edit|update|delete)/?$")
 _ASKING = re.compile(
     r"(?<![a-z])(search|suggest(ions?)?|auto-?complete|typeahead|lookup|filter|preview|validate)"
     r"(?![a-z])",
@@ -60,7 +61,10 @@ def only_reads(request: Request) -> bool:
 
 def only_measures(request: Request) -> bool:
     """Analytics and keep-alives."""
-    return bool(_MEASURING.search(host(request.url) + urlsplit(request.url).path))
+    if request.kind == "page" or request.method.upper() not in ("GET", "POST"):
+        return False
+    path = urlsplit(request.url).path
+    return bool(_MEASURING.search(host(request.url) + path)) and not _ON_A_RECORD.search(path)
 
 
 def only_asks(request: Request) -> bool:

@@ -4,6 +4,13 @@ from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import Text, Values, outline
 
 _LONGEST = 60
+_KINDS = {
+    "textbox": "text field",
+    "searchbox": "search field",
+    "combobox": "list",
+    "control": "button",
+    **{kind: kind for kind in ("button", "link", "checkbox", "option", "tab", "text")},
+}
 
 
 def quoted(text: str, longest: int = _LONGEST) -> str:
@@ -19,8 +26,12 @@ def aim_words(aim: Aim, values: Values, by_label: bool = False) -> str:
     target = aim.target
     label = _filled(aim.label.text, values) if aim.label else target.label
     own = _filled(aim.name.text, values) if aim.name else "" if by_label else target.name
+    if by_label and not aim.label and not label.endswith(":"):
+        label = ""
     called = own or target.column or label or target.attributes.get("name")
-    words = quoted(called) if called else f"the {target.role or target.family}"
+    words = (
+        quoted(called) if called else f"the {_KINDS.get(target.role or target.family, 'element')}"
+    )
     row = ", ".join(_filled(cell.text, values) for cell in aim.row)
     return f"{words} for {quoted(row)}" if row and row != called else words
 

@@ -56,11 +56,12 @@ class Replay:
         if step.kind in ("navigate", "back"):
             self._entries.take(tab)
             await tab.mark()
+            await self._note_commit(step)
             if step.kind == "back":
                 await tab.page.go_back(wait_until="commit")
             else:
                 await go_to(tab, self.scope.address(step.value))
-            await effects.arrival(tab, step)
+            await self._await_effect(tab, step)
             return None
         if step.kind == "read":
             return await self._read(tab, step)
@@ -118,9 +119,7 @@ class Replay:
         self._entries.add(tab, Entry(step, found, value))
         if act is None:
             return
-        if step.commits:
-            self.sent.add(step.id)
-            await self.scope.report(CommitSent(node=self.node.id, step=step.id))
+        await self._note_commit(step)
         try:
             await act()
         except Error:
@@ -128,6 +127,11 @@ class Replay:
             view = await tab.view()
             if not (step.commits or view.pressed or view.document != tab.before.document):
                 raise OutOfReachError("something covers it") from None
+
+    async def _note_commit(self, step: Step) -> None:
+        if step.commits:
+            self.sent.add(step.id)
+            await self.scope.report(CommitSent(node=self.node.id, step=step.id))
 
     def _value(self, step: Step, found: Found) -> tuple[str, bool]:
         secrets = self.scope.inputs.secrets

@@ -4,6 +4,7 @@ from alloyd.browser.session import go_to
 from alloyd.browser.stop import StopError
 from alloyd.browser.tab import Tab
 from alloyd.domain.steps import Step
+from alloyd.domain.text import references
 from alloyd.domain.workflows import Node
 from alloyd.runner.scope import Scope
 
@@ -59,7 +60,8 @@ class Tabs:
 
     async def _open(self, node: Node, step: Step) -> Tab:
         is_first = node.id not in self._latest
-        if step.kind != "navigate" and not (node.start and is_first):
+        is_known = all(ref.name in self._scope.values for ref in references(node.start))
+        if step.kind != "navigate" and not (node.start and is_first and is_known):
             raise StopError("its tab is not open")
         tab = await self._scope.session.new_tab()
         if step.kind != "navigate":

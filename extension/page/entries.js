@@ -56,7 +56,9 @@ function beginEntry(field) {
 /** Editors that cancel `beforeinput` fire no `input`, so both count as typing. @param {Event} event */
 function onTyping(event) {
   const field = fieldOf(event);
-  if (!field) return;
+  // Enter in a one-line field announces a line break that never comes.
+  const isEnter = event instanceof InputEvent && event.inputType === "insertLineBreak";
+  if (!field || (isEnter && field instanceof HTMLInputElement)) return;
   const current = beginEntry(field);
   current.typed = true;
   current.enter = null;

@@ -22,14 +22,21 @@ from alloyd.errors import AlloyError
 from alloyd.services.capture import Capture
 from alloyd.services.chores import chores
 from alloyd.services.container import Services
+from alloyd.services.downloads import Downloads
 from alloyd.services.feed import Feed
 from alloyd.services.forgetting import Forgetting
 from alloyd.services.lifecycle import Lifecycle
+from alloyd.services.login_pages import LoginPages
+from alloyd.services.logins import Logins
 from alloyd.services.pairing import pair
+from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
+from alloyd.services.repairs import Repairs
+from alloyd.services.run_inputs import RunInputs
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
+from alloyd.services.uploads import Uploads
 from alloyd.services.workflows import Workflows
 from alloyd.store import backup
 from alloyd.store.store import Store
@@ -103,20 +110,38 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         workflows = Workflows(store, feed)
         recorder = Recorder(store, capture, workflows, feed)
         vault = Secrets(store.vault, feed)
-        downloads = config.home / "downloads"
+        downloads = Downloads(config.home / "downloads")
+        uploads = Uploads(config.home / "uploads")
+        held.callback(uploads.sweep, 0)
+        pictures = Pictures(store)
+        logins = Logins(store.vault, capture, feed)
 
         def mask(text: str) -> str:
             # The redactor is replaced whenever the user's patterns change.
             return capture.redactor.text(text)
 
-        runs = Runs(store, workflows, vault, browsers, feed, downloads, mask)
+        inputs = RunInputs(logins, pictures, Repairs(workflows, capture), uploads, downloads, mask)
+        runs = Runs(store, workflows, vault, browsers, feed, inputs)
         choices = Choices(store, capture, feed)
-        forgetting = Forgetting(store, capture, workflows, recorder, runs)
+        forgetting = Forgetting(store, capture, workflows, recorder, runs, logins, downloads)
         await choices.load()
         await recorder.resume(await workflows.load())
         await capture.start()
         services = Services(
-            store, feed, capture, workflows, recorder, vault, runs, choices, forgetting
+            store,
+            feed,
+            capture,
+            workflows,
+            recorder,
+            vault,
+            runs,
+            choices,
+            forgetting,
+            logins=logins,
+            login_pages=LoginPages(logins, workflows, browsers, config.browser),
+            pictures=pictures,
+            uploads=uploads,
+            downloads=downloads,
         )
         async with chores(services):
             yield services

@@ -17,6 +17,7 @@ _COMMANDS = {
     "list": "workflows:list_workflows",
     "show": "workflows:show",
     "secret": "secret:secret",
+    "login": "login:login",
     "run": "run:run",
     "runs": "runs:runs",
     "capture": "capture:capture",

@@ -48,6 +48,7 @@ async def _show_state(services: Services) -> None:
 
 async def _sweep(services: Services) -> None:
     while True:
+        services.uploads.sweep()
         try:
             await services.forgetting.sweep(services.choices.current.retention_days)
         except AlloyError as error:

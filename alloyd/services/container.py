@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 
 from alloyd.services.capture import Capture
+from alloyd.services.downloads import Downloads
 from alloyd.services.feed import Feed
 from alloyd.services.forgetting import Forgetting
+from alloyd.services.login_pages import LoginPages
+from alloyd.services.logins import Logins
+from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
+from alloyd.services.uploads import Uploads
 from alloyd.services.workflows import Workflows
 from alloyd.store.store import Store
 
@@ -24,3 +29,8 @@ class Services:
     runs: Runs
     choices: Choices
     forgetting: Forgetting
+    logins: Logins
+    login_pages: LoginPages
+    pictures: Pictures
+    uploads: Uploads
+    downloads: Downloads

@@ -4,13 +4,10 @@ A stream that holds something seen on a site is found by its label: `workflow` a
 `sites` (hosts, separated by spaces).
 """
 
-import asyncio
 import math
-import shutil
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from pydantic import Field
 
@@ -19,7 +16,9 @@ from alloyd.domain.consent import host_of, is_within
 from alloyd.domain.history import Changed, RecordingEnded
 from alloyd.errors import UsageError
 from alloyd.services.capture import Capture
+from alloyd.services.downloads import Downloads
 from alloyd.services.hosts import parse_host
+from alloyd.services.logins import Logins
 from alloyd.services.recording import Recorder
 from alloyd.services.runs import Runs
 from alloyd.services.workflows import Saved, Workflows
@@ -49,6 +48,8 @@ class Loss(Frozen):
     workflows: list[str]
     runs: int
     """Each with its pictures and downloads."""
+    logins: list[str]
+    """Their hosts."""
     recording: str | None
     """The open recording. It is discarded if any of it is forgotten."""
 
@@ -59,18 +60,28 @@ class _Reach:
     periods: tuple[tuple[float | None, float | None], ...] = ()
     """Of capture."""
     workflows: tuple[Saved, ...] = ()
+    logins: tuple[str, ...] = ()
     by_time: bool = False
 
 
 class Forgetting:
     def __init__(
-        self, store: Store, capture: Capture, workflows: Workflows, recorder: Recorder, runs: Runs
+        self,
+        store: Store,
+        capture: Capture,
+        workflows: Workflows,
+        recorder: Recorder,
+        runs: Runs,
+        logins: Logins,
+        downloads: Downloads,
     ) -> None:
         self._store = store
         self._capture = capture
         self._workflows = workflows
         self._recorder = recorder
         self._runs = runs
+        self._logins = logins
+        self._downloads = downloads
 
     async def plan(self, scope: Scope) -> Loss:
         reach = await self._reach(scope)
@@ -84,12 +95,18 @@ class Forgetting:
             loss = self._loss(reach, traces)
             for since, until in reach.periods:
                 await self._capture.forget(site=reach.site, since=since, until=until)
-        for run in (each for each in traces if each.kind == "run"):
-            await self._runs.cancel(run.id)
-            await asyncio.to_thread(_remove, self._runs.downloads / run.id)
+        for host in reach.logins:
+            await self._logins.revoke(host)
+        runs = {each.id for each in traces if each.kind == "run"}
+        for run in runs:
+            await self._runs.cancel(run)
+            await self._downloads.remove(run)
+        # A run may have taken its first picture since, and its pictures are dated a little later.
+        pictures = await self._store.streams("pictures")
+        traces += [each for each in pictures if each.label.get("run") in runs]
         await self._store.forget([each.id for each in traces])
         await self._workflows.forget([each.id for each in reach.workflows])
-        self._runs.forgotten([each.id for each in traces if each.kind == "run"])
+        self._runs.forgotten(list(runs))
         return loss.but(recording=None) if self._recorder.current else loss
 
     async def sweep(self, days: int) -> None:
@@ -111,7 +128,8 @@ class Forgetting:
         if scope.site is not None:
             site = parse_host(scope.site)
             saw = [each for each in self._workflows.all() if await self._saw(each, site)]
-            return _Reach(site, ((None, None),), tuple(saw))
+            logins = tuple(each.host for each in await self._logins.on_site(site))
+            return _Reach(site, ((None, None),), tuple(saw), logins)
         if scope.workflow is not None:
             saved = self._workflows.find(scope.workflow)
             shown = tuple(
@@ -153,6 +171,7 @@ class Forgetting:
         return Loss(
             workflows=[each.workflow.name for each in reach.workflows],
             runs=sum(each.kind == "run" for each in traces),
+            logins=list(reach.logins),
             recording=recording.name if recording else None,
         )
 
@@ -177,8 +196,3 @@ def _addresses(event: Frozen) -> Iterator[str]:
             yield action.followed.url or ""
             if action.target and action.target.frame:
                 yield action.target.frame.url
-
-
-def _remove(folder: Path) -> None:
-    if folder.exists():
-        shutil.rmtree(folder)

@@ -8,8 +8,10 @@ from typing import Annotated
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.consent import host_of
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.runner.summary import titled
 from alloyd.services.parameters import values_and_secrets
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Saved
@@ -46,9 +48,15 @@ class Plan:
     values: dict[str, str]
     secrets: dict[str, str] = field(repr=False)
 
+    def hosts(self) -> str:
+        """As they stand in the label of a stream."""
+        return " ".join({host_of(site) for site in self.workflow.sites()})
+
     def commits(self) -> list[Commit]:
         return [
-            Commit(site=step.site, node=node.name, words=step_words(step, self.values))
+            Commit(
+                site=step.site, node=titled(node, self.values), words=step_words(step, self.values)
+            )
             for node in self.workflow.in_order()
             for step in node.steps
             if step.commits

@@ -2,18 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from alloyd.browser.launch import Browsers
-from alloyd.domain.consent import host_of
 from alloyd.domain.runs import Progress, RunFinished, RunStarted
 from alloyd.errors import AlloyError
 from alloyd.services.feed import Feed
 from alloyd.services.plans import Plan, RunRequest, plan
+from alloyd.services.run_inputs import RunInputs
 from alloyd.services.run_log import Run, RunLog, cut_short, masked
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Workflows
@@ -47,16 +46,15 @@ class Runs:
         secrets: Secrets,
         browsers: Browsers,
         feed: Feed,
-        downloads: Path,
-        mask: Callable[[str], str],
+        inputs: RunInputs,
     ) -> None:
         self._store = store
         self._workflows = workflows
         self._secrets = secrets
         self._browsers = browsers
         self._feed = feed
-        self.downloads = downloads
-        self._mask = mask
+        self._inputs = inputs
+        self._mask = inputs.mask
         self._active: dict[str, _Active] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
@@ -81,7 +79,6 @@ class Runs:
         """Returns as soon as the start is stored."""
         planned = await self.plan(request)
         saved = planned.saved
-        hosts = {host_of(site) for site in planned.workflow.sites()}
         started = RunStarted(
             workflow_id=saved.id,
             workflow=saved.workflow.name,
@@ -90,7 +87,7 @@ class Runs:
             ask=request.ask,
         )
         self._check_room()
-        stream = await self._store.create("run", {"workflow": saved.id, "sites": " ".join(hosts)})
+        stream = await self._store.create("run", {"workflow": saved.id, "sites": planned.hosts()})
         self._check_room()
         active = self._active[stream.id] = _Active()
         try:
@@ -185,14 +182,13 @@ class Runs:
 
     async def _execute(self, id_: str, active: _Active, planned: Plan) -> RunFinished:
         from alloyd.runner.graph import execute
-        from alloyd.runner.inputs import Inputs
 
         async def report(event: Progress) -> None:
             active.reported.append(event)
             await self.log.append(id_, masked(event, self._mask))
 
-        inputs = Inputs(planned.values, planned.secrets, self.downloads / id_, self._mask)
-        return await execute(planned.workflow, inputs, self._browsers, report)
+        async with self._inputs.given(await self.log.get(id_), planned) as inputs:
+            return await execute(planned.workflow, inputs, self._browsers, report)
 
     def _release(self, id_: str) -> None:
         self._active.pop(id_).ended.set()

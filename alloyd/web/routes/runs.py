@@ -7,8 +7,10 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.workflows import Parameter
+from alloyd.runner.summary import titled
 from alloyd.services.container import Services
 from alloyd.services.plans import Commit, RunRequest
+from alloyd.services.run_detail import workflow_of
 from alloyd.services.run_log import Run
 from alloyd.store.store import Recorded
 from alloyd.web.route import Nothing, Route
@@ -28,7 +30,7 @@ class Planned(Frozen):
 
 class Started(Run):
     nodes: dict[str, str]
-    """The names of the nodes, by id."""
+    """The names of the nodes, by id, with the run's values filled in."""
 
 
 class RunId(Frozen):
@@ -56,9 +58,9 @@ async def plan(services: Services, request: RunRequest) -> Planned:
 
 async def start(services: Services, request: RunRequest) -> Started:
     """Starts a run. One that lacks approval or a value ends at once as `needs_you`."""
-    workflow = services.workflows.find(request.name).at(request.version).workflow
     run = await services.runs.start(request)
-    return Started(**dict(run), nodes={node.id: node.name for node in workflow.nodes})
+    nodes = workflow_of(run, services.workflows).nodes
+    return Started(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
 
 
 async def recent(services: Services, request: Recent) -> list[Run]:

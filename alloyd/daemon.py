@@ -78,6 +78,7 @@ async def serve(config: Config) -> None:
             return await opened.enter_async_context(_services(config, passphrase, feed))
 
         daemon = Lifecycle(open_services, feed, config.home, pairing.folder, practice_url)
+        daemon.sign_in.equip_panel(pairing.folder)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(daemon.stopping.set))
         await daemon.begin(config.passphrase)

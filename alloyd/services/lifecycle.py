@@ -11,6 +11,7 @@ from alloyd.errors import NeedsYouError
 from alloyd.services.capture import State
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
+from alloyd.services.sign_in import SignIn
 from alloyd.services.workflows import Recording
 from alloyd.store.store import Damage, KeySource, LockedError
 
@@ -45,6 +46,7 @@ class Lifecycle:
     ) -> None:
         self.feed = feed
         self.extension = extension
+        self.sign_in = SignIn()
         self.stopping = asyncio.Event()
         self._open_services = open_services
         self._services: Services | None = None

@@ -20,6 +20,7 @@ from alloyd.web.extension_socket import extension_socket
 from alloyd.web.guard import EXTENSION_SOCKET, MAX_BODY_BYTES, guard, refusal
 from alloyd.web.route import Route
 from alloyd.web.routes import all_routes
+from alloyd.web.studio import studio_routes
 
 _STATUSES = {UsageError: 400, NotFoundError: 404, NeedsYouError: 428, AlloyError: 409}
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -32,9 +33,10 @@ def application(daemon: Lifecycle, port: int, token: str, extension_token: str) 
         return await extension_socket(daemon.services.capture, extension_token)(request)
 
     app = web.Application(
-        middlewares=[guard(port, token), _explain], client_max_size=MAX_BODY_BYTES
+        middlewares=[guard(port, token, daemon.sign_in), _explain], client_max_size=MAX_BODY_BYTES
     )
     app.router.add_get(EXTENSION_SOCKET, socket, name="extension")
+    app.add_routes(studio_routes(daemon.sign_in))
     for route in all_routes():
         # By default a part of a path may hold no braces, but a name may.
         path = API + route.path.replace("}", ":[^/]*}")

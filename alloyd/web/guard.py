@@ -8,8 +8,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from alloyd.config import API, HOST
+from alloyd.services.sign_in import SignIn
 
 EXTENSION_SOCKET = f"{API}/extension/socket"
+SELF_GUARDED = ("extension", "studio")
+"""How the names of routes begin that hold nothing private, or check a credential of their own."""
 MAX_BODY_BYTES = 1024 * 1024
 MAX_REQUESTS_A_SECOND = 500
 
@@ -18,10 +21,15 @@ def refusal(status: int, sentence: str) -> web.Response:
     return web.json_response({"error": sentence}, status=status)
 
 
-def guard(port: int, token: str) -> Middleware:
+def bearer(request: web.Request) -> str:
+    scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
+    return credential if scheme == "Bearer" else ""
+
+
+def guard(port: int, token: str, sign_in: SignIn) -> Middleware:
     hosts = {f"{HOST}:{port}", f"localhost:{port}"}
     origins = {None, *(f"http://{host}" for host in hosts)}
-    expected = f"Bearer {token}".encode()
+    expected = token.encode()
     arrivals: deque[float] = deque(maxlen=MAX_REQUESTS_A_SECOND)
 
     @web.middleware
@@ -29,12 +37,13 @@ def guard(port: int, token: str) -> Middleware:
         # A page can point its own name at this machine, but cannot change the Host that is sent.
         if request.headers.get("Host") not in hosts:
             return refusal(403, f"Alloy answers only at {HOST}:{port}; use that address.")
-        if request.match_info.route.name == "extension":
-            return await handler(request)  # it has a token and limits of its own
+        if (request.match_info.route.name or "").startswith(SELF_GUARDED):
+            return await handler(request)
         if request.headers.get("Origin") not in origins:
             return refusal(403, "Other sites may not use Alloy's API.")
-        given = request.headers.get("Authorization", "").encode(errors="replace")
-        if not hmac.compare_digest(given, expected):
+        given = bearer(request)
+        owner = hmac.compare_digest(given.encode(errors="replace"), expected)
+        if not (owner or sign_in.is_session(given)):
             return refusal(401, "The token is missing or wrong; send the one in `api-token`.")
         # Counted only now, so that a stranger cannot use up the owner's share.
         now = time.monotonic()

@@ -1,0 +1,62 @@
+"""Who may use the studio. Nothing here outlives the daemon.
+
+A ticket is made for the owner's token or the side panel's key. It travels in an address, so it
+works once and briefly, and is traded for a session's token, which never does.
+"""
+
+import hashlib
+import hmac
+import json
+import secrets
+import time
+from pathlib import Path
+
+PANEL_FILE = "panel.json"
+TICKET_SECONDS = 120
+MOST_KEPT = 256
+"""Tickets, and sessions. One more ends the oldest."""
+
+
+class SignIn:
+    def __init__(self) -> None:
+        self._panel_key = secrets.token_urlsafe(32)
+        # By digest, so that the time of a look-up tells nothing about a token.
+        self._tickets: dict[bytes, float] = {}
+        self._sessions: dict[bytes, float] = {}
+
+    def equip_panel(self, extension: Path) -> None:
+        """Only the extension's own pages can read its folder; content scripts cannot."""
+        file = extension / PANEL_FILE
+        file.touch(0o600)
+        file.write_text(json.dumps({"key": self._panel_key}))
+
+    def proof(self, challenge: str) -> str:
+        """Shows the panel that this is its daemon, before it gives its key or frames a page."""
+        return hmac.digest(self._panel_key.encode(), _digest(challenge), "sha256").hex()
+
+    def is_panel(self, key: str) -> bool:
+        return hmac.compare_digest(_digest(key), _digest(self._panel_key))
+
+    def ticket(self) -> str:
+        return _issue(self._tickets)
+
+    def redeem(self, ticket: str) -> str | None:
+        issued = self._tickets.pop(_digest(ticket), None)
+        if issued is None or time.time() - issued > TICKET_SECONDS:
+            return None
+        return _issue(self._sessions)
+
+    def is_session(self, token: str) -> bool:
+        return _digest(token) in self._sessions
+
+
+def _issue(kept: dict[bytes, float]) -> str:
+    token = secrets.token_urlsafe(32)
+    kept[_digest(token)] = time.time()
+    if len(kept) > MOST_KEPT:
+        del kept[next(iter(kept))]
+    return token
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="replace")).digest()

@@ -1,0 +1,104 @@
+import { Search } from "lucide-react";
+import { type ComponentProps, type ReactNode, useId, useRef } from "react";
+import { useKey } from "./keys";
+
+type Words = { label: string; hint?: ReactNode; error?: string; hideLabel?: boolean };
+type Wiring = { id: string; className: string; "aria-describedby"?: string };
+
+function Field(props: Words & { children: (wiring: Wiring) => ReactNode }) {
+  const { label, hint, error, hideLabel, children } = props;
+  const id = useId();
+  const note = error || hint ? `${id}-note` : undefined;
+  const wiring = { id, className: "input", "aria-describedby": note, "aria-invalid": !!error };
+  return (
+    <div className="field">
+      <label htmlFor={id} className={hideLabel ? "unseen" : undefined}>
+        {label}
+      </label>
+      {children(wiring)}
+      {note && (
+        <p id={note} className={error ? "fault" : "hint"} role={error ? "alert" : undefined}>
+          {error || hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+// Spell checking is off because some browsers send the text to a server for it.
+export function TextField(props: Words & ComponentProps<"input">) {
+  const { label, hint, error, hideLabel, ...rest } = props;
+  return (
+    <Field {...{ label, hint, error, hideLabel }}>
+      {(wiring) => <input autoComplete="off" spellCheck={false} {...wiring} {...rest} />}
+    </Field>
+  );
+}
+
+export function TextArea(props: Words & ComponentProps<"textarea">) {
+  const { label, hint, error, hideLabel, ...rest } = props;
+  return (
+    <Field {...{ label, hint, error, hideLabel }}>
+      {(wiring) => <textarea rows={4} spellCheck={false} {...wiring} {...rest} />}
+    </Field>
+  );
+}
+
+export function Select(props: Words & ComponentProps<"select">) {
+  const { label, hint, error, hideLabel, ...rest } = props;
+  return (
+    <Field {...{ label, hint, error, hideLabel }}>
+      {(wiring) => <select {...wiring} {...rest} />}
+    </Field>
+  );
+}
+
+type SwitchProps = Words & { checked: boolean; onChange: (on: boolean) => void };
+
+export function Switch({ label, hint, checked, onChange }: SwitchProps) {
+  const id = useId();
+  return (
+    <div className="switch">
+      <div>
+        <label htmlFor={id}>{label}</label>
+        <p id={`${id}-hint`} className="hint">
+          {hint}
+        </p>
+      </div>
+      <input
+        id={id}
+        type="checkbox"
+        role="switch"
+        checked={checked}
+        aria-checked={checked}
+        aria-describedby={`${id}-hint`}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+    </div>
+  );
+}
+
+type SearchProps = { label: string; value: string; onChange: (value: string) => void };
+
+/** The key “/” goes to it. */
+export function SearchField({ label, value, onChange }: SearchProps) {
+  const input = useRef<HTMLInputElement>(null);
+  useKey("/", () => input.current?.focus());
+  return (
+    <div className="search">
+      <Search aria-hidden />
+      <input
+        ref={input}
+        className="input"
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        spellCheck={false}
+        maxLength={200}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      {!value && <kbd aria-hidden>/</kbd>}
+    </div>
+  );
+}

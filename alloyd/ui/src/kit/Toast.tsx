@@ -1,0 +1,65 @@
+import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { useSyncExternalStore } from "react";
+import { sentence } from "../api";
+import { Button, IconButton } from "./Button";
+
+type Options = { tone?: "success" | "danger"; action?: { label: string; onSelect: () => void } };
+type Shown = Options & { text: string };
+
+const SHOWN_MS = { success: 5000, danger: 12_000 };
+const MOST = 3;
+let shown: Shown[] = [];
+let changed = () => {};
+
+function show(next: Shown[]) {
+  shown = next;
+  changed();
+}
+
+const dismiss = (one: Shown) => show(shown.filter((each) => each !== one));
+
+export function toast(text: string, options: Options = {}) {
+  const one = { text, ...options };
+  show([...shown.filter((each) => each.text !== text), one].slice(-MOST));
+  setTimeout(() => dismiss(one), SHOWN_MS[options.tone ?? "success"]);
+}
+
+/** Waits for the work, and shows its refusal, or else `done`, as a toast. */
+export async function attempt<T>(work: Promise<T>, done?: string): Promise<T | undefined> {
+  try {
+    const result = await work;
+    if (done) toast(done);
+    return result;
+  } catch (error) {
+    toast(sentence(error), { tone: "danger" });
+  }
+}
+
+function subscribe(listener: () => void) {
+  changed = listener;
+  return () => {};
+}
+
+export function Toasts() {
+  return (
+    <div className="toasts" role="status">
+      {useSyncExternalStore(subscribe, () => shown).map((one) => (
+        <div key={one.text} className={`toast ${one.tone ?? "success"}`}>
+          {one.tone === "danger" ? <CircleAlert aria-hidden /> : <CircleCheck aria-hidden />}
+          <p>{one.text}</p>
+          {one.action && (
+            <Button
+              onClick={() => {
+                dismiss(one);
+                one.action?.onSelect();
+              }}
+            >
+              {one.action.label}
+            </Button>
+          )}
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(one)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+// What stands in for the whole studio while it cannot be used.
+
+import { KeyRound, Lock, PowerOff } from "lucide-react";
+import type { ReactNode } from "react";
+import { post, useAction } from "../api";
+import { Button, Empty, TextField } from "../kit";
+
+export function Gate({ children }: { children: ReactNode }) {
+  return (
+    <main className="gate">
+      <h1 className="unseen">Alloy</h1>
+      <div>{children}</div>
+    </main>
+  );
+}
+
+export function Stopped() {
+  return (
+    <Gate>
+      <Empty icon={PowerOff} title="Alloy is not running">
+        Your workflows are safe. Start Alloy from its tray icon, or with <code>alloyd up</code>.
+      </Empty>
+    </Gate>
+  );
+}
+
+export function SignedOut() {
+  return (
+    <Gate>
+      <Empty icon={KeyRound} title="Open the studio from Alloy">
+        Click Alloy’s button in the browser’s toolbar, choose “Open the studio” in the tray, or run{" "}
+        <code>alloyd up</code>. Each of them signs you in.
+      </Empty>
+    </Gate>
+  );
+}
+
+export function Unlock() {
+  const unlock = useAction((form: FormData) =>
+    post("/unlock", { passphrase: String(form.get("passphrase")) || null }),
+  );
+  return (
+    <Gate>
+      <Empty icon={Lock} title="Alloy is locked">
+        Everything it keeps is encrypted. Nothing is captured or run until you unlock it.
+      </Empty>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          unlock.run(new FormData(event.currentTarget));
+        }}
+      >
+        <TextField
+          label="Passphrase or recovery key"
+          name="passphrase"
+          type="password"
+          hint="Leave it empty to try the keychain again."
+          error={unlock.error}
+          autoFocus
+        />
+        <Button type="submit" variant="primary" busy={unlock.busy}>
+          Unlock
+        </Button>
+      </form>
+    </Gate>
+  );
+}

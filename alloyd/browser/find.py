@@ -86,7 +86,7 @@ class Search:
         if choice.how != "same" and moment.view.password and not self.expects_password:
             return False
         is_again = seen.last_used and seen.family in ("control", "text")
-        is_stale = moment.busy and bool(self.sought.pins())
+        is_stale = moment.busy and not all(pin.fixed for pin in self.sought.pins())
         if choice.how == "same" and not (is_again or is_stale):
             return True
         return moment.quiet and (

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 LINGER_SECONDS = 10.0
 """A fetch that only reads and takes longer than this is a long poll."""
+SCRIPT_SECONDS = 1.5
+"""The browser never reports the end of a worker's script."""
 _MOST_KEPT = 2000
 _KINDS: dict[str, Literal["page", "fetch", "beacon"]] = {
     "document": "page",
@@ -38,6 +40,7 @@ class Flight:
     response: pw.Response | None = None
     is_over: bool = False
     is_navigation: bool = False
+    is_script: bool = False
 
     async def complaint(self) -> str | None:
         """The site's words, if a JSON answer says that the change was not made."""
@@ -97,6 +100,7 @@ class Requests:
     def is_busy(self, page: pw.Page, since: float) -> bool:
         now = time.monotonic()
         waiting = [f for f in self._open.values() if f.page is page and f.began >= since]
+        waiting = [f for f in waiting if not f.is_script or now - f.began < SCRIPT_SECONDS]
         fetches = [f for f in waiting if not f.is_navigation]
         self._lingering.update(
             kind_of(f.request) for f in fetches if now - f.began > LINGER_SECONDS
@@ -110,6 +114,7 @@ class Requests:
         if request.resource_type not in _KINDS:
             return
         flight = Flight(described(request), None, time.monotonic())
+        flight.is_script = request.resource_type == "script"
         # A service worker's request has no frame, nor has the first of a new tab.
         with suppress(Error):
             flight.page = request.frame.page

@@ -24,6 +24,8 @@ class Evidence:
     """A refusal in the body of an answer."""
     messages: Sequence[Message] = ()
     headings: Sequence[str] = ()
+    earlier_headings: Sequence[str] = ()
+    """Those that stood there before, such as the site's name, and so prove nothing."""
     url: str | None = None
     """The new address, if the tab moved."""
     asks_password: bool = False
@@ -137,6 +139,11 @@ def _went_as_shown(expect: Expect, seen: Evidence, sent: list[Request]) -> bool:
         without(expect.url, seen.values)
     ):
         return False
-    if expect.headings and 3 not in classes:
-        return any(_was_shown(text, expect, seen) for text in seen.headings)
+    awaited = [
+        text
+        for text in expect.headings
+        if not any(is_same_message(text, each, seen.values) for each in seen.earlier_headings)
+    ]
+    if awaited and 3 not in classes:
+        return any(is_same_message(a, text, seen.values) for a in awaited for text in seen.headings)
     return bool(sent or expect.url)

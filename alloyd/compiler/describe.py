@@ -1,8 +1,9 @@
 """A node's name, tools and six-part prompt, worked out from its steps alone."""
 
+import re
 from collections.abc import Mapping, Sequence
 
-from alloyd.domain.meaning import is_command, segments, whole, words
+from alloyd.domain.meaning import deed, is_command, segments, whole, words
 from alloyd.domain.steps import Step
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted, step_words
@@ -26,7 +27,9 @@ _LONGEST_NAME = 60
 
 def name_for(steps: Sequence[Step], title: str, defaults: Mapping[str, str]) -> str:
     """Names outlive the demonstrated values, so a value appears as its parameter."""
-    name = _name(steps, next(iter(segments(title)), "") or host(steps[-1].site))
+    # A number in a title is that of the demonstrated record.
+    pages = (each for each in segments(title) if not re.search(r"\d", each))
+    name = _name(steps, next(pages, "") or host(steps[-1].site))
     for parameter, value in defaults.items():
         name = whole(value).sub(f"‹{parameter}›", name) if len(value) > 2 else name
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
@@ -56,6 +59,9 @@ def _commit_name(before: Sequence[Step], commit: Step, page: str) -> str:
         if words(text)[:1] != ["back"] and is_command(text) and 1 < len(words(text)) <= 6:
             return text
     button = commit.aim.target.name if commit.aim and commit.kind == "click" else ""
+    asked = before[-1].aim.target.name if before and before[-1].aim else ""
+    if words(button) in (["confirm"], ["yes"], ["ok"]) and deed(asked):
+        button = asked
     return f"{button} on {page}" if button else f"Update {page}"
 
 

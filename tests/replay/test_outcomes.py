@@ -50,6 +50,12 @@ def test_without_a_message_the_landing_page_is_the_evidence(stage):
     outcomes(stage, [(redirect("/list"), "succeeded", ""), (MEMO, "unknown", "nothing shows")])
 
 
+def test_the_sites_name_above_every_page_is_no_evidence(stage):
+    stage.site.answer = lambda _: "<h1>Office</h1><h2>All set</h2>"
+    stage.show("<h1>Office</h1>" + MEMO, write_memo)
+    outcomes(stage, [("<h1>Office</h1><p>Shut today</p>" + MEMO, "unknown", "nothing shows")])
+
+
 def test_a_refusal_inside_a_json_answer_fails_the_run(stage):
     stage.site.answer = lambda _: web.json_response({"ok": True})
     stage.show(FETCHED, write_memo)

@@ -11,7 +11,8 @@ def write_memo(page):
 
 
 def cards(*names):
-    card = "<div class=card><h3>{0}</h3><p>Active</p><button onclick=\"post({{who:'{0}'}})\">Suspend</button></div>"
+    card = "<div class=card><h3>{0}</h3><p>Active</p>"
+    card += "<button onclick=\"post({{who:'{0}'}})\">Suspend</button></div>"
     return "".join(map(card.format, names))
 
 

@@ -64,7 +64,8 @@ def test_a_list_that_opens_on_pointer_down_gives_the_new_option(stage):
     <script>size.onpointerdown = () => {
       const list = document.body.appendChild(document.createElement('div'));
       list.role = 'listbox';
-      list.innerHTML = ['Small', 'Large XL', 'Large'].map(n => `<div role=option>${n}</div>`).join('');
+      list.innerHTML = ['Small', 'Large XL', 'Large']
+        .map(n => `<div role=option>${n}</div>`).join('');
       list.onpointerup = event => { size.textContent = event.target.textContent; list.remove(); };
     }</script>"""
 
@@ -181,7 +182,8 @@ def test_a_banner_that_was_never_shown_is_declined_and_never_accepted(stage):
 def test_a_slow_view_without_a_heading_is_waited_for(stage):
     wizard = """<div id=view><button onclick="count++; setTimeout(second, 700)">Next</button></div>
     <script>let count = 0;
-    const second = () => view.innerHTML = '<button onclick="post({count})">Next</button>';</script>"""
+    const second = () =>
+      view.innerHTML = '<button onclick="post({count})">Next</button>';</script>"""
 
     def task(page):
         press(page, "Next")

@@ -1,4 +1,4 @@
-"""Show a task through the real extension, compile it, and run it against a site that keeps score."""
+"""Show a task through the real extension, compile it, and run it on a site that keeps score."""
 
 import asyncio
 import time

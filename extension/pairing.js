@@ -38,7 +38,7 @@ export async function findDaemon() {
 }
 
 /** @param {string} token @param {string} text */
-async function sign(token, text) {
+export async function sign(token, text) {
   const utf8 = new TextEncoder();
   const hmac = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", utf8.encode(token), hmac, false, ["sign"]);

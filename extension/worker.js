@@ -114,6 +114,8 @@ traffic.onHeadersReceived.addListener(whenReady(requests.answered), filter, ["re
 traffic.onCompleted.addListener(whenReady(requests.ended), filter);
 traffic.onErrorOccurred.addListener(whenReady(requests.ended), filter);
 
+chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
+
 // Waking is all that these two are for: a worker that starts, connects.
 chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => {});

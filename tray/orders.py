@@ -99,7 +99,7 @@ class Run:
         for _ in client.stream(f"{path}/events"):
             pass
         outcome = client.get(path)["status"].replace("_", " ")
-        return f"“{self.name}” ended: {outcome}. “alloyd runs” has the details."
+        return f"“{self.name}” ended: {outcome}. The studio has the details."
 
 
 @dataclass(frozen=True)

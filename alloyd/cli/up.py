@@ -11,14 +11,14 @@ from alloyd.cli.browser import download_option, find_or_offer
 from alloyd.cli.output import say
 from alloyd.cli.tray import start_tray
 from alloyd.client import Client
-from alloyd.config import Config
+from alloyd.config import HOST, Config
 from alloyd.errors import AlloyError, NeedsYouError
 
 
 @click.command()
 @download_option
 def up(yes: bool) -> None:
-    """Start Alloy, its tray icon and a browser with the extension."""
+    """Start Alloy, its tray icon and the studio, in a browser with the extension."""
     config = Config.from_env()
     client = Client(config)
     if background.is_running(config):
@@ -31,20 +31,23 @@ def up(yes: bool) -> None:
             start_tray(config)
         except AlloyError as error:
             say(str(error))
-    if client.get("/status")["state"] == "locked":
-        raise NeedsYouError("Alloy is locked; run `alloyd unlock`, then `alloyd up` again.")
+    locked = client.get("/status")["state"] == "locked"
     if not background.has_desktop():
+        if locked:
+            raise NeedsYouError("Alloy is locked; run `alloyd unlock`, then `alloyd up` again.")
         say("There is no desktop, so no tray or browser is opened; every command still works.")
         say("`alloyd demo` shows the whole job without one.")
         return
-    _wait_for_extension(config, open_studio(client, find_or_offer(config, yes)))
-    say('The browser is open. To show a task: `alloyd record start "A name"`, do it, and')
-    say("`alloyd record stop`.")
+    window = open_studio(client, find_or_offer(config, yes))
+    if locked:
+        raise NeedsYouError("Alloy is locked; unlock it in the studio, or run `alloyd unlock`.")
+    _wait_for_extension(config, window)
+    say("The studio is open in the browser.")
 
 
 def studio_url(client: Client) -> str:
-    """The page on which Alloy opens, from the command and from the tray."""
-    return str(client.get("/status")["practice_url"])
+    """Signs in whoever opens it first, within two minutes."""
+    return f"http://{HOST}:{client.config.port}{client.post('/studio/ticket')['path']}"
 
 
 def open_studio(client: Client, program: Path) -> subprocess.Popen[bytes]:

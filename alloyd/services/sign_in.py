@@ -32,7 +32,9 @@ class SignIn:
 
     def proof(self, challenge: str) -> str:
         """Shows the panel that this is its daemon, before it gives its key or frames a page."""
-        return hmac.digest(self._panel_key.encode(), _digest(challenge), "sha256").hex()
+        return hmac.digest(
+            self._panel_key.encode(), challenge.encode(errors="replace"), "sha256"
+        ).hex()
 
     def is_panel(self, key: str) -> bool:
         return hmac.compare_digest(_digest(key), _digest(self._panel_key))

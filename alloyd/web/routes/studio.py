@@ -1,6 +1,7 @@
-"""The way into the studio."""
+"""The way into the studio, and what only its settings ask for."""
 
 from alloyd.domain.base import Frozen
+from alloyd.services.container import Services
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.web.route import Nothing, Route
 from alloyd.web.studio import entrance
@@ -11,9 +12,37 @@ class Entrance(Frozen):
     """On the daemon's address. It holds a ticket that works once, within two minutes."""
 
 
+class WantedSecret(Frozen):
+    workflow: str
+    parameter: str
+    site: str
+    stored: bool
+
+
 async def ticket(daemon: Lifecycle, _: Nothing) -> Entrance:
     """An address that opens the studio, signed in."""
     return Entrance(path=entrance(daemon.sign_in))
 
 
-ROUTES = (Route("POST", "/studio/ticket", Nothing, Entrance, ticket, while_locked=True),)
+async def secrets(services: Services, _: Nothing) -> list[WantedSecret]:
+    """The secrets that workflows can keep, without their values."""
+    found: list[WantedSecret] = []
+    for saved in services.workflows.all():
+        stored = await services.secrets.names(saved)
+        found += (
+            WantedSecret(
+                workflow=saved.workflow.name,
+                parameter=each.name,
+                site=each.site or "",
+                stored=each.name in stored,
+            )
+            for each in saved.workflow.parameters
+            if each.kind == "secret" and each.secret != "code" and not saved.changes[0].template
+        )
+    return found
+
+
+ROUTES = (
+    Route("POST", "/studio/ticket", Nothing, Entrance, ticket, while_locked=True),
+    Route("GET", "/studio/secrets", Nothing, list[WantedSecret], secrets),
+)

@@ -15,6 +15,9 @@ export async function signIn() {
   if (answer?.ok) localStorage.setItem(KEY, (await answer.json()).token);
 }
 
+// A ticket for a studio that is already open loads no new document.
+addEventListener("hashchange", () => location.hash.startsWith(TICKET) && location.reload());
+
 export const inPanel = window.parent !== window;
 
 /** The side panel answers by loading the studio afresh, with a new ticket. */

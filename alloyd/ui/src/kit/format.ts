@@ -34,3 +34,6 @@ export function saveFile(name: string, contents: BlobPart) {
   link.click();
   URL.revokeObjectURL(link.href);
 }
+
+/** An origin as people say it. */
+export const hostOf = (origin: string) => origin.replace(/^https?:\/\//, "");

@@ -3,7 +3,7 @@
 export { Button, IconButton, LinkButton } from "./Button";
 export { Dialog, FormDialog } from "./Dialog";
 export { SearchField, Select, Switch, TextArea, TextField } from "./Field";
-export { ago, clock, count, day, moment, saveFile } from "./format";
+export { ago, clock, count, day, hostOf, moment, saveFile } from "./format";
 export { useKey } from "./keys";
 export { Menu, type MenuItem } from "./Menu";
 export { Page } from "./Page";

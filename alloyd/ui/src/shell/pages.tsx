@@ -1,7 +1,11 @@
 // Every page, one a line. One with `nav` has a place in the navigation, and a digit for its key.
 
-import type { LucideIcon } from "lucide-react";
+import { History, type LucideIcon, Settings, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
+import { ActivityPage } from "../activity/ActivityPage";
+import { LibraryPage } from "../library/LibraryPage";
+import { SettingsPage } from "../settings/SettingsPage";
+import { StartPage } from "../start/Guide";
 import { RecordingPage } from "../workflow/RecordingPage";
 import { WorkflowPage } from "../workflow/WorkflowPage";
 
@@ -12,6 +16,10 @@ type Entry = {
 };
 
 export const PAGES: Entry[] = [
+  { path: "/", show: () => <LibraryPage />, nav: ["Workflows", Workflow] },
+  { path: "/activity", show: () => <ActivityPage />, nav: ["Activity", History] },
+  { path: "/settings", show: () => <SettingsPage />, nav: ["Settings", Settings] },
+  { path: "/start", show: () => <StartPage /> },
   { path: "/workflows/:name", show: ({ name }) => <WorkflowPage name={name} /> },
   { path: "/recording", show: () => <RecordingPage /> },
 ];

@@ -1,0 +1,59 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { post, sentence } from "../api";
+import type { Loss } from "../api/generated/answers";
+import type { Scope } from "../api/generated/requests";
+import { count, FormDialog, Notice, toast } from "../kit";
+
+type Props = {
+  title: string;
+  action?: string;
+  scope: Scope;
+  onClose: () => void;
+  onDone?: () => void;
+  children: ReactNode;
+};
+
+/** Nothing is forgotten until the user has seen what goes with it. */
+export function ForgetDialog({
+  title,
+  action = "Forget",
+  scope,
+  onClose,
+  onDone,
+  children,
+}: Props) {
+  const key = JSON.stringify(scope);
+  const [plan, setPlan] = useState<{ key: string; loss?: Loss; error?: string }>();
+  useEffect(() => {
+    let wanted = true;
+    post("/forget/plan", JSON.parse(key)).then(
+      (loss) => wanted && setPlan({ key, loss }),
+      (error) => wanted && setPlan({ key, error: sentence(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [key]);
+  const { loss, error } = plan?.key === key ? plan : {};
+  const also = loss && [
+    ...(scope.workflow ? [] : loss.workflows.map((name) => `the workflow “${name}”`)),
+    ...(loss.runs ? [count(loss.runs, "past run")] : []),
+    ...loss.logins.map((host) => `the shared login for ${host}`),
+    ...(loss.recording ? [`the open recording “${loss.recording}”, if this touches it`] : []),
+  ];
+  async function forget() {
+    await post("/forget", scope);
+    toast(scope.workflow ? "Deleted." : "Forgotten.");
+    onDone?.();
+  }
+  return (
+    <FormDialog danger disabled={!loss} onSubmit={forget} {...{ title, action, onClose }}>
+      <div>{children}</div>
+      {!!also?.length && (
+        <Notice tone="warning">This also destroys {new Intl.ListFormat("en").format(also)}.</Notice>
+      )}
+      {error && <Notice tone="danger">{error}</Notice>}
+      <p className="muted">This cannot be undone.</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,29 @@
+import "./settings.css";
+import { useQuery } from "../api";
+import { Loaded, Page } from "../kit";
+import { Capture } from "./Capture";
+import { Exclusions } from "./Exclusions";
+import { Logins } from "./Logins";
+import { Patterns } from "./Patterns";
+import { Retention } from "./Retention";
+import { Secrets } from "./Secrets";
+
+export function SettingsPage() {
+  const preferences = useQuery("/preferences", {}, { topics: ["status"] });
+  return (
+    <Page title="Settings">
+      <Loaded query={preferences}>
+        {({ consent, retention_days }) => (
+          <div className="settings">
+            <Capture consent={consent} />
+            <Exclusions consent={consent} />
+            <Retention days={retention_days} />
+            <Patterns patterns={consent.patterns} />
+            <Secrets />
+            <Logins />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

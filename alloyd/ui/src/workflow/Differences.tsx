@@ -1,0 +1,23 @@
+import type { Difference } from "../api/generated/answers";
+import { count } from "../kit";
+
+const MOST = 200;
+
+export function Differences({ found }: { found: Difference[] }) {
+  if (!found.length) return <p className="muted">There is no difference.</p>;
+  return (
+    <ul className="wf-differences" aria-label="Differences">
+      {found.slice(0, MOST).map(({ words, before, after }, place) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the list is only ever replaced whole
+        <li key={place}>
+          <h3>{words}</h3>
+          {before !== null && <del>{before || "(empty)"}</del>}
+          {after !== null && <ins>{after || "(empty)"}</ins>}
+        </li>
+      ))}
+      {found.length > MOST && (
+        <li className="muted">And {count(found.length - MOST, "more difference")}.</li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,28 @@
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CircleHelp,
+  CircleX,
+  Hand,
+  LoaderCircle,
+} from "lucide-react";
+import { label } from "./Words";
+
+const MARKS = {
+  waiting: [CircleDashed, "neutral"],
+  not_reached: [CircleDashed, "neutral"],
+  running: [LoaderCircle, "accent spinner"],
+  succeeded: [CircleCheck, "success"],
+  done: [CircleCheck, "success"],
+  failed: [CircleX, "danger"],
+  stopped: [CircleX, "danger"],
+  needs_you: [Hand, "warning"],
+  unknown: [CircleHelp, "warning"],
+  cancelled: [Ban, "neutral"],
+} as const;
+
+export function StatusMark({ status }: { status: keyof typeof MARKS }) {
+  const [Icon, tone] = MARKS[status];
+  return <Icon className={`wf-mark ${tone}`} role="img" aria-label={label(status)} />;
+}

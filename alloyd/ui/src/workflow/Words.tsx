@@ -1,0 +1,20 @@
+import { Fragment } from "react";
+
+const MARK = /‹([^‹›]*)›/g;
+
+/** The daemon's words, with each ‹parameter› set apart. */
+export function Words({ children }: { children: string }) {
+  return children.split(MARK).map((part, place) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence never move
+    <Fragment key={place}>{place % 2 ? <var>{part}</var> : part}</Fragment>
+  ));
+}
+
+export const filled = (text: string, values: Map<string, string>) =>
+  text.replace(MARK, (mark, name) => values.get(name) ?? mark);
+
+export const host = (site: string) => site.replace(/^\w+:\/\//, "");
+
+export function label(name: string) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}

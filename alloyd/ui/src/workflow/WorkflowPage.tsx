@@ -1,0 +1,162 @@
+import "./workflow.css";
+import { CircleDot, Download, Play, Redo2, SearchX, Undo2, X } from "lucide-react";
+import { useMemo, useState } from "react";
+import { get, useQuery } from "../api";
+import type { Shown } from "../api/generated/answers";
+import {
+  attempt,
+  Button,
+  Empty,
+  Failure,
+  IconButton,
+  LinkButton,
+  Menu,
+  Page,
+  saveFile,
+  useKey,
+  Waiting,
+} from "../kit";
+import { href } from "../shell/router";
+import { AdaptBar } from "./AdaptBar";
+import { type Desk, DeskContext, type RunWish } from "./desk";
+import { EditingContext } from "./editing";
+import { Canvas } from "./graph/Canvas";
+import { type Card, cardsOf, withRun } from "./graph/cards";
+import { usePastGraph } from "./history/usePastGraph";
+import { AddNode } from "./inspector/AddNode";
+import { recordInto } from "./recordInto";
+import { RunDialog } from "./runs/RunDialog";
+import { type Place, Side } from "./Side";
+import { TABS } from "./tabs";
+import { useChanges, useNamed } from "./useSaved";
+
+export function WorkflowPage({ name }: { name: string }) {
+  const { data, error, reload } = useNamed(name);
+  if (data) return <Opened key={data.id} asked={data} />;
+  const back = <LinkButton href={href()}>Go to your workflows</LinkButton>;
+  return (
+    <Page title={name} fill>
+      {!error && <Waiting />}
+      {error && error.status !== 404 && <Failure error={error} retry={reload} />}
+      {error?.status === 404 && (
+        <Empty icon={SearchX} title="There is no such workflow" action={back}>
+          It may have been renamed or deleted.
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+/** The address may end in `?run=ID` to open that run, or in a bare `?run` to open the form. */
+const linkedRun = () => new URLSearchParams(location.hash.split("?")[1]).get("run");
+
+function Opened({ asked }: { asked: Shown }) {
+  const { flow, took, edit, move } = useChanges(asked);
+  const [runId, setRunId] = useState(linkedRun() || undefined);
+  const [wish, setWish] = useState<RunWish | undefined>(linkedRun() === "" ? {} : undefined);
+  const [place, go] = useState<Place>({ tab: runId ? "runs" : "edit", open: !!runId });
+  const [chosen, choose] = useState<string>();
+  const [scrubbed, showPast] = useState<number>();
+
+  const runs = useQuery("/runs", { name: flow.id, limit: 50 }, { topics: ["run"] });
+  const watched = runId ?? runs.data?.find((each) => each.status === "running")?.id;
+  const run = useQuery("/runs/{id}/detail", watched ? { id: watched } : null, { topics: ["run"] });
+  const wanted = { history: scrubbed, runs: runId ? run.data?.version : undefined }[place.tab];
+  const past = wanted === flow.version ? undefined : wanted;
+  const graph = usePastGraph(flow.id, past);
+  const drawn = graph?.version ?? flow.version;
+  const overlay = place.tab === "runs" || run.data?.status === "running" ? run.data : undefined;
+  const cards = useMemo(() => {
+    const plain: Card[] = graph?.nodes ?? cardsOf(flow);
+    return overlay?.version === drawn ? withRun(plain, overlay) : plain;
+  }, [flow, graph, overlay, drawn]);
+  const selected = cards.find((each) => each.id === chosen)?.id;
+  const busy = cards.find((each) => each.status === "running" || each.changed)?.id;
+
+  function select(node: string | undefined) {
+    choose(node);
+    const stays = past !== undefined || (place.tab === "runs" && runId);
+    if (node) go({ tab: stays ? place.tab : "edit", open: true });
+  }
+  function showRun(id: string | undefined) {
+    setRunId(id);
+    choose(undefined);
+    go({ tab: "runs", open: true });
+  }
+  const askToRun = (given: RunWish = { version: past }) => setWish(given);
+  const desk: Desk = { flow, took, past, drawn, showPast, runs, runId, run, showRun, askToRun };
+
+  useKey("mod+z", () => move("undo"));
+  useKey("mod+shift+z", () => move("redo"));
+  useKey("mod+y", () => move("redo"));
+  useKey("mod+Enter", askToRun);
+  useKey("Escape", () => choose(undefined));
+
+  const actions = (
+    <>
+      <IconButton
+        icon={Undo2}
+        label="Undo"
+        title={`Undo (Ctrl+Z): ${flow.undo ?? "nothing yet"}`}
+        disabled={!flow.undo}
+        onClick={() => move("undo")}
+      />
+      <IconButton
+        icon={Redo2}
+        label="Redo"
+        title={`Redo (Ctrl+Shift+Z): ${flow.redo ?? "nothing yet"}`}
+        disabled={!flow.redo}
+        onClick={() => move("redo")}
+      />
+      <Menu
+        label="More for this workflow"
+        items={[
+          { label: "Record more", icon: CircleDot, onSelect: () => recordInto(flow.id) },
+          { label: "Export", icon: Download, onSelect: () => attempt(exportFile(flow.id)) },
+        ]}
+      />
+      <Button variant="primary" icon={Play} title="Run (Ctrl+Enter)" onClick={() => askToRun()}>
+        Run
+      </Button>
+    </>
+  );
+  return (
+    <DeskContext value={desk}>
+      <EditingContext value={{ flow, version: flow.version, edit, selected, select }}>
+        <Page title={flow.name} actions={actions} fill>
+          <div className="wf-desk">
+            <div className="wf-stage">
+              <AdaptBar />
+              <Canvas
+                cards={cards}
+                readOnly={!!graph}
+                follow={busy ?? overlay?.stopped_at?.node}
+                tools={!graph && <AddNode />}
+              >
+                {graph && (
+                  <div className="wf-flag card">
+                    Version {graph.version}
+                    <IconButton
+                      icon={X}
+                      label="Back to the latest version"
+                      onClick={() =>
+                        place.tab === "runs" ? showRun(undefined) : showPast(undefined)
+                      }
+                    />
+                  </div>
+                )}
+              </Canvas>
+            </div>
+            <Side tabs={TABS} place={place} go={go} />
+          </div>
+          {wish && <RunDialog wish={wish} onClose={() => setWish(undefined)} />}
+        </Page>
+      </EditingContext>
+    </DeskContext>
+  );
+}
+
+async function exportFile(name: string) {
+  const { filename, text } = await get("/workflows/{name}/export", { name });
+  saveFile(filename, text);
+}

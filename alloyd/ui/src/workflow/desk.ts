@@ -1,0 +1,27 @@
+// What the tabs of a saved workflow's page share.
+
+import { createContext, use } from "react";
+import type { Query } from "../api";
+import type { Run, RunDetail, Shown } from "../api/generated/answers";
+
+export type Desk = {
+  flow: Shown;
+  /** The earlier version that the graph is asked to show, and the one that it shows so far. */
+  past?: number;
+  drawn?: number;
+  showPast: (version: number | undefined) => void;
+  runs: Query<Run[]>;
+  /** The run that is open in the Runs tab. */
+  runId?: string;
+  run: Query<RunDetail>;
+  showRun: (id: string | undefined) => void;
+  /** Opens the form of a run. */
+  askToRun: (given?: RunWish) => void;
+  /** Shows a change's answer at once, without waiting to be told of it. */
+  took: (changed: Shown) => void;
+};
+/** `again` is the id of a run whose values the form begins with. */
+export type RunWish = { version?: number; again?: string };
+
+export const DeskContext = createContext<Desk | null>(null);
+export const useDesk = () => use(DeskContext) as Desk;

@@ -1,0 +1,56 @@
+// What the graph shows of each node.
+
+import type { Box, Draft, NodeDetail, RunDetail, Shown } from "../../api/generated/answers";
+import { filled, host } from "../Words";
+
+export type Card = Omit<Box, "changed"> & {
+  changed?: boolean;
+  site?: string;
+  /** The values that it uses, or the step that it has got to. */
+  line?: string;
+  purpose?: string;
+  signsIn?: boolean;
+  status?: NodeDetail["status"];
+  done?: number;
+};
+
+/** `growing` shows each node's newest step. */
+export function cardsOf(flow: Shown | Draft, growing = false): Card[] {
+  const defaults = new Map(
+    flow.parameters.flatMap((each) => (each.default === null ? [] : [[each.name, each.default]])),
+  );
+  return flow.nodes.map(({ id, name, mode, after, steps, prompt }) => {
+    const used = steps.flatMap((step) =>
+      step.value.flatMap((part) =>
+        typeof part === "string" ? [] : (defaults.get(part.name) ?? []),
+      ),
+    );
+    const newest = filled(flow.words[id].at(-1) ?? prompt.purpose, defaults);
+    const values = growing ? "" : [...new Set(used)].join(" · ");
+    return {
+      id,
+      name: filled(name, defaults),
+      mode,
+      after,
+      steps: steps.length,
+      commits: steps.some((step) => step.commits),
+      signsIn: steps.some((step) => step.signs_in),
+      site: host(steps.findLast((step) => step.site)?.site ?? ""),
+      line: mode === "replay" ? values || newest : prompt.purpose,
+      purpose: prompt.purpose,
+    };
+  });
+}
+
+export function withRun(cards: Card[], run: RunDetail): Card[] {
+  const reached = new Map(run.nodes.map((node) => [node.id, node]));
+  return cards.map((card) => {
+    const node = reached.get(card.id);
+    if (!node) return card;
+    const at = node.steps.find((step) => step.status === "running" || step.status === "stopped");
+    const done = node.steps.filter((step) => step.status === "done");
+    // The saved values are not those of this run, so they never stand beside its status.
+    const line = (at ?? done.at(-1) ?? node.steps[0])?.words ?? card.line;
+    return { ...card, name: node.name, status: node.status, line, done: done.length };
+  });
+}

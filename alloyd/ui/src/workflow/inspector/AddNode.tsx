@@ -1,0 +1,59 @@
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { IconButton, Select, TextArea, TextField, useKey } from "../../kit";
+import { type Edit, SUMMARY, useEditing } from "../editing";
+import { EditDialog } from "./EditDialog";
+
+export function AddNode() {
+  const { flow, selected, select } = useEditing();
+  const [id, setId] = useState<string>();
+  const open = () => setId(crypto.randomUUID());
+  useKey("n", open);
+  const tasks = flow.nodes.filter((each) => each.id !== SUMMARY);
+
+  function asEdits(field: (name: string) => string): Edit[] {
+    const mode = field("mode") === "think" ? "think" : "agent";
+    const after = [field("after")].filter(Boolean);
+    const prompt = { purpose: field("purpose") || field("name") };
+    return [{ op: "add_node", id, name: field("name"), mode, after, prompt }];
+  }
+
+  return (
+    <>
+      <IconButton icon={Plus} label="Add a node (N)" onClick={open} />
+      {id && (
+        <EditDialog
+          title="Add a node"
+          action="Add"
+          asEdits={asEdits}
+          onDone={() => select(id)}
+          onClose={() => setId(undefined)}
+        >
+          <TextField label="Name" name="name" required maxLength={100} />
+          <TextArea
+            label="What it should do"
+            name="purpose"
+            rows={3}
+            hint="A model does this, until you record steps for the node."
+          />
+          <Select label="Where it works" name="mode">
+            <option value="agent">In the browser</option>
+            <option value="think">Only on what other nodes found</option>
+          </Select>
+          <Select
+            label="Waits for"
+            name="after"
+            defaultValue={(tasks.find((each) => each.id === selected) ?? tasks.at(-1))?.id}
+          >
+            <option value="">Nothing</option>
+            {tasks.map((each) => (
+              <option key={each.id} value={each.id}>
+                {each.name}
+              </option>
+            ))}
+          </Select>
+        </EditDialog>
+      )}
+    </>
+  );
+}

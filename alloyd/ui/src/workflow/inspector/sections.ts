@@ -1,0 +1,14 @@
+// The sections of the node inspector, one a line. One with nothing to show for a node gives null.
+
+import type { ComponentType } from "react";
+import type { Node } from "../../api/generated/answers";
+import { Instructions, Tools } from "./Instructions";
+import { Order } from "./Order";
+import { Steps } from "./Steps";
+
+export const SECTIONS: Record<string, ComponentType<{ node: Node }>> = {
+  steps: Steps,
+  order: Order,
+  prompt: Instructions,
+  tools: Tools,
+};

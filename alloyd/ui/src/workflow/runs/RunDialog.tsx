@@ -1,0 +1,197 @@
+import { Play } from "lucide-react";
+import { useEffect, useId, useRef, useState } from "react";
+import { post, useAction, useQuery } from "../../api";
+import type { Parameter, Planned, Shown } from "../../api/generated/answers";
+import { Button, Dialog, Loaded, Notice, TextArea, TextField } from "../../kit";
+import { Check } from "../Check";
+import { type RunWish, useDesk } from "../desk";
+import { host, label } from "../Words";
+import { Changes, Pairs } from "./Changes";
+import { upload } from "./files";
+
+type Props = { wish: RunWish; onClose: () => void };
+type Ready = { plan: Planned; values: Record<string, string>; shown: Record<string, string> };
+
+/** By run, what was typed for it. The log may have masked a value, so it cannot give them back. */
+const entered = new Map<string, Record<string, string>>();
+
+/** The version is settled on opening, so that what runs is what was seen and approved. */
+export function RunDialog({ wish, onClose }: Props) {
+  const { flow } = useDesk();
+  const [opened] = useState(flow);
+  const isOld = (wish.version ?? opened.version) !== opened.version;
+  const fields = isOld ? { name: flow.id, version: wish.version } : null;
+  const old = useQuery("/workflows/{name}", fields, { topics: [] });
+  const title = isOld ? `Run version ${wish.version}` : `Run “${flow.name}”`;
+  const chosen = isOld ? old.data : opened;
+  if (chosen) return <Form {...{ title, wish, onClose }} flow={chosen} />;
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Loaded query={old}>{() => null}</Loaded>
+    </Dialog>
+  );
+}
+
+function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: string }) {
+  const { showRun, runs } = useDesk();
+  const id = useId();
+  const [ready, setReady] = useState<Ready>();
+  const unused = useRef<string[]>([]);
+  const back = useRef<HTMLButtonElement>(null);
+  const which = { name: flow.id, version: flow.version };
+  const isStrange = flow.imported && !runs.data?.length;
+  useEffect(() => () => discard(unused.current), []);
+  // A second press of Enter must not approve what has not been read.
+  useEffect(() => ready && back.current?.focus(), [ready]);
+
+  async function start(values: Record<string, string>, approved: boolean) {
+    const run = await post("/workflows/{name}/runs", { ...which, values, approved });
+    const plain = flow.parameters.filter(({ kind }) => kind === "text" || kind === "choice");
+    entered.set(run.id, Object.fromEntries(plain.map(({ name }) => [name, values[name]])));
+    unused.current.length = 0;
+    showRun(run.id);
+    onClose();
+  }
+
+  const { run, busy, error } = useAction(async (form: FormData) => {
+    if (ready) return start(ready.values, true);
+    discard(unused.current);
+    const { values, files } = await given(flow, form, unused.current);
+    const plan = await post("/workflows/{name}/plan", { ...which, values });
+    if (plan.missing.length) throw new Error(`${label(plan.missing[0].name)} needs a value.`);
+    if (!plan.commits.length && !isStrange) return start(values, false);
+    setReady({ plan, values, shown: { ...plan.values, ...files } });
+  });
+
+  const asks = flow.commits || isStrange;
+  const footer = (
+    <>
+      <Button ref={back} onClick={ready ? () => setReady(undefined) : onClose}>
+        {ready ? "Back" : "Cancel"}
+      </Button>
+      <Button
+        type="submit"
+        form={id}
+        variant="primary"
+        icon={ready || !asks ? Play : undefined}
+        busy={busy}
+        onClick={(event) => event.detail > 1 && event.preventDefault()}
+      >
+        {ready ? "Approve and run" : asks ? "Continue" : "Run"}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={title} onClose={onClose} footer={footer}>
+      <form
+        id={id}
+        hidden={!!ready}
+        onSubmit={(event) => {
+          event.preventDefault();
+          run(new FormData(event.currentTarget));
+        }}
+      >
+        <div className="stack">
+          {!flow.parameters.length && <p className="muted">It needs no values.</p>}
+          {flow.parameters.map((each) => (
+            <Entry
+              key={each.name}
+              parameter={each}
+              last={entered.get(wish.again ?? "")?.[each.name]}
+              stored={flow.secrets_set.includes(each.name)}
+            />
+          ))}
+        </div>
+      </form>
+      {ready && isStrange && (
+        <Notice tone="warning">
+          This workflow came from a file. It visits {flow.sites.map(host).join(", ")}.
+        </Notice>
+      )}
+      {ready && <Approval {...ready} />}
+      {error && <Notice tone="danger">{error}</Notice>}
+    </Dialog>
+  );
+}
+
+function Approval({ plan, shown }: Ready) {
+  return (
+    <>
+      <h3>{plan.commits.length ? "This run will change" : "This run only reads"}</h3>
+      {plan.commits.length > 0 && <Changes commits={plan.commits} />}
+      {Object.keys(shown).length > 0 && <h3>With these values</h3>}
+      <Pairs values={shown} />
+    </>
+  );
+}
+
+function Entry({
+  parameter,
+  last,
+  stored,
+}: {
+  parameter: Parameter;
+  last?: string;
+  stored: boolean;
+}) {
+  const { kind, secret, site, description, default: usual } = parameter;
+  const words = { label: label(parameter.name), name: `value ${parameter.name}` };
+  if (kind === "file") {
+    return (
+      <TextField {...words} type="file" multiple hint={usual && `You showed it with ${usual}.`} />
+    );
+  }
+  if (kind !== "secret") {
+    const value = last ?? usual ?? "";
+    const Value = value.includes("\n") ? TextArea : TextField;
+    const hint = kind === "choice" ? "An option, as the site words it." : description;
+    return (
+      <Value
+        {...words}
+        hint={hint !== words.label && hint}
+        defaultValue={value}
+        required={usual === null}
+      />
+    );
+  }
+  return (
+    <div>
+      <TextField
+        {...words}
+        type="password"
+        required={!stored}
+        placeholder={stored ? "Stored; type to use another" : undefined}
+        hint={site && `Entered only on ${host(site)}.`}
+      />
+      {secret !== "code" && <Check name={`keep ${parameter.name}`}>Remember it, encrypted</Check>}
+    </div>
+  );
+}
+
+/** Sends the form's files, noting each in `sent`, and stores the secrets that are to be kept. */
+async function given(flow: Shown, form: FormData, sent: string[]) {
+  const values: Record<string, string> = {};
+  const files: Record<string, string> = {};
+  for (const { name, kind } of flow.parameters) {
+    const entries = form.getAll(`value ${name}`);
+    const chosen = entries.filter((each): each is File => each instanceof File && !!each.name);
+    const paths = [];
+    for (const file of chosen) {
+      const { id, path } = await upload(file);
+      sent.push(id);
+      paths.push(path);
+    }
+    if (chosen.length) files[name] = chosen.map((file) => file.name).join("\n");
+    const value = kind === "file" ? paths.join("\n") : String(entries[0]);
+    if (value || kind === "text" || kind === "choice") values[name] = value;
+    if (value && form.has(`keep ${name}`)) {
+      await post("/workflows/{name}/secrets", { name: flow.id, parameter: name, value });
+    }
+  }
+  return { values, files };
+}
+
+/** One that cannot be removed now is removed by the daemon within the hour. */
+function discard(uploads: string[]) {
+  for (const id of uploads.splice(0)) post("/uploads/{id}/remove", { id }).catch(() => {});
+}

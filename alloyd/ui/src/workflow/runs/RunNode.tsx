@@ -1,0 +1,93 @@
+import { ChevronRight } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { useQuery } from "../../api";
+import type { NodeDetail, RunDetail, StepDetail } from "../../api/generated/answers";
+import { Dialog } from "../../kit";
+import { useEditing } from "../editing";
+import { StatusMark } from "../StatusMark";
+import { Words } from "../Words";
+import { Pairs } from "./Changes";
+
+type Props = { run: RunDetail; node: NodeDetail; roomy: boolean };
+
+export const stepAnchor = (step: string) => `run-step-${step}`;
+
+/** Its pictures are asked for only while it is open. */
+export function RunNode({ run, node, roomy }: Props) {
+  const isSelected = useEditing().selected === node.id;
+  const [wanted, want] = useState<boolean>();
+  const open = wanted ?? (roomy || node.status === "running" || run.stopped_at?.node === node.id);
+  const box = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    if (!isSelected) return;
+    want(true);
+    box.current?.scrollIntoView({ block: "nearest" });
+  }, [isSelected]);
+  return (
+    <div className="wf-section">
+      <details
+        ref={box}
+        className="wf-run-node"
+        open={open}
+        onToggle={({ currentTarget }) => currentTarget.open !== open && want(!open)}
+      >
+        <summary>
+          <StatusMark status={node.status} />
+          <span className="grow">{node.name}</span>
+          <ChevronRight className="wf-chevron muted" aria-hidden />
+        </summary>
+        {open && (
+          <div className="stack">
+            <Pairs values={node.outputs} />
+            <ol className="wf-steps">
+              {node.steps.map((step) => (
+                <li
+                  key={step.id}
+                  id={stepAnchor(step.id)}
+                  className="wf-step"
+                  data-stopped={step.status === "stopped"}
+                  tabIndex={-1}
+                >
+                  <StatusMark status={step.status} />
+                  <div className="grow">
+                    <p>
+                      <Words>{step.words}</Words>
+                    </p>
+                    {step.note && <p className="hint">{step.note}</p>}
+                  </div>
+                  {step.picture && <Picture id={run.id} node={node.id} step={step} />}
+                </li>
+              ))}
+            </ol>
+          </div>
+        )}
+      </details>
+    </div>
+  );
+}
+
+function Picture({ id, node, step }: { id: string; node: string; step: StepDetail }) {
+  const [large, enlarge] = useState(false);
+  const fields = { id, node, step: step.id };
+  const { data } = useQuery("/runs/{id}/pictures/{node}/{step}", fields, { topics: [] });
+  const src = data && `data:image/jpeg;base64,${data.jpeg}`;
+  const words = `The page after: ${step.words}`;
+  return (
+    <>
+      <button
+        type="button"
+        className="wf-thumb"
+        aria-label={words}
+        disabled={!src}
+        onClick={() => enlarge(true)}
+      >
+        {src && <img src={src} alt="" />}
+      </button>
+      {large && (
+        <Dialog title={step.words} wide onClose={() => enlarge(false)}>
+          <img className="wf-picture" src={src} alt={words} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { ArrowLeft, Download, RotateCw, Square } from "lucide-react";
+import { post, useAction } from "../../api";
+import type { RunDetail } from "../../api/generated/answers";
+import { ago, attempt, Button, IconButton, Loaded, moment, Notice, Outcome } from "../../kit";
+import { useDesk } from "../desk";
+import { SUMMARY } from "../editing";
+import { Section } from "../Side";
+import { Pairs } from "./Changes";
+import { download } from "./files";
+import { RunNode } from "./RunNode";
+import { Trouble } from "./Trouble";
+
+const FEW = 6;
+
+export function RunView() {
+  const { run, showRun } = useDesk();
+  return (
+    <>
+      <Section>
+        <div className="row">
+          <IconButton icon={ArrowLeft} label="All runs" onClick={() => showRun(undefined)} />
+          {run.data && <Heading run={run.data} />}
+        </div>
+        {run.data?.reason && <Trouble run={run.data} />}
+      </Section>
+      <Loaded query={run}>{(data) => <Findings run={data} />}</Loaded>
+    </>
+  );
+}
+
+function Heading({ run }: { run: RunDetail }) {
+  const { askToRun } = useDesk();
+  const cancel = useAction(() => attempt(post("/runs/{id}/cancel", { id: run.id })));
+  return (
+    <>
+      <span role="status">
+        <Outcome status={run.status} />
+      </span>
+      <span className="hint grow clip" title={moment(run.started)}>
+        {run.finished ? `${(run.finished - run.started).toFixed(1)} s · ` : ""}
+        {ago(run.started)}
+      </span>
+      {run.status === "running" ? (
+        <Button icon={Square} busy={cancel.busy} onClick={() => cancel.run()}>
+          Cancel the run
+        </Button>
+      ) : (
+        <Button icon={RotateCw} onClick={() => askToRun({ again: run.id })}>
+          Run again
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Findings({ run }: { run: RunDetail }) {
+  const nodes = run.nodes.filter((node) => node.id !== SUMMARY);
+  return (
+    <>
+      {(run.result || run.notes.length > 0) && (
+        <Section title="Result">
+          {run.result && <p className="wf-result">{run.result}</p>}
+          {[...new Set(run.notes)].map((note) => (
+            <Notice key={note}>{note}</Notice>
+          ))}
+        </Section>
+      )}
+      {run.downloads.length > 0 && (
+        <Section title="Downloads">
+          {run.downloads.map(({ name }) => (
+            <button
+              key={name}
+              type="button"
+              className="wf-entry"
+              onClick={() => attempt(download(run.id, name))}
+            >
+              <Download aria-hidden />
+              <span className="clip">{name}</span>
+            </button>
+          ))}
+        </Section>
+      )}
+      {nodes.map((node) => (
+        <RunNode key={node.id} run={run} node={node} roomy={nodes.length <= FEW} />
+      ))}
+      {Object.keys(run.values).length > 0 && (
+        <Section title="Values">
+          <Pairs values={run.values} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { ListChecks, Play } from "lucide-react";
+import { ago, Button, Empty, Loaded, moment } from "../../kit";
+import { useDesk } from "../desk";
+import { StatusMark } from "../StatusMark";
+import { label } from "../Words";
+import { RunView } from "./RunView";
+
+export function RunsPanel() {
+  const { runs, runId, showRun, askToRun } = useDesk();
+  if (runId) return <RunView key={runId} />;
+  const first = (
+    <Button icon={Play} onClick={() => askToRun()}>
+      Run it now
+    </Button>
+  );
+  return (
+    <Loaded query={runs}>
+      {(all) =>
+        all.length ? (
+          <ol className="wf-entries" aria-label="Runs">
+            {all.map(({ id, status, started, version, values }) => (
+              <li key={id}>
+                <button type="button" className="wf-entry" onClick={() => showRun(id)}>
+                  <StatusMark status={status} />
+                  <span className="grow">
+                    <span className="clip">
+                      {Object.values(values).join(" · ") || label(status)}
+                    </span>
+                    <span className="hint" title={moment(started)}>
+                      {label(status)} · {ago(started)}
+                    </span>
+                  </span>
+                  <span className="hint">v{version}</span>
+                </button>
+              </li>
+            ))}
+          </ol>
+        ) : (
+          <Empty icon={ListChecks} title="No runs yet" action={first}>
+            Each run is kept here, with its results and a picture of every step.
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,95 @@
+import { CircleDot, Crosshair, KeyRound } from "lucide-react";
+import { useEffect, useState } from "react";
+import { post } from "../../api";
+import type { RunDetail } from "../../api/generated/answers";
+import { attempt, Button, FormDialog, Notice, toast, Waiting } from "../../kit";
+import { Check } from "../Check";
+import { useDesk } from "../desk";
+import { useEditing } from "../editing";
+import { recordInto } from "../recordInto";
+import { stepAnchor } from "./RunNode";
+
+// The daemon words a way out for the terminal; here a button stands for the command.
+const COMMAND = / with `alloyd [^`]*`/g;
+const SHARE = /`alloyd login share ([^`\s]+)`/;
+
+const ADVICE: Partial<Record<RunDetail["status"], string>> = {
+  failed:
+    "If a value was wrong, run it again with another. If the site has changed, record that node again.",
+  unknown: "The change may have been made. Look at the site before you run it again.",
+};
+
+/** Why a run stopped, and the ways out. */
+export function Trouble({ run }: { run: RunDetail }) {
+  const { flow } = useDesk();
+  const { select } = useEditing();
+  const [sharing, share] = useState(false);
+  const { stopped_at: stop, status } = run;
+  const reason = run.reason ?? "";
+  const host = status === "needs_you" ? SHARE.exec(reason)?.[1] : undefined;
+  const canRecord = status === "failed" && flow.nodes.some((node) => node.id === stop?.node);
+  const tone = status === "failed" ? "danger" : status === "cancelled" ? "neutral" : "warning";
+
+  function point({ node, step }: { node: string; step: string }) {
+    select(node);
+    requestAnimationFrame(() => document.getElementById(stepAnchor(step))?.focus());
+  }
+
+  return (
+    <>
+      <Notice tone={tone}>{reason.replace(COMMAND, "")}</Notice>
+      {stop && ADVICE[status] && <p className="hint">{ADVICE[status]}</p>}
+      <div className="row wrap">
+        {host && (
+          <Button variant="primary" icon={KeyRound} onClick={() => share(true)}>
+            Share my login
+          </Button>
+        )}
+        {stop && (
+          <Button icon={Crosshair} onClick={() => point(stop)}>
+            Show the step
+          </Button>
+        )}
+        {canRecord && (
+          <Button icon={CircleDot} onClick={() => recordInto(flow.id, stop?.node)}>
+            Record the node again
+          </Button>
+        )}
+      </div>
+      {sharing && host && <ShareLogin host={host} onClose={() => share(false)} />}
+    </>
+  );
+}
+
+function ShareLogin({ host, onClose }: { host: string; onClose: () => void }) {
+  const [chain, setChain] = useState<string[]>();
+  useEffect(() => {
+    attempt(post("/logins/chain", { host })).then((found) => setChain(found?.hosts ?? []));
+  }, [host]);
+
+  async function submit(form: FormData) {
+    await post("/logins/share", { host, chain: form.getAll("chain").map(String) });
+    toast(`Runs now use your login to ${host}.`);
+  }
+
+  return (
+    <FormDialog
+      title={`Share your login to ${host}?`}
+      action="Share"
+      disabled={!chain}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <p>
+        Sign in there in this browser first. Runs then act as you on that site. The login is kept
+        encrypted on this computer, and you can take it back in Settings.
+      </p>
+      {!chain && <Waiting>Looking at how the site signs in…</Waiting>}
+      {chain?.map((other) => (
+        <Check key={other} name="chain" value={other}>
+          Also share {other}, which its sign-in goes through
+        </Check>
+      ))}
+    </FormDialog>
+  );
+}

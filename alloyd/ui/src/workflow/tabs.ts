@@ -1,0 +1,13 @@
+// The tabs beside a workflow's graph, one a line. A panel takes what it needs from `useDesk`.
+
+import { History, ListChecks, SlidersHorizontal } from "lucide-react";
+import { HistoryPanel } from "./history/HistoryPanel";
+import { EditPanel } from "./inspector/EditPanel";
+import { RunsPanel } from "./runs/RunsPanel";
+import type { Tab } from "./Side";
+
+export const TABS: Tab[] = [
+  { id: "edit", label: "Edit", icon: SlidersHorizontal, Panel: EditPanel },
+  { id: "runs", label: "Runs", icon: ListChecks, Panel: RunsPanel },
+  { id: "history", label: "History", icon: History, Panel: HistoryPanel },
+];

@@ -12,6 +12,9 @@ from alloyd.web.routes import all_routes
 
 
 class _Plain(GenerateJsonSchema):
+    # A field that shares its name with an inherited method has that method as its default.
+    ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 

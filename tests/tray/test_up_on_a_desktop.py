@@ -14,7 +14,7 @@ from support.daemon import Daemon
 
 from .desktop import LAUNCH, until, virtual_desktop
 
-VISIBLE_BROWSER = ("search", "--onlyvisible", "--name", "Sign in")
+VISIBLE_BROWSER = ("search", "--onlyvisible", "--name", "^Alloy - ")
 
 
 @pytest.fixture
@@ -39,9 +39,9 @@ def test_on_a_desktop_up_shows_the_tray_and_a_paired_browser(alloy: Daemon, tmp_
         alloy.call("up")
         assert alloy.json("status")["extension_connected"]
         until(lambda: desktop.shows(LOOKS["off"][0]), "the icon")
-        until(lambda: desktop.xdotool("search", "--name", "Sign in"), "the practice site")
+        until(lambda: desktop.xdotool("search", "--name", "^Alloy - "), "the studio")
 
-        desktop.xdotool("search", "--name", "Sign in", "windowminimize", "--sync")
+        desktop.xdotool("search", "--name", "^Alloy - ", "windowminimize", "--sync")
         until(lambda: not desktop.xdotool(*VISIBLE_BROWSER), "the window to go")
         desktop.choose(3)  # Open the studio
         until(lambda: desktop.xdotool(*VISIBLE_BROWSER), "the window to come back")

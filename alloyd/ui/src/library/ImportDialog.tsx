@@ -76,7 +76,6 @@ function Facts({ title, lines, none }: { title: string; lines: string[]; none: s
       <h3>{title}</h3>
       <ul>
         {lines.map((line, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes, and lines may repeat
           <li key={index}>{line}</li>
         ))}
         {!lines.length && <li className="muted">{none}</li>}

@@ -23,8 +23,10 @@ from alloyd.services.capture import Capture
 from alloyd.services.chores import chores
 from alloyd.services.container import Services
 from alloyd.services.downloads import Downloads
+from alloyd.services.editor import Editor
 from alloyd.services.feed import Feed
 from alloyd.services.forgetting import Forgetting
+from alloyd.services.library import Library
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.services.login_pages import LoginPages
 from alloyd.services.logins import Logins
@@ -143,6 +145,8 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             pictures=pictures,
             uploads=uploads,
             downloads=downloads,
+            editor=Editor(workflows, vault, mask),
+            library=Library(workflows),
         )
         async with chores(services):
             yield services

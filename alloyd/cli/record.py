@@ -14,11 +14,13 @@ def record() -> None:
 
 @record.command()
 @click.argument("name")
+@click.option("--more", is_flag=True, help="Add to the end of the existing workflow NAME.")
+@click.option("--node", help="Record this node of NAME anew, by its number or name.")
 @json_option
-def start(name: str, as_json: bool) -> None:
+def start(name: str, more: bool, node: str | None, as_json: bool) -> None:
     """Begin recording the workflow NAME."""
     client = connect()
-    recording = client.post("/recording/start", {"name": name})
+    recording = client.post("/recording/start", {"name": name, "more": more, "node": node})
     if as_json:
         out_json(recording)
     say(f"Recording “{recording['name']}”. Do the task, then run `alloyd record stop`.")
@@ -38,6 +40,18 @@ def stop(as_json: bool) -> None:
 
 
 @record.command()
+def pause() -> None:
+    """Leave out what is done until `record resume`."""
+    say(f"The recording of “{connect().post('/recording/pause')['name']}” is paused.")
+
+
+@record.command()
+def resume() -> None:
+    """Go on with a paused recording."""
+    say(f"Recording “{connect().post('/recording/resume')['name']}” again.")
+
+
+@record.command()
 def cancel() -> None:
-    """End the recording and make no workflow."""
+    """End the recording and keep nothing of it."""
     say(f"The recording of “{connect().post('/recording/cancel')['name']}” is cancelled.")

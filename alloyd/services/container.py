@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from alloyd.services.capture import Capture
 from alloyd.services.downloads import Downloads
+from alloyd.services.editor import Editor
 from alloyd.services.feed import Feed
 from alloyd.services.forgetting import Forgetting
+from alloyd.services.library import Library
 from alloyd.services.login_pages import LoginPages
 from alloyd.services.logins import Logins
 from alloyd.services.pictures import Pictures
@@ -34,3 +36,5 @@ class Services:
     pictures: Pictures
     uploads: Uploads
     downloads: Downloads
+    editor: Editor
+    library: Library

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from alloyd.domain.meaning import words
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
 
@@ -32,3 +33,7 @@ def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
     if not close:
         return otherwise
     return f"did you mean {' or '.join(quoted(by_fold[each]) for each in close)}?"
+
+
+def as_filename(name: str) -> str:
+    return "-".join(words(name)) or "workflow"

@@ -1,13 +1,14 @@
 """Every workflow with its versions, in memory. Each is one stream of `Changed` events."""
 
 import asyncio
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
+from alloyd.compiler.merge import merged, user_marks
 from alloyd.domain import history
 from alloyd.domain.base import Frozen
-from alloyd.domain.history import Author, Changed, RecordingStarted
+from alloyd.domain.history import Author, Changed, RecordingEnded, RecordingStarted
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, NotFoundError, UsageError
@@ -33,7 +34,7 @@ class Saved:
     def after(self, log: Iterable[Recorded]) -> "Saved":
         made = [(each.event, each.at) for each in log if isinstance(each.event, Changed)]
         changes = tuple(change for change, _ in made)
-        workflow = reduce(history.apply, changes, self.workflow)
+        workflow = history.fold(self.workflow, changes)
         times = tuple(at for _, at in made)
         return Saved(self.id, workflow, self.changes + changes, self.times + times)
 
@@ -46,7 +47,7 @@ class Saved:
                 f"choose one from 1 to {self.version}."
             )
         changes = self.changes[:version]
-        workflow = reduce(history.apply, changes, history.BLANK)
+        workflow = history.fold(history.BLANK, changes)
         return Saved(self.id, workflow, changes, self.times[:version])
 
 
@@ -62,8 +63,27 @@ class Recording(Frozen):
     """The id of the node that is recorded anew."""
 
 
+@dataclass(frozen=True)
+class Revision:
+    """A version that is yet to be stored."""
+
+    workflow: Workflow
+    summary: str
+    author: Author = "user"
+    move: Literal["undo", "redo"] | None = None
+    template: bool = False
+    imported: bool = False
+
+    def after(self, old: Workflow) -> Changed:
+        change = history.difference(old, self.workflow, self.author, self.summary)
+        return change.but(move=self.move, template=self.template, imported=self.imported)
+
+
 class Workflows:
     def __init__(self, store: Store, feed: Feed) -> None:
+        self.recording: Recording | None = None
+        """The open one, whose name no other workflow may take."""
+        self.on_forgotten: list[Callable[[list[str]], Awaitable[None]]] = []
         self._store = store
         self._feed = feed
         self._saved: dict[str, Saved] = {}
@@ -71,56 +91,104 @@ class Workflows:
 
     async def load(self) -> Recording | None:
         """Returns the recording that the last daemon left open."""
-        recording = None
+        begun: list[Recording] = []
+        ended: set[str | None] = set()
         for stream in await self._store.streams("workflow"):
             log = await self._store.read(stream.id)
             # What follows a damaged event builds on it, so the last sound version stands.
             sound = [each for place, each in enumerate(log, 1) if each.version == place]
             saved = Saved(stream.id).after(sound)
+            ended.update(e.event.recording for e in log if isinstance(e.event, RecordingEnded))
             if saved.version:
                 self._saved[stream.id] = saved
             elif self._is_damaged(stream.id):
                 continue
-            elif log and isinstance(last := log[-1].event, RecordingStarted):
-                recording = Recording(id=stream.id, name=stream.label["name"], since=last.since)
-        return recording
+            elif log and isinstance(first := log[0].event, RecordingStarted):
+                begun.append(Recording(id=stream.id, name=stream.label["name"], **dict(first)))
+        # A crash can come between saving what was recorded onto a workflow and clearing up.
+        spent = [e.id for e in begun if e.id in ended or e.onto not in (None, *self._saved)]
+        if spent:
+            await self._store.forget(spent)
+        return next((each for each in reversed(begun) if each.id not in spent), None)
 
     def all(self) -> list[Saved]:
         return sorted(self._saved.values(), key=lambda each: names.folded(each.workflow.name))
 
     def find(self, name: str) -> Saved:
-        if saved := self._named(name):
+        """By its id or its name."""
+        if saved := self._saved.get(name) or self._named(name):
             return saved
         known = (each.workflow.name for each in self._saved.values())
         way_out = names.suggestion(name, known, "`alloyd list` shows those that exist.")
         raise NotFoundError(f"There is no workflow named {quoted(name)}; {way_out}")
 
-    def unused(self, name: str) -> str:
+    def get(self, id_: str) -> Saved:
+        if id_ not in self._saved:
+            raise NotFoundError("That workflow was deleted; `alloyd list` shows those that exist.")
+        return self._saved[id_]
+
+    def is_taken(self, name: str, by_other_than: str | None = None) -> bool:
+        holders = [saved.id] if (saved := self._named(name)) else []
+        begun = self.recording
+        if begun and not begun.onto and names.folded(begun.name) == names.folded(name):
+            holders.append(begun.id)
+        return any(id_ != by_other_than for id_ in holders)
+
+    def unused(self, name: str, by_other_than: str | None = None) -> str:
         """The name, tidied, if a new workflow may have it."""
         name = names.checked(name)
-        if taken := self._named(name):
+        if self.is_taken(name, by_other_than):
             raise UsageError(
-                f"A workflow named {quoted(taken.workflow.name)} exists already; choose another "
-                "name, or remove it with `alloyd forget --workflow NAME`."
+                f"A workflow named {quoted(name)} exists already; choose another name, "
+                "or remove it with `alloyd delete NAME`."
             )
         return name
+
+    async def create(self, first: Revision, *before: Frozen) -> Saved:
+        async with self._writing:
+            name = self.unused(first.workflow.name)
+            stream = await self._store.create("workflow", {"name": name})
+            first = replace(first, workflow=first.workflow.but(name=name))
+            return await self._write(Saved(stream.id), [first], before)
 
     async def save(
         self, base: Saved, workflow: Workflow, author: Author, summary: str, *before: Frozen
     ) -> Saved:
-        """Adds the version after `base`. The events in `before` are stored in the same write."""
+        return await self.save_all(base, [Revision(workflow, summary, author)], *before)
+
+    async def save_all(self, base: Saved, revisions: Sequence[Revision], *before: Frozen) -> Saved:
+        """Adds the versions after `base`. The events in `before` are stored in the same write."""
         async with self._writing:
             if self._saved.get(base.id, Saved(base.id)).version != base.version:
                 raise AlloyError("The workflow has changed meanwhile; look at it and try again.")
-            if self._is_damaged(base.id):
-                raise AlloyError("This workflow's history is damaged; restore it from a backup.")
-            if names.folded(workflow.name) != names.folded(base.workflow.name):
-                self.unused(workflow.name)
-            change = history.difference(base.workflow, workflow, author, summary)
-            saved = base.after(await self._store.append(base.id, *before, change))
-            self._saved[base.id] = saved
-        self._feed.publish("workflow", base.id)
-        return saved
+            return await self._write(base, revisions, before)
+
+    async def change(
+        self, id_: str, revise: Callable[[Saved], Revision], *, always: bool = False
+    ) -> Saved:
+        """Revises whichever version is latest. One that changes nothing is added only `always`."""
+        async with self._writing:
+            latest = self.get(id_)
+            revision = revise(latest)
+            if revision.workflow == latest.workflow and not always:
+                return latest
+            return await self._write(latest, [revision], ())
+
+    async def propose(
+        self, base: Saved, proposal: Workflow, author: Literal["model", "repair"], summary: str
+    ) -> Saved:
+        """Takes what `proposal` changes in `base`, except what the user has ever edited.
+
+        `base` may be an older version. If nothing is left, no version is added.
+        """
+
+        def revise(latest: Saved) -> Revision:
+            marks = user_marks(latest.changes)
+            return Revision(
+                merged(base.workflow, proposal, latest.workflow, marks), summary, author
+            )
+
+        return await self.change(base.id, revise)
 
     async def forget(self, ids: list[str]) -> None:
         """Their secrets go with them."""
@@ -129,6 +197,22 @@ class Workflows:
             for id_ in ids:
                 self._saved.pop(id_, None)
                 self._feed.publish("workflow", id_)
+        for listener in self.on_forgotten:
+            await listener(ids)
+
+    async def _write(
+        self, base: Saved, revisions: Sequence[Revision], before: Sequence[Frozen]
+    ) -> Saved:
+        if self._is_damaged(base.id):
+            raise AlloyError("This workflow's history is damaged; restore it from a backup.")
+        if (name := revisions[-1].workflow.name) != base.workflow.name:
+            self.unused(name, base.id)
+        olds = [base.workflow, *(each.workflow for each in revisions)]
+        changes = [each.after(old) for each, old in zip(revisions, olds, strict=False)]
+        saved = base.after(await self._store.append(base.id, *before, *changes))
+        self._saved[base.id] = saved
+        self._feed.publish("workflow", base.id)
+        return saved
 
     def _named(self, name: str) -> Saved | None:
         wanted = names.folded(name)

@@ -160,6 +160,7 @@ def use(witness):
     witness.call("backup", str(witness.daemon.log.with_name("backup")), stdin=SECRETS["backup"])
     for words in (["show", NAME], ["show", NAME, "--json"], ["runs", "--json"], ["events"]):
         witness.call(*words)
+    witness.call("export", NAME)
 
 
 @pytest.fixture(scope="module")

@@ -70,12 +70,12 @@ async def resume(services: Services, _: Nothing) -> Recording:
 
 async def draft(services: Services, _: Nothing) -> Draft:
     """Ask again at each `workflow` notice of the feed. Node ids stay the same as it grows."""
-    live = await services.recorder.draft()
+    now = await services.recorder.draft()
     return Draft(
-        **dict(drawn(live.workflow)),
-        recording=live.recording,
-        tabs=[DraftTab(**each._asdict()) for each in live.tabs],
-        problem=live.problem,
+        **dict(drawn(now.live.workflow)),
+        recording=now.recording,
+        tabs=[DraftTab(**each._asdict()) for each in now.live.tabs],
+        problem=now.problem,
     )
 
 

@@ -4,7 +4,7 @@ from alloyd.domain import history
 from alloyd.domain.base import Frozen
 from alloyd.domain.edits_literals import literals
 from alloyd.domain.wording import step_words
-from alloyd.domain.workflows import Workflow
+from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.services.container import Services
 from alloyd.services.plans import Commit
 from alloyd.services.workflows import Saved
@@ -24,9 +24,13 @@ class Listed(Frozen):
     """It came from a file, so its sites and changing steps are shown before its first run."""
 
 
-class Drawn(Workflow):
+class Drawn(Frozen):
     """Its nodes are in an order in which they can run."""
 
+    name: str
+    nodes: tuple[Node, ...]
+    parameters: tuple[Parameter, ...]
+    warnings: tuple[str, ...]
     words: dict[str, list[str]]
     """By node id, its steps in plain words."""
     literals: dict[str, list[str]]
@@ -61,7 +65,10 @@ def listed(saved: Saved) -> Listed:
 def drawn(workflow: Workflow) -> Drawn:
     nodes = tuple(workflow.in_order())
     return Drawn(
-        **dict(workflow.but(nodes=nodes)),
+        name=workflow.name,
+        nodes=nodes,
+        parameters=workflow.parameters,
+        warnings=workflow.warnings,
         words={node.id: [step_words(step) for step in node.steps] for node in nodes},
         literals={step.id: literals(step) for step in workflow.steps()},
         changing=[

@@ -1,0 +1,86 @@
+"""`alloyd history`, `rewind`, `undo`, `redo` and `adapt`: a workflow's versions."""
+
+from typing import Any
+
+import click
+
+from alloyd.cli.output import json_option, local_time, one_line, out, out_json, out_table, say
+from alloyd.cli.questions import confirm
+from alloyd.client import connect, segment
+
+
+@click.command()
+@click.argument("name")
+@click.option("--compare", nargs=2, type=int, metavar="OLD NEW", help="Show what differs.")
+@json_option
+def history(name: str, compare: tuple[int, int] | None, as_json: bool) -> None:
+    """List a workflow's versions, or compare two."""
+    path = f"/workflows/{segment(name)}"
+    if compare:
+        found = connect().get(f"{path}/compare", old=compare[0], new=compare[1])
+    else:
+        found = connect().get(f"{path}/history")
+    if as_json:
+        out_json(found)
+    elif compare:
+        out("\n".join(_lines(found)) or "They are the same.")
+    else:
+        rows = [(str(v["version"]), local_time(v["at"]), v["author"], v["summary"]) for v in found]
+        out_table([("VERSION", "MADE", "BY", "CHANGE"), *rows])
+
+
+@click.command()
+@click.argument("name")
+@click.argument("version", type=int)
+@json_option
+def rewind(name: str, version: int, as_json: bool) -> None:
+    """Add a version that equals an earlier one."""
+    workflow = connect().post(f"/workflows/{segment(name)}/rewind", {"version": version})
+    _report(workflow, f"Rewound to version {version}", as_json)
+
+
+@click.command()
+@click.argument("name")
+@json_option
+def undo(name: str, as_json: bool) -> None:
+    """Take back a workflow's latest change."""
+    workflow = connect().post(f"/workflows/{segment(name)}/undo")
+    _report(workflow, f"Undid: {workflow['redo']}", as_json)
+
+
+@click.command()
+@click.argument("name")
+@json_option
+def redo(name: str, as_json: bool) -> None:
+    """Make the change that was last undone again."""
+    workflow = connect().post(f"/workflows/{segment(name)}/redo")
+    _report(workflow, f"Redid: {workflow['undo']}", as_json)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("text")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@json_option
+def adapt(name: str, text: str, yes: bool, as_json: bool) -> None:
+    """Change a workflow as a sentence asks, such as "Paris instead of Tokyo"."""
+    client, path = connect(), f"/workflows/{segment(name)}/adapt"
+    preview = client.post(f"{path}/preview", {"text": text})
+    say("\n".join(_lines(preview["differences"])))
+    confirm("Apply this?", yes)
+    _report(client.post(path, {"text": text, "base": preview["base"]}), "Adapted", as_json)
+
+
+def _lines(differences: list[dict[str, Any]]) -> list[str]:
+    lines = []
+    for each in differences:
+        lines.append(one_line(each["words"]))
+        sides = (("-", each["before"]), ("+", each["after"]))
+        lines += [f"  {sign} {one_line(text)}" for sign, text in sides if text is not None]
+    return lines
+
+
+def _report(workflow: dict[str, Any], done: str, as_json: bool) -> None:
+    if as_json:
+        out_json(workflow)
+    say(f"{one_line(done)}. “{workflow['name']}” is at version {workflow['version']}.")

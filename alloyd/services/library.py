@@ -1,0 +1,37 @@
+"""New workflows that are not recorded: copies, templates and files."""
+
+from itertools import count
+
+from alloyd.compiler import exchange
+from alloyd.domain.wording import quoted
+from alloyd.services import names
+from alloyd.services.workflows import Revision, Saved, Workflows
+
+
+class Library:
+    def __init__(self, workflows: Workflows) -> None:
+        self._workflows = workflows
+
+    async def copy(self, saved: Saved, name: str | None, template: bool) -> Saved:
+        workflow = saved.workflow
+        summary = f"Copied from version {saved.version} of {quoted(workflow.name)}"
+        copy = workflow.but(name=self._numbered(workflow.name) if name is None else name)
+        imported = saved.changes[0].imported
+        return await self._workflows.create(
+            Revision(copy, summary, template=template, imported=imported)
+        )
+
+    def export(self, saved: Saved) -> str:
+        return exchange.exported(saved.workflow)
+
+    async def bring(self, text: str, name: str | None) -> Saved:
+        workflow = exchange.imported(text)
+        name = self._numbered(names.checked(workflow.name)) if name is None else name
+        return await self._workflows.create(
+            Revision(workflow.but(name=name), "Imported from a file", imported=True)
+        )
+
+    def _numbered(self, name: str) -> str:
+        stem = name[: names.LONGEST_NAME - 5]
+        options = (name if number == 1 else f"{stem} {number}" for number in count(1))
+        return next(each for each in options if not self._workflows.is_taken(each))

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from alloyd.browser.find import signed_out
 from alloyd.browser.probe import View
-from alloyd.browser.stop import StopError
+from alloyd.browser.stop import SignedOutError, StopError
 from alloyd.browser.tab import Moment, Tab
 from alloyd.browser.verdict import Evidence, Verdict, judge, relevant
 from alloyd.domain.meaning import affirms, refusing_words
@@ -84,7 +83,7 @@ async def confirmation(tab: Tab, step: Step, values: Sequence[str]) -> Evidence:
         if _is_final(verdict, moment):
             break
     if verdict.status == "needs_you":
-        raise signed_out(host(step.site))
+        raise SignedOutError(host(step.site))
     if verdict.status != "succeeded":
         raise StopError(verdict.reason, verdict.status)
     return seen

@@ -15,7 +15,7 @@ from alloyd.browser import probe
 from alloyd.browser.choice import Choice, How, choose
 from alloyd.browser.probe import Seen
 from alloyd.browser.sought import Sought
-from alloyd.browser.stop import NotFoundError, StopError
+from alloyd.browser.stop import CaptchaError, NotFoundError, SignedOutError, StopError
 from alloyd.browser.tab import Moment, Tab
 from alloyd.domain.meaning import deed, words
 from alloyd.domain.targets import Target
@@ -156,8 +156,10 @@ class Search:
         if moment is None or not moment.view.ready:
             return StopError("the page did not finish loading; try again when the site is faster")
         where = host(moment.view.url) or host(self.site)
+        if moment.view.captcha:
+            return CaptchaError()
         if moment.view.password and not self.expects_password:
-            return signed_out(where)
+            return SignedOutError(where)
         names = ", ".join(dict.fromkeys(_called(each) for each in choice.nearest))
         if choice.seen:
             state = "disabled" if choice.seen.shown else "hidden"
@@ -168,14 +170,6 @@ class Search:
             return NotFoundError(f"the page is on {where}, not on {host(self.site)}")
         nearest = f"; the nearest are {names}" if names else ""
         return NotFoundError(f"it is not on the page{nearest}{_said(moment)}")
-
-
-def signed_out(where: str) -> StopError:
-    return StopError(
-        f"{where} asks for a sign-in; sign in there in your browser, "
-        f"then let runs use that with `alloyd login share {where}`",
-        "needs_you",
-    )
 
 
 def _said(moment: Moment) -> str:

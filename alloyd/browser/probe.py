@@ -48,6 +48,7 @@ class View(Frozen):
     fresh: tuple[Message, ...] = ()
     """The messages that have appeared since the latest action."""
     password: bool = False
+    captcha: bool = False
     complaint: str = ""
     """Why the browser would not send a form."""
 

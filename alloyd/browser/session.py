@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 
 from alloyd.browser import probe
-from alloyd.browser.find import signed_out
 from alloyd.browser.requests import Requests
-from alloyd.browser.stop import StopError
+from alloyd.browser.stop import SignedOutError, StopError
 from alloyd.browser.tab import Tab
 from alloyd.domain.traffic import host, origin
 
@@ -60,6 +59,6 @@ async def go_to(tab: Tab, url: str) -> None:
 def _check(status: int, url: str) -> None:
     """A 403 often comes with a sign-in form, which the next step may be for."""
     if status == 401:
-        raise signed_out(host(url))
+        raise SignedOutError(host(url))
     if status >= 400 and status != 403:
         raise StopError(f"the site answered {status}; check that the page still exists")

@@ -2,15 +2,33 @@
 
 from typing import Literal
 
+Stopped = Literal["failed", "needs_you", "unknown", "rehearsed"]
+
 
 class StopError(Exception):
     """Its message is one sentence for the user."""
 
-    def __init__(
-        self, reason: str, status: Literal["failed", "needs_you", "unknown"] = "failed"
-    ) -> None:
+    def __init__(self, reason: str, status: Stopped = "failed") -> None:
         super().__init__(reason)
         self.status = status
+
+
+class SignedOutError(StopError):
+    def __init__(self, host: str) -> None:
+        super().__init__(
+            f"{host} asks for a sign-in; sign in there in your browser, "
+            f"then let runs use that with `alloyd login share {host}`",
+            "needs_you",
+        )
+        self.host = host
+
+
+class CaptchaError(StopError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the site shows a captcha; solve it yourself with `alloyd resume RUN --visible`",
+            "needs_you",
+        )
 
 
 class NotFoundError(StopError):

@@ -169,7 +169,7 @@ def _joined(views: list[View]) -> View:
         still_ms=min(top.still_ms, inner.still_ms),
         **{
             key: getattr(top, key) or getattr(inner, key)
-            for key in ("reacted", "pressed", "soon", "later", "password", "complaint")
+            for key in ("reacted", "pressed", "soon", "later", "password", "captcha", "complaint")
         },
         **{
             key: getattr(top, key) + getattr(inner, key)

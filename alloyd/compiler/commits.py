@@ -23,6 +23,7 @@ class Consequence:
     requests: tuple[Request, ...] = ()
     commits: bool = False
     signs_in: bool = False
+    reads: tuple[Request, ...] = ()
 
 
 def consequences(entries: list[Shown]) -> list[Consequence]:
@@ -69,7 +70,7 @@ def _consequence(shown: Shown, background: set[tuple[str, str]]) -> Consequence:
         caused = [each for each in useful if kind_of(each) not in background] or useful
         return Consequence(tuple(caused), commits=True)
     if _is_search(shown):
-        return Consequence()
+        return Consequence(reads=tuple(each for each in own if each.method == "POST"))
     if _is_plain_link(shown):
         own = [each for each in own if each.kind == "page"]
     elif shown.submits or (target and target.role == "button"):

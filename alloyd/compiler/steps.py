@@ -83,6 +83,7 @@ def _bare(shown: Shown, consequence: Consequence) -> Step:
         around=action.around,
         expect=Expect(
             requests=consequence.requests,
+            reads=consequence.reads,
             url=followed.url,
             headings=followed.headings,
             messages=followed.messages,

@@ -55,7 +55,10 @@ class Values:
     def name_for(self, *suggestions: str) -> str:
         """A new name, from the first suggestion that has words in it."""
         spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", each) for each in suggestions)
-        options = ([w for w in words(s) if w not in _FILLER and not w.isdigit()] for s in spaced)
+        said = ([word for word in words(each) if not word.isdigit()] for each in spaced)
+        options = (
+            each if len(each) == 1 else [w for w in each if w not in _FILLER] for each in said
+        )
         base = "_".join(next(filter(None, options), ["value"])[:_MOST_NAME_WORDS])
         name, count = base, 1
         while name in self._names:

@@ -4,8 +4,17 @@ from typing import Literal
 
 from alloyd.domain.base import Frozen
 
-Outcome = Literal["succeeded", "failed", "needs_you", "unknown", "cancelled"]
-"""`unknown`: a change was sent, and nothing shows whether the site made it."""
+Outcome = Literal["succeeded", "failed", "needs_you", "unknown", "cancelled", "rehearsed"]
+"""`unknown`: a change was sent, and nothing shows whether the site made it.
+`rehearsed`: it got as far as its first change, and did not make it."""
+
+
+class Question(Frozen):
+    """What only a person can give a run."""
+
+    kind: Literal["approval", "sign_in", "code", "captcha"]
+    node: str
+    text: str
 
 
 class RunStarted(Frozen):

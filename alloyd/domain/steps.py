@@ -41,6 +41,8 @@ class Expect(Frozen):
 
     requests: tuple[Request, ...] = ()
     """Only those that change something or sign in."""
+    reads: tuple[Request, ...] = ()
+    """Those of a search, which a rehearsal lets through although they are sent like changes."""
     url: str | None = None
     headings: tuple[str, ...] = ()
     messages: tuple[Message, ...] = ()

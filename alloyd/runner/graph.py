@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from playwright.async_api import Error
 
+from alloyd.browser.gate import Gate
 from alloyd.browser.launch import Browsers
 from alloyd.browser.session import Session
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
@@ -13,10 +14,10 @@ from alloyd.runner.inputs import Inputs
 from alloyd.runner.nodes import run_node
 from alloyd.runner.pictures import Pictures
 from alloyd.runner.scope import Report, Scope
-from alloyd.runner.summary import plain_summary
+from alloyd.runner.summary import plain_summary, rehearsal_summary
 from alloyd.runner.tabs import Tabs
 
-_WORST_FIRST = ("unknown", "needs_you", "failed", "cancelled")
+_WORST_FIRST = ("unknown", "needs_you", "failed", "cancelled", "rehearsed")
 
 
 async def execute(
@@ -26,7 +27,11 @@ async def execute(
     async with browsers.context(inputs.sign_ins) as context:
         pictures = Pictures(inputs.on_picture)
         values = workflow.defaults() | dict(inputs.values)
-        scope = Scope(workflow, inputs, await Session.begin(context), report, pictures, values)
+        session, gate = await Session.begin(context), Gate(workflow.steps())
+        if inputs.rehearse:
+            await gate.close(context)
+        secrets = dict(inputs.secrets)
+        scope = Scope(workflow, inputs, session, report, pictures, values, secrets, gate)
         end = await _Graph(scope).run()
         await pictures.finish()
         if inputs.on_sign_ins:
@@ -53,12 +58,20 @@ class _Graph:
             raise faults.exceptions[0] from None
         ends = self._finished.values()
         outputs = {k: v for end in ends if end.node != SUMMARY for k, v in end.outputs.items()}
-        done = RunFinished(status="succeeded", outputs=outputs, notes=tuple(self._scope.notes))
+        held = (f"Held back: {each.method} {each.url}." for each in self._scope.gate.held)
+        notes = (*self._scope.notes, *map(self._scope.safe, dict.fromkeys(held)))
+        done = RunFinished(status="succeeded", outputs=outputs, notes=notes)
         stopped = [end for end in ends if end.status != "succeeded"]
         if not stopped:
             return done.but(result=self._finished[SUMMARY].outputs["result"])
         worst = min(stopped, key=lambda end: _WORST_FIRST.index(end.status))
+        if worst.status == "rehearsed":
+            return done.but(status="rehearsed", result=self._scope.safe(self._rehearsal()))
         return done.but(status=worst.status, reason=worst.reason)
+
+    def _rehearsal(self) -> str:
+        reached = {end.step for end in self._finished.values()}
+        return rehearsal_summary(self._scope.workflow, reached, self._scope.values)
 
     async def _in_turn(self, node: Node) -> None:
         for parent in node.after:

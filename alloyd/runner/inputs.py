@@ -7,10 +7,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from alloyd.domain.runs import Question
 from alloyd.domain.steps import Step
 
 if TYPE_CHECKING:
     from playwright.async_api import StorageState
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What the run that this one resumes has done already."""
+
+    nodes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The outputs of each node that succeeded."""
+    commits: frozenset[str] = frozenset()
+    """The steps whose change the site has made."""
 
 
 @dataclass(frozen=True)
@@ -28,3 +39,8 @@ class Inputs:
     """Given a node's id, a step's id and a JPEG of the page after that step."""
     on_repairs: Callable[[list[Step]], Awaitable[None]] | None = None
     """Given the steps whose targets were found in a changed page, if the run succeeded."""
+    person: Callable[[Question], Awaitable[str | None]] | None = None
+    """Waits for a person. Gives the code that was asked for, or "" to go on, or None to stop."""
+    rehearse: bool = False
+    """Nothing is changed: each node stops before its first commit."""
+    earlier: Earlier = Earlier()

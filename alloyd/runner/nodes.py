@@ -1,9 +1,9 @@
-"""Runs one node, and puts the way that it stopped into a sentence."""
+"""Runs one node, with a person's help if it needs one, and says in a sentence why it stopped."""
 
 from playwright.async_api import Error
 
-from alloyd.browser.stop import StopError
-from alloyd.domain.runs import NodeFinished
+from alloyd.browser.stop import CaptchaError, SignedOutError, StopError
+from alloyd.domain.runs import NodeFinished, Question
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
@@ -12,24 +12,57 @@ from alloyd.runner.scope import Scope
 from alloyd.runner.summary import titled
 from alloyd.runner.tabs import Tabs
 
+_MOST_QUESTIONS = 3
+
 
 async def run_node(node: Node, scope: Scope, tabs: Tabs) -> NodeFinished:
+    earlier = scope.inputs.earlier.nodes.get(node.id)
+    if earlier is not None and not any(step.signs_in for step in node.steps):
+        # What was redacted when it was stored is gone, and a step that needs it says so.
+        scope.values.update({k: v for k, v in earlier.items() if "⟦" not in v and "•••" not in v})
+        tabs.leave(node)
+        return NodeFinished(node=node.id, status="succeeded", outputs=dict(earlier))
     if node.mode != "replay":
         reason = f"{quoted(node.name)} needs a model; choose one, or record its steps."
         return NodeFinished(node=node.id, status="failed", reason=reason)
-    replay = Replay(node, scope, tabs)
-    for step in node.steps:
+    return await _replayed(Replay(node, scope, tabs))
+
+
+async def _replayed(replay: Replay) -> NodeFinished:
+    node, place, questions = replay.node, 0, 0
+    while place < len(node.steps):
+        step = node.steps[place]
         try:
-            await _guarded(replay, step)
+            place = await _after_needless_sign_in(replay, place) or await _after(replay, place)
         except StopError as stop:
-            return _stopped(replay, step, stop)
+            questions += 1
+            if questions > _MOST_QUESTIONS or not await _is_helped(replay, step, stop):
+                return _stopped(replay, step, stop)
+            if isinstance(stop, SignedOutError):
+                replay.tabs.leave(node)
+                place = 0
     return NodeFinished(node=node.id, status="succeeded", outputs=replay.outputs)
 
 
-async def _guarded(replay: Replay, step: Step) -> None:
-    known = replay.scope.values.keys() | replay.scope.inputs.secrets.keys()
-    if lacking := next((ref.name for ref in step.references() if ref.name not in known), None):
-        raise StopError(f"no earlier step gave ‹{lacking}›")
+async def _after_needless_sign_in(replay: Replay, place: int) -> int | None:
+    """With a shared login the site may not ask. Then the steps up to the sign-in are passed."""
+    steps = replay.node.steps
+    last = max((n for n, step in enumerate(steps) if step.signs_in), default=-1)
+    first = next((n for n, step in enumerate(steps) if step.aim and not step.optional), None)
+    if replay.scope.inputs.sign_ins is None or place != first or place > last:
+        return None
+    if any(step.commits for step in steps[:last]) or await replay.is_on_page(steps[place]):
+        return None
+    replay.scope.notes.append("Already signed in.")
+    return last + 1
+
+
+async def _after(replay: Replay, place: int) -> int:
+    step, scope = replay.node.steps[place], replay.scope
+    if step.id in scope.inputs.earlier.commits or step.id in replay.sent:
+        return place + 1
+    await _have_values(replay, step)
+    scope.gate.signing_in += step.signs_in
     try:
         await replay.do(step)
     except Error:
@@ -38,6 +71,38 @@ async def _guarded(replay: Replay, step: Step) -> None:
             reason = "the browser was lost; look at the site before running it again"
             raise StopError(reason, "unknown") from None
         raise StopError("the browser or its page was lost; run it again") from None
+    finally:
+        scope.gate.signing_in -= step.signs_in
+    return place + 1
+
+
+async def _have_values(replay: Replay, step: Step) -> None:
+    """A one-time code is asked for only now, since the sign-in is what sends it."""
+    scope = replay.scope
+    codes = {each.name for each in scope.workflow.parameters if each.secret == "code"}
+    for name in (ref.name for ref in step.references()):
+        if name in scope.values or name in scope.secrets:
+            continue
+        if name not in codes:
+            raise StopError(f"no earlier step gave ‹{name}›")
+        text = f"Enter the one-time code that {step.site} asks for."
+        ask = scope.inputs.person
+        if not (code := ask and await ask(Question(kind="code", node=replay.node.id, text=text))):
+            raise StopError("it needs a one-time code; resume the run to give one", "needs_you")
+        scope.secrets[name] = code
+
+
+async def _is_helped(replay: Replay, step: Step, stop: StopError) -> bool:
+    ask, node = replay.scope.inputs.person, replay.node.id
+    if ask is None or step.id in replay.sent:
+        return False
+    if isinstance(stop, SignedOutError):
+        question = Question(kind="sign_in", node=node, text=f"Sign in to {stop.host}.")
+    elif isinstance(stop, CaptchaError):
+        question = Question(kind="captcha", node=node, text=f"Solve the captcha on {step.site}.")
+    else:
+        return False
+    return await ask(question) is not None
 
 
 def _stopped(replay: Replay, step: Step, stop: StopError) -> NodeFinished:

@@ -6,10 +6,16 @@ from dataclasses import dataclass, field
 from playwright.async_api import Error
 
 from alloyd.browser import effects, perform, probe
-from alloyd.browser.find import Found, Patience, Search, fingerprint, signed_out
+from alloyd.browser.find import Found, Patience, Search, fingerprint
 from alloyd.browser.session import go_to
 from alloyd.browser.sought import sought_by
-from alloyd.browser.stop import NotFoundError, OutOfReachError, StopError
+from alloyd.browser.stop import (
+    CaptchaError,
+    NotFoundError,
+    OutOfReachError,
+    SignedOutError,
+    StopError,
+)
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import CommitSent, StepDone
 from alloyd.domain.steps import Aim, Step
@@ -52,6 +58,15 @@ class Replay:
         self.scope.notes += [f"{words}: {note}."] if note else []
         await self.scope.report(StepDone(node=self.node.id, step=step.id, words=words, note=note))
 
+    async def is_on_page(self, step: Step) -> bool:
+        """Looks for the step's element, and does nothing with it."""
+        assert step.aim
+        try:
+            await self._find(await self.tabs.of(self.node, step), step, step.aim, "until quiet")
+        except NotFoundError:
+            return False
+        return True
+
     async def _do(self, tab: Tab, step: Step) -> str | None:
         if step.kind in ("navigate", "back"):
             self._entries.take(tab)
@@ -88,11 +103,11 @@ class Replay:
         return is_there or (step.aim.target.opens and step.aim.target.role != "tab")
 
     async def _find(self, tab: Tab, step: Step, aim: Aim, patience: Patience = "full") -> Found:
-        secrets = self.scope.inputs.secrets
+        secrets = {each.name for each in self.scope.workflow.parameters if each.kind == "secret"}
         used = {ref.name for each in self.node.steps for ref in each.references()}
         mask = self.scope.inputs.mask
         sought = sought_by(step, aim, self.scope.values, mask if "⟦" in repr(aim) else str)
-        return await Search(tab, sought, step.site, mask, bool(used & set(secrets)), patience).run()
+        return await Search(tab, sought, step.site, mask, bool(used & secrets), patience).run()
 
     async def _act(self, tab: Tab, step: Step) -> str | None:
         assert step.aim
@@ -116,6 +131,8 @@ class Replay:
         onto = await self._find(tab, step, step.destination) if step.destination else None
         act = await perform.prepare(tab, step, found, value, secret=is_secret, onto=onto)
         await tab.mark(found.frame, step.expect.dialogs, self.scope.own_words())
+        if tab.before.captcha and (step.commits or step.signs_in):
+            raise CaptchaError
         self._entries.add(tab, Entry(step, found, value))
         if act is None:
             return
@@ -129,12 +146,14 @@ class Replay:
                 raise OutOfReachError("something covers it") from None
 
     async def _note_commit(self, step: Step) -> None:
+        if step.commits and self.scope.inputs.rehearse:
+            raise StopError("all is ready for it, and a rehearsal ends here", "rehearsed")
         if step.commits:
             self.sent.add(step.id)
             await self.scope.report(CommitSent(node=self.node.id, step=step.id))
 
     def _value(self, step: Step, found: Found) -> tuple[str, bool]:
-        secrets = self.scope.inputs.secrets
+        secrets = self.scope.secrets
         used = {ref.name for ref in references(step.value)} & set(secrets)
         here = origin(found.frame.url) or origin(found.frame.page.url)
         for parameter in self.scope.workflow.parameters:
@@ -208,7 +227,7 @@ class Replay:
         moment = await tab.rest(_REST_BEFORE_READING_SECONDS)
         if step.aim is None:
             if moment and moment.view.password and not any(s.signs_in for s in self.node.steps):
-                raise signed_out(host(step.site))
+                raise SignedOutError(host(step.site))
             self._save(step.saves, str(await probe.ask(tab.page.main_frame, "mainText")).strip())
             return None
         found = await self._find(tab, step, step.aim)

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from alloyd.browser.gate import Gate
 from alloyd.browser.session import Session
 from alloyd.domain.runs import Progress
 from alloyd.domain.steps import Step
@@ -25,6 +26,9 @@ class Scope:
     pictures: Pictures
     values: dict[str, str]
     """Parameters, and the outputs so far. Never a secret."""
+    secrets: dict[str, str] = field(repr=False)
+    """With the one-time codes that a person has given since the start."""
+    gate: Gate
     notes: list[str] = field(default_factory=list)
     repairs: list[Step] = field(default_factory=list)
 
@@ -41,7 +45,7 @@ class Scope:
 
     def safe(self, text: str) -> str:
         """Fit to be stored and shown: a page can echo a secret."""
-        for secret in self.inputs.secrets.values():
+        for secret in self.secrets.values():
             if len(secret) >= _SHORTEST_SCRUBBED:
                 text = text.replace(secret, "•••").replace(quote(secret, safe=""), "•••")
         return self.inputs.mask(text)

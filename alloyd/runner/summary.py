@@ -1,10 +1,11 @@
 """The run's answer, put together from what its nodes found and changed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from alloyd.domain.runs import NodeFinished
 from alloyd.domain.text import Values
 from alloyd.domain.traffic import host
+from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Node, Workflow
 
 
@@ -12,6 +13,21 @@ def plain_summary(workflow: Workflow, finished: Mapping[str, NodeFinished], valu
     nodes = [node for node in workflow.in_order() if node.id in finished]
     lines = [line for node in nodes for line in _lines(node, finished[node.id], values)]
     return "\n".join(lines) or "Done."
+
+
+def rehearsal_summary(workflow: Workflow, reached: Container[str | None], values: Values) -> str:
+    """`reached` holds the commits that were made ready."""
+    lines = ["Nothing was changed. A real run would:"]
+    for node in workflow.in_order():
+        for step in node.steps:
+            if step.commits or (step.kind in ("enter", "choose", "tick") and _changes(node)):
+                state = "ready" if step.id in reached else "not tried: it follows a change"
+                lines.append(f"  {step_words(step, values)}" + f" ({state})" * step.commits)
+    return "\n".join(lines)
+
+
+def _changes(node: Node) -> bool:
+    return any(step.commits for step in node.steps)
 
 
 def titled(node: Node, values: Values) -> str:
@@ -24,7 +40,7 @@ def titled(node: Node, values: Values) -> str:
 def _lines(node: Node, end: NodeFinished, values: Values) -> Iterator[str]:
     sites = ", ".join(dict.fromkeys(host(step.site) for step in node.steps if step.site))
     title = titled(node, values) + (f" ({sites})" if sites else "")
-    if any(step.commits for step in node.steps):
+    if _changes(node):
         yield f"{title}: done."
     elif end.outputs:
         yield f"{title}:"

@@ -26,6 +26,11 @@ class Tabs:
             for number, tab in self._by_node.get(parent, {}).items()
         }
 
+    def leave(self, node: Node) -> None:
+        """Its tabs are not where its steps expect them, so it and those after it start anew."""
+        self._by_node[node.id] = {}
+        self._latest.pop(node.id, None)
+
     def latest(self, node: Node) -> Tab | None:
         """The tab that the node last used, or else the one that a parent left to it."""
         found = (self._latest.get(each) for each in (node.id, *reversed(node.after)))

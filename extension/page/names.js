@@ -104,6 +104,7 @@ function contentOf(element) {
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     return element.value;
   }
+  // biome-ignore lint/performance/useDomNodeTextContent: line breaks and hidden parts matter here
   const text = element instanceof HTMLElement ? element.innerText : (element.textContent ?? "");
   return text
     .replace(/[\u200b\ufeff]/g, "")

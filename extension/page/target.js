@@ -50,7 +50,9 @@ function sectionOf(line) {
   for (const level of line) {
     let before = level.previousElementSibling;
     for (let left = 12; before && left; before = before.previousElementSibling, left--) {
-      const heading = [before, ...[...before.children].slice(0, 4)].find((each) => each?.matches(HEADINGS));
+      const heading = [before, ...[...before.children].slice(0, 4)].find((each) =>
+        each?.matches(HEADINGS),
+      );
       if (heading && (heading === before || !before.matches("section,fieldset,article"))) {
         return textOf(heading);
       }

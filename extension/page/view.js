@@ -3,7 +3,16 @@
 const LIVE = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
 const MESSAGE_CLASS =
   /(^|[\s_-])(messages|messagelist|flash|toast|snackbar|alert|notice|notification|success|warning|invalid|errors?(note|list)?)($|[\s_-])/i;
+/** Narrows the search natively, since the pattern above is slow over a whole page. */
+const MESSAGE_STEMS = "message flash toast snackbar alert noti success warning invalid error"
+  .split(" ")
+  .map((stem) => `[class*=${stem} i]`)
+  .join();
 const MOST_SEEN = 12;
+/** How long a page that had no shadow root is taken to have none. */
+const ROOTLESS_MS = 5000;
+
+let rootlessAt = -ROOTLESS_MS;
 
 /** @param {Element} element @returns {"good" | "bad" | "plain"} */
 function toneOf(element) {
@@ -20,7 +29,7 @@ function toneOf(element) {
 function messageElements(roots) {
   const marked = [
     ...queryAll(LIVE, roots),
-    ...queryAll("[class]", roots).filter((each) =>
+    ...queryAll(MESSAGE_STEMS, roots).filter((each) =>
       MESSAGE_CLASS.test(each.getAttribute("class") ?? ""),
     ),
   ];
@@ -51,6 +60,10 @@ function headingsIn(roots) {
 }
 
 function describeView() {
-  const roots = allRoots();
+  const isRootless = performance.now() - rootlessAt < ROOTLESS_MS;
+  const roots = isRootless ? [document] : allRoots();
+  if (!isRootless && roots.length === 1 && document.readyState === "complete") {
+    rootlessAt = performance.now();
+  }
   return { headings: headingsIn(roots), messages: messageElements(roots).map(describeMessage) };
 }

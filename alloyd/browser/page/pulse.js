@@ -10,6 +10,10 @@ const POINTING = /^(mouse|pointer)(move|over|out|enter|leave)$/;
 const WAITING =
   "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),.spinner,.loading,.loader,.skeleton";
 
+const CAPTCHAS = `iframe:is([src*=captcha i],[title*=captcha i]):not([src*="size=invisible"]),
+  input:is([name*=captcha i],[id*=captcha i]),.cf-turnstile`;
+const CAPTCHA_ANSWERS = "[name*=captcha i]:not([type=hidden]),[name$=-response]";
+
 const pageTimeout = window.setTimeout.bind(window);
 const documentId = Math.random().toString(36);
 /** Delays of the pending timers that an action or the page's start may have caused. */
@@ -115,6 +119,12 @@ function mark() {
   pressed = false;
 }
 
+/** One that waits for a person: not an invisible one, nor one that is solved. @param {(Document | ShadowRoot)[]} roots */
+function showsCaptcha(roots) {
+  const isSolved = queryAll(CAPTCHA_ANSWERS, roots).some(contentOf);
+  return !isSolved && queryAll(CAPTCHAS, roots).some(isShown);
+}
+
 function state() {
   const now = performance.now();
   const roots = allRoots();
@@ -135,6 +145,7 @@ function state() {
       .filter((each) => standingMessages.get(each) !== textOf(each))
       .map(describeMessage),
     password: queryAll("input[type=password]", roots).some(isShown),
+    captcha: showsCaptcha(roots),
     complaint,
     pressed,
   };

@@ -83,6 +83,8 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
         f"This destroys “{loss['workflows'][0]}”, with its history, its secrets, "
         f"{counted(loss['runs'], 'run')} and the capture from the minutes of its demonstration."
     )
+    if loss["recording"]:
+        say(f"The open recording of “{loss['recording']}” goes too if it shares those minutes.")
     confirm("Delete it?", yes)
     lost = client.post(f"/workflows/{segment(name)}/delete", timeout=None)
     if as_json:

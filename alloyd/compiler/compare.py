@@ -70,7 +70,8 @@ def _nodes(old: Workflow, new: Workflow) -> Iterator[Difference]:
         before, after = was.get(id_), now.get(id_)
         if before == after:
             continue
-        yield from _pair("node", "Node", before and before.name, after and after.name, id_)
+        called = [side.name if side else None for side in (before, after)]
+        yield from _pair("node", "Node", called[0], called[1], id_)
         empty = Node(id=id_, name=node.name)
         yield from _steps(before or empty, after or empty)
         if before and after:

@@ -1,7 +1,7 @@
 """What makes a workflow valid, whoever made it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError
 
 from alloyd.domain.steps import Step
@@ -121,7 +121,7 @@ def _page(node: Node, workflow: Workflow, ancestors: set[str]) -> Iterator[str]:
         yield f"{name} has a secret in its address; a secret can only be entered in a field."
 
 
-def _step(step: Step, kinds: dict[str, str]) -> str | None:
+def _step(step: Step, kinds: Mapping[str, str]) -> str | None:
     only = step.value[0] if len(step.value) == 1 else None
     entered = kinds.get(only.name) if isinstance(only, Ref) else None
     secrets = sum(kinds.get(ref.name) == "secret" for ref in step.references())

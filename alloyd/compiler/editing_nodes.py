@@ -1,4 +1,4 @@
-"""Edits of nodes and edges. Each gives the workflow and a summary; `editing.py` checks the result."""
+"""Edits of nodes and edges. Each gives the workflow and a summary; `editing.py` checks it."""
 
 from alloyd.compiler.describe import TOOLS, described, name_for
 from alloyd.domain import edits

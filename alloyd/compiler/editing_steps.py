@@ -124,17 +124,13 @@ def _rewritten(
         if step.kind == "navigate":
             return step.but(value=in_address(step.value))
         new = rewritten(step, in_text)
-        return _keep(new, step) if step.kind == "click" or isinstance(_key(step), str) else new
+        return new if step.kind in VALUED or references(step.value) else _keep(new, step)
 
     nodes = (
         node.but(steps=tuple(map(changed, node.steps)), start=in_address(node.start))
         for node in workflow.nodes
     )
     return workflow.but(nodes=tuple(nodes))
-
-
-def _key(step: Step) -> str | Ref | None:
-    return step.value[0] if step.kind == "key" and step.value else None
 
 
 def parameter_in(workflow: Workflow, name: str) -> Parameter:

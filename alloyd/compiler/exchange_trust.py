@@ -22,8 +22,8 @@ def without_files(workflow: Workflow) -> Workflow:
 
 def distrusted(workflow: Workflow) -> Workflow:
     workflow = without_files(workflow)
-    for place, fault in _faults(workflow):
-        raise UsageError(f"The file has a fault at workflow.{place} ({fault}); correct it.")
+    for at, fault in _faults(workflow):
+        raise UsageError(f"The file has a fault at workflow.{at} ({fault}); correct it.")
     warnings = list(workflow.warnings)
     nodes = []
     for node in workflow.nodes:

@@ -40,7 +40,7 @@ def user_marks(changes: Sequence[Changed]) -> set[Mark]:
 def merged(base: Workflow, proposal: Workflow, latest: Workflow, marks: set[Mark]) -> Workflow:
     """`latest`, with what `proposal` changes in `base` wherever nobody else has.
 
-    If the nodes that it adds, removes or regroups do not fit the rest, only its other changes count.
+    If the nodes that it adds, removes or regroups do not fit, only its other changes count.
     """
     tolerated = list(faults(latest))
     for regroups in (True, False):
@@ -85,11 +85,11 @@ def _fields(part: Frozen) -> dict[str, object]:
 
 def _marks(old: Sequence[Part], new: Sequence[Part]) -> set[Mark]:
     was, now = ({_key(part): part for part in side} for side in (old, new))
-    marks = {(*key, _EXISTS) for key in was.keys() ^ now.keys()}
-    for key in was.keys() & now.keys():
-        if was[key] != now[key]:
-            before = _fields(was[key])
-            marks |= {(*key, k) for k, value in _fields(now[key]).items() if value != before[k]}
+    marks = {(kind, name, _EXISTS) for kind, name in was.keys() ^ now.keys()}
+    for (kind, name), part in now.items():
+        if was.get((kind, name), part) != part:
+            before = _fields(was[kind, name])
+            marks |= {(kind, name, k) for k, value in _fields(part).items() if value != before[k]}
     return marks
 
 
@@ -114,7 +114,7 @@ def _merged(
     return tuple(result)
 
 
-def _is_users(part: Part, touched: set[tuple[str, str]]) -> bool:
+def _is_users(part: Node | Step | Parameter, touched: set[tuple[str, str]]) -> bool:
     steps = part.steps if isinstance(part, Node) else ()
     return any(_key(each) in touched for each in (part, *steps))
 
@@ -123,8 +123,7 @@ def _one(base: Part, wanted: Part, now: Part, marks: set[Mark], regroups: bool) 
     old, current = _fields(base), _fields(now)
     free = {k for k in old if old[k] == current[k] and (*_key(now), k) not in marks}
     if (*_key(now), _EXISTS) in marks:
-        # What the user made is theirs in all but the steps that were recorded for it.
-        free &= {"steps"} if isinstance(now, Node) else free if isinstance(now, Step) else set()
+        free = set()
     if not regroups:
         free -= {"after", "steps", "start"}
     changes = {k: getattr(wanted, k) for k in free}

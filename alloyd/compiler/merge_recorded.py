@@ -7,7 +7,7 @@ from alloyd.compiler.segment import leaves
 from alloyd.compiler.values import is_distinctive
 from alloyd.domain.edits_literals import relinked
 from alloyd.domain.steps import Step
-from alloyd.domain.text import Ref, outline
+from alloyd.domain.text import Ref, Text, outline
 from alloyd.domain.traffic import origin, route
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 
@@ -92,7 +92,8 @@ def _slots(step: Step) -> list[tuple[tuple[str, ...], Ref]]:
     if step.aim is None:
         return []
     target = step.aim.target
-    texts = [(("value", step.kind, target.label or target.name), step.value)]
+    place = ("value", step.kind, target.label or target.name)
+    texts: list[tuple[tuple[str, ...], Text]] = [(place, step.value)]
     column = target.within.column if target.within else ""
     if step.aim.name:
         texts.append((("name", target.role, target.column), step.aim.name.text))

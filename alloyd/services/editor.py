@@ -1,4 +1,4 @@
-"""Changes to a saved workflow: edits, a sentence, going back, and what models and repairs propose."""
+"""Changes to a saved workflow: by edits, by a sentence, and by going back."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal

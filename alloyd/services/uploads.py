@@ -61,7 +61,8 @@ class Uploads:
 
     def remove(self, id_: str) -> None:
         """One that a run is using goes when that run ends."""
-        if not self._users[id_] and self._waiting.pop(id_, None):
+        if id_ in self._waiting and not self._users[id_]:
+            del self._waiting[id_]
             shutil.rmtree(self._folder / id_, ignore_errors=True)
 
     @contextmanager

@@ -1,18 +1,22 @@
 """What a real run leaves: its detail, pictures, files and repairs."""
 
+import asyncio
 import base64
 import io
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from aiohttp import web
 from PIL import Image, ImageChops
 
+from alloyd.domain.pictures import PictureTaken
 from alloyd.errors import NotFoundError, UsageError
+from alloyd.store.store import Store
 from support.capturing import Servers
 from support.chromium import paired_chromium
-from support.daemon import free_port
+from support.daemon import PASSPHRASE, eventually, free_port
 
 PAY = """<h1>Pay</h1><style>input {font: 24px monospace; caret-color: transparent}</style>
 <p><label>Note <input name=note></label><p><label>Card number <input name=card></label>
@@ -115,6 +119,24 @@ def test_a_picture_shows_a_note_but_no_card_number_or_revealed_password(client, 
     disk = shared_daemon.on_disk()
     assert first[:60].encode() not in disk
     assert base64.b64decode(first)[:60] not in disk
+
+
+def test_progress_names_a_node_with_the_values_of_the_run(client):
+    started = client.post("/workflows/pay/runs", {"values": {"note": "Wood"}})
+    assert any("Wood" in name for name in started["nodes"].values()), started["nodes"]
+
+
+def test_pictures_go_after_thirty_days(stopped_daemon):
+    async def plant(store, days):
+        stream = await store.create("pictures", created=time.time() - days * 86400)
+        await store.append(stream.id, PictureTaken(node="n", step=f"aged {days}", jpeg=""))
+
+    with closing(Store.open(stopped_daemon.home, PASSPHRASE)) as store:
+        for days in (29, 31):
+            asyncio.run(plant(store, days))
+    stopped_daemon.start()
+    eventually(lambda: "aged 31" not in stopped_daemon.events())
+    assert "aged 29" in stopped_daemon.events()
 
 
 def test_a_given_file_reaches_the_site_and_is_removed(client, shop):

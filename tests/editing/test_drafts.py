@@ -64,7 +64,7 @@ def test_an_edit_follows_its_parameter_when_a_stray_tab_is_dropped():
     changed = noted(so_far(actions), [ask("set_default", parameter="city_2", default="Oslo")])
     now = so_far(actions, changed, TabDropped(tab=2, dropped=True))
     assert (now.workflow.sites(), now.workflow.defaults()) == ([SHOP], {"city": "Oslo"})
-    assert [(tab.site, tab.dropped) for tab in now.tabs][0] == ("news.example", True)
+    assert (now.tabs[0].site, now.tabs[0].dropped) == ("news.example", True)
 
 
 def test_a_pause_is_left_out_and_the_page_reached_in_it_is_opened():

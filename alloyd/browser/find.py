@@ -159,7 +159,7 @@ class Search:
         if moment.view.captcha:
             return CaptchaError()
         if moment.view.password and not self.expects_password:
-            return SignedOutError(where)
+            return SignedOutError(host(self.site) or where)
         names = ", ".join(dict.fromkeys(_called(each) for each in choice.nearest))
         if choice.seen:
             state = "disabled" if choice.seen.shown else "hidden"

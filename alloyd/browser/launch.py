@@ -119,10 +119,12 @@ class Browsers:
 
     async def _unused(self, storage_state: StorageState | None) -> BrowserContext:
         browser = await self._running()
-        if storage_state or not self._spare:
+        if not self._spare or (storage_state and storage_state.get("origins")):
             return await _new_context(browser, storage_state)
         spare, self._spare = self._spare, None
-        await spare.cookies()  # one round trip, to learn that the browser is alive
+        # Also with no cookies: the round trip shows that the browser is alive.
+        cookies: Any = storage_state.get("cookies") if storage_state else None
+        await (spare.add_cookies(cookies) if cookies else spare.cookies())
         return spare
 
     async def _replace(self, used: BrowserContext) -> None:

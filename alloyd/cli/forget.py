@@ -55,6 +55,7 @@ def _lines(scope: dict[str, Any], loss: dict[str, Any]) -> list[str]:
     lines += [f"the workflow “{name}”, with its history and secrets" for name in loss["workflows"]]
     if loss["runs"]:
         lines.append(f"{counted(loss['runs'], 'run')}, with results, pictures and downloaded files")
+    lines += [f"the login to {host}" for host in loss["logins"]]
     if loss["recording"]:
         lines.append(f"the open recording of “{loss['recording']}”, if any of it is among that")
     return lines

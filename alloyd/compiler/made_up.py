@@ -20,7 +20,8 @@ def made_up(entries: list[Shown], place: int, values: Values) -> tuple[MadeUp, .
     later = [text for shown in entries[place + 1 :] for text in _texts(shown, reads=False)]
     found: dict[str, MadeUp] = {}
     for source, text in sources:
-        for match in re.finditer(ID_PATTERN, text):
+        # The hash of a redacted token is no id, and the token itself must never be read.
+        for match in re.finditer(ID_PATTERN, text.partition("⟦")[0]):
             token, after = match[0], _lead_in(text[: match.start()], source)
             # A short number is an id only where one can stand: not in "page=7".
             leads = [""] if is_distinctive(token) else [*filter(None, [after]), "#", "/", "id="]

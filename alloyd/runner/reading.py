@@ -1,6 +1,7 @@
 """What a step takes from a page: selected text, ids that the site made up, and downloads."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path, PurePath
 from urllib.parse import urlsplit
 
@@ -32,11 +33,11 @@ def _loosely(text: str) -> str:
     return r"\d+".join(map(re.escape, re.split(r"\d+", text)))
 
 
-def made_up_id(wanted: MadeUp, seen: Evidence) -> str | None:
+def made_up_id(wanted: MadeUp, seen: Evidence, mask: Callable[[str], str]) -> str | None:
     address = urlsplit(seen.url or "")._replace(scheme="", netloc="").geturl()
     said = [*(each.text for each in seen.messages), *seen.headings]
     pattern = re.compile(f"{re.escape(wanted.after)}({ID_PATTERN})")
-    found = (pattern.search(text) for text in ([address] if wanted.source == "address" else said))
+    found = (pattern.search(mask(text)) for text in ([address] if wanted.source == "address" else said))
     return next((match[1] for match in found if match), None)
 
 

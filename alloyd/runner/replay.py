@@ -128,6 +128,7 @@ class Replay:
 
     async def _perform(self, tab: Tab, step: Step, found: Found) -> None:
         value, is_secret = self._value(step, found)
+        is_secret = is_secret or self.scope.inputs.mask(value) != value
         onto = await self._find(tab, step, step.destination) if step.destination else None
         act = await perform.prepare(tab, step, found, value, secret=is_secret, onto=onto)
         await tab.mark(found.frame, step.expect.dialogs, self.scope.own_words())
@@ -165,7 +166,7 @@ class Replay:
         if step.id in self.sent:
             seen = await effects.confirmation(tab, step, self.scope.own_words())
             for wanted in step.made_up:
-                if (found := reading.made_up_id(wanted, seen)) is not None:
+                if (found := reading.made_up_id(wanted, seen, self.scope.safe)) is not None:
                     self._save(wanted.name, found)
         elif step.signs_in:
             await effects.signed_in(tab, step)

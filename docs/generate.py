@@ -29,7 +29,8 @@ curl -H "Authorization: Bearer $(cat "$ALLOY_HOME/api-token")" http://{HOST}:{DE
   the JSON body of a POST. Times are seconds since 1970.
 - A refusal is `{{"error": "One sentence."}}`, with status 400 (wrong request), 401 (token),
   403 (host or origin), 404 (no such thing), 409 (could not be done), 413 (over
-  {guard.MAX_BODY_BYTES:,} bytes), 428 (needs the user) or 429 (over {guard.MAX_REQUESTS_A_SECOND} requests a second).
+  {guard.MAX_BODY_BYTES:,} bytes), 428 (needs the user) or 429 (over
+  {guard.MAX_REQUESTS_A_SECOND} requests a second).
 - A field marked `?` may be left out of a request. An answer holds every field.
 """
 COMMANDS_HEAD = """# Commands

@@ -11,6 +11,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 def test_capture_is_browsed_searched_and_forgotten_piece_by_piece(daemon):
     now = time.time()
+    daemon.record("Write a letter", "mail.example", "Lima")
     daemon.client.post("/capture", {"on": True})
     daemon.report(
         entry("shop.example", "Quito", at=now - 7200),
@@ -20,7 +21,8 @@ def test_capture_is_browsed_searched_and_forgotten_piece_by_piece(daemon):
     )
     with browser() as chromium, studio(chromium, daemon, "/activity") as page:
         visits = page.get_by_role("article")
-        expect(visits).to_have_count(3)
+        expect(visits.filter(has_text="Bergen")).to_be_visible()
+        expect(page.get_by_text("Quito")).to_have_count(0)
         expect(visits.first).to_contain_text(f"Entered “{MARKUP}” in “City”")
         assert faults_in_every_look(page) == []
         page.get_by_role("button", name="Show earlier").click()
@@ -36,8 +38,7 @@ def test_capture_is_browsed_searched_and_forgotten_piece_by_piece(daemon):
         assert [word in log for word in ("Town", "Quito", "Bergen")] == [False, True, True]
 
         page.get_by_role("searchbox").clear()
-        expect(visits).to_have_count(3)
-        daemon.record("Write a letter", "mail.example", "Lima")
+        expect(page.get_by_text("Quito")).to_be_visible()
         page.get_by_role("button", name="Actions for mail.example").first.click()
         page.get_by_role("menuitem", name="Forget this site").click()
         expect(page.get_by_role("dialog")).to_contain_text("the workflow “Write a letter”")

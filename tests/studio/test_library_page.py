@@ -22,6 +22,9 @@ def test_workflows_are_found_renamed_copied_exported_imported_and_deleted(daemon
         cards = page.get_by_role("list", name="Workflows").get_by_role("listitem")
         expect(cards).to_have_count(2)
         expect(page.get_by_role("heading", name="Run it")).to_be_visible()
+        daemon.client.post("/workflows/Order%20paper/runs")  # its password is not set
+        expect(page.get_by_text("A run of Order paper needs you.")).to_be_visible()
+        expect(cards.last).to_contain_text("Needs you")
         assert faults_in_every_look(page) == []
 
         page.keyboard.press("/")

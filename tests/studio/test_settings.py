@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from alloyd.practice.shop import PASSWORD, USERNAME
+from support.chromium import paired_chromium
 from support.studio import browser, faults_in_every_look, studio
 
 
@@ -45,3 +47,27 @@ def test_each_setting_reaches_the_daemon_and_a_refusal_keeps_what_was_typed(daem
 
         add("Share the login for", "not a host")
         expect(page.get_by_role("alert")).to_contain_text("is not a host")
+
+
+def test_a_login_is_shared_from_the_browser_and_revoked(daemon, tmp_path):
+    def connected():
+        return daemon.client.get("/status")["extension_connected"]
+
+    practice = daemon.client.get("/status")["practice_url"]
+    with paired_chromium(daemon.home / "extension", tmp_path / "profile", connected) as context:
+        shop = context.new_page()
+        shop.goto(f"{practice}/sign-in")
+        shop.get_by_label("Username").fill(USERNAME)
+        shop.get_by_label("Password").fill(PASSWORD)
+        shop.get_by_role("button", name="Sign in").click()
+        expect(shop.get_by_role("link", name="Add customer")).to_be_visible()
+        with studio(context, daemon, "/settings") as page:
+            page.get_by_label("Share the login for").fill(practice)
+            page.keyboard.press("Enter")
+            page.get_by_role("dialog").get_by_role("button", name="Share").click()
+            revoke = page.get_by_role("button", name="Revoke")
+            expect(revoke).to_be_visible()
+            assert len(daemon.client.get("/logins")) == 1
+            revoke.click()
+            expect(revoke).to_have_count(0)
+            assert daemon.client.get("/logins") == []

@@ -8,7 +8,7 @@ def test_the_first_screen_says_how_to_connect_and_a_reload_stays_signed_in(share
     with browser() as chromium, studio(chromium, shared_daemon) as page:
         expect(page.get_by_text(str(shared_daemon.home / "extension"))).to_be_visible()
         assert page.url.endswith("/alloy-studio/#/")
-        assert page.context.cookies() == []
+        assert page.context.storage_state() == {"cookies": [], "origins": []}
         assert faults_in_every_look(page) == []
 
         page.keyboard.press("n")

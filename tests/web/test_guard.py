@@ -9,6 +9,7 @@ from aiohttp import web
 from aiohttp.test_utils import make_mocked_request
 
 from alloyd.config import API
+from alloyd.services.sign_in import SignIn
 from alloyd.web import guard
 from alloyd.web.routes import all_routes
 from support.daemon import entry
@@ -84,7 +85,7 @@ async def test_the_rate_is_limited_and_strangers_use_none_of_it(monkeypatch):
     # With the clock in hand, since a slow machine cannot reach the limit.
     now = 0.0
     monkeypatch.setattr(guard, "time", SimpleNamespace(monotonic=lambda: now))
-    check = guard.guard(1, "right")
+    check = guard.guard(1, "right", SignIn())
 
     async def answer(_):
         return web.Response()

@@ -3,7 +3,7 @@
 import { useSyncExternalStore } from "react";
 import { ApiError, stream } from "./client";
 import type { Change } from "./generated/answers";
-import { askPanelForTicket } from "./session";
+import { askPanelForTicket, recall } from "./session";
 
 export type Connection = "connecting" | "open" | "stopped" | "signed_out";
 /** Null stands for anything: the feed was away, and may have missed it. */
@@ -35,8 +35,9 @@ function become(next: Connection) {
 async function follow(signal: AbortSignal) {
   while (!signal.aborted) {
     let ending: Connection = "stopped";
+    let first = true;
     try {
-      let first = true;
+      await recall();
       for await (const change of stream("/changes", {}, signal)) {
         if (first) become("open");
         for (const listener of listeners) listener(first ? null : change);
@@ -46,6 +47,8 @@ async function follow(signal: AbortSignal) {
       if (error instanceof ApiError && error.status === 401) ending = "signed_out";
     }
     if (signal.aborted) return;
+    // A feed that was working gets a second try at once, so that a hiccup closes no form.
+    if (!first) continue;
     become(ending);
     if (ending === "signed_out") askPanelForTicket();
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

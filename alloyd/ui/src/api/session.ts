@@ -1,18 +1,30 @@
 // Signing in: a one-time ticket in the address is traded for a token, which lasts until the daemon
-// stops. It is kept in the origin's storage, since a cookie would go to every port of this host.
+// stops. The answer is kept in the origin's cache storage: a cookie would go to every port of this
+// host, and sharing the login of another local site would hand local storage to runs.
 
-const KEY = "alloy.session";
+const DOOR = "sign-in";
 const TICKET = "#ticket=";
+const kept = () => caches.open("session");
+let current = "";
 
-export const token = () => localStorage.getItem(KEY) ?? "";
+export const token = () => current;
+
+/** Another tab, or the panel, may have signed in since. */
+export async function recall() {
+  current = (await (await (await kept()).match(DOOR))?.json())?.token ?? "";
+}
 
 export async function signIn() {
-  if (!location.hash.startsWith(TICKET)) return;
+  if (location.hash.startsWith(TICKET)) await redeem();
+  await recall();
+}
+
+async function redeem() {
   const [ticket, page = "/"] = location.hash.slice(TICKET.length).split("&page=");
   history.replaceState(null, "", `#${page}`);
   // With no answer, or a spent ticket, the feed of changes finds out how things stand.
-  const answer = await fetch("sign-in", { method: "POST", body: ticket }).catch(() => null);
-  if (answer?.ok) localStorage.setItem(KEY, (await answer.json()).token);
+  const answer = await fetch(DOOR, { method: "POST", body: ticket }).catch(() => null);
+  if (answer?.ok) await (await kept()).put(DOOR, answer);
 }
 
 // A ticket for a studio that is already open loads no new document.

@@ -23,7 +23,7 @@ export function Dialog({ title, onClose, wide, children, footer }: Props & { foo
       ref={ref}
       className={wide ? "dialog wide" : "dialog"}
       aria-labelledby={id}
-      onClose={onClose}
+      onClose={(event) => event.target === event.currentTarget && onClose()}
     >
       <header>
         <h2 id={id}>{title}</h2>

@@ -1,5 +1,5 @@
 import { Ellipsis, type LucideIcon } from "lucide-react";
-import { type KeyboardEvent, type ToggleEvent, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type ToggleEvent, useEffect, useId, useRef, useState } from "react";
 import { Button, IconButton } from "./Button";
 
 export type MenuItem = {
@@ -19,6 +19,16 @@ export function Menu({ label, items, icon = Ellipsis, showLabel }: Props) {
   const list = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState(false);
   const choices = () => [...(list.current?.querySelectorAll<HTMLElement>(":enabled") ?? [])];
+
+  // It is placed once, so it closes when what it hangs from moves.
+  useEffect(() => {
+    if (!open) return;
+    const shown = new AbortController();
+    for (const kind of ["resize", "wheel"]) {
+      addEventListener(kind, () => list.current?.hidePopover(), { signal: shown.signal });
+    }
+    return () => shown.abort();
+  }, [open]);
 
   function toggled({ newState, currentTarget: menu }: ToggleEvent<HTMLDivElement>) {
     setOpen(newState === "open");

@@ -44,12 +44,11 @@ function Place({ path, nav: [label, Icon], digit, current }: PlaceProps) {
     <a
       className="place"
       href={`#${path}`}
-      title={label}
+      title={`${label} (${digit})`}
       aria-current={current ? "page" : undefined}
     >
       <Icon aria-hidden />
       <span>{label}</span>
-      <kbd aria-hidden>{digit}</kbd>
     </a>
   );
 }

@@ -1,5 +1,48 @@
-"""Events of the model_calls stream."""
+"""Which model is asked, and the record of each request that was sent to it."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from alloyd.domain.base import Frozen
 
-EVENTS: tuple[type[Frozen], ...] = ()
+DEFAULT_URL = "https://api.openai.com/v1"
+DEFAULT_CONTEXT = 8192
+
+
+class Endpoint(Frozen):
+    model: str
+    url: str = DEFAULT_URL
+    context: int = DEFAULT_CONTEXT
+    """How many tokens the model takes in. Some servers drop the rest without a word."""
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def is_local(self) -> bool:
+        try:
+            return ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+
+class ModelCall(Frozen):
+    """One request exactly as it was sent, after secrets were taken out."""
+
+    at: float
+    purpose: str
+    model: str
+    host: str
+    system: str
+    user: str
+    shape: str = ""
+    """The JSON schema of the answer. Its choices can hold text from a page."""
+    answer: str = ""
+    error: str | None = None
+    prompt_tokens: int = 0
+    answer_tokens: int = 0
+    seconds: float = 0
+
+
+EVENTS: tuple[type[Frozen], ...] = (ModelCall,)

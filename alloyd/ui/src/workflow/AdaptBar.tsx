@@ -17,7 +17,10 @@ export function AdaptBar() {
     setTried(text);
     setAsked({ ...(await post("/workflows/{name}/adapt/preview", { name: flow.id, text })), text });
   });
-  const example = flow.parameters.findLast((each) => each.kind === "text" && each.default)?.default;
+  const example = flow.parameters
+    .flatMap((each) => (each.kind === "text" && each.default) || [])
+    .sort((a, b) => b.length - a.length)
+    .at(-1);
   const error = tried === text && preview.error;
 
   async function apply({ text, base }: Preview & { text: string }) {

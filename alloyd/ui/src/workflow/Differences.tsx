@@ -8,7 +8,6 @@ export function Differences({ found }: { found: Difference[] }) {
   return (
     <ul className="wf-differences" aria-label="Differences">
       {found.slice(0, MOST).map(({ words, before, after }, place) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: the list is only ever replaced whole
         <li key={place}>
           <h3>{words}</h3>
           {before !== null && <del>{before || "(empty)"}</del>}

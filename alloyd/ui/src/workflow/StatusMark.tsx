@@ -20,6 +20,7 @@ const MARKS = {
   needs_you: [Hand, "warning"],
   unknown: [CircleHelp, "warning"],
   cancelled: [Ban, "neutral"],
+  rehearsed: [CircleCheck, "neutral"],
 } as const;
 
 export function StatusMark({ status }: { status: keyof typeof MARKS }) {

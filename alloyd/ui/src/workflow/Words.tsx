@@ -4,10 +4,12 @@ const MARK = /‹([^‹›]*)›/g;
 
 /** The daemon's words, with each ‹parameter› set apart. */
 export function Words({ children }: { children: string }) {
-  return children.split(MARK).map((part, place) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence never move
-    <Fragment key={place}>{place % 2 ? <var>{part}</var> : part}</Fragment>
-  ));
+  return children
+    .replace(/“(‹[^‹›]*›)”/g, "$1")
+    .split(MARK)
+    .map((part, place) => (
+      <Fragment key={place}>{place % 2 ? <var>{part}</var> : part}</Fragment>
+    ));
 }
 
 export const filled = (text: string, values: Map<string, string>) =>

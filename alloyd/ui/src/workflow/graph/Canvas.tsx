@@ -1,13 +1,20 @@
 import "@xyflow/react/base.css";
 import "./graph.css";
-import { Background, MarkerType, Position, ReactFlow, ReactFlowProvider } from "@xyflow/react";
+import {
+  Background,
+  MarkerType,
+  Position,
+  ReactFlow,
+  ReactFlowProvider,
+  useViewportStore,
+} from "@xyflow/react";
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { attempt, IconButton, toast, useKey } from "../../kit";
 import { type Edit, SUMMARY, useEditing } from "../editing";
 import type { Card } from "./cards";
 import { Link, type LinkType } from "./Link";
-import { type Layout, layout, NODE, neighbour } from "./layout";
+import { type Layout, layout, neighbour } from "./layout";
 import { TaskNode, type TaskNodeType } from "./TaskNode";
 import { useFraming } from "./useFraming";
 
@@ -25,12 +32,7 @@ const NODE_TYPES = { task: TaskNode };
 const EDGE_TYPES = { link: Link };
 const ARROW = { type: MarkerType.ArrowClosed, width: 14, height: 14 };
 const MANY = 40;
-// Given here, so that edges are drawn at once and not after the nodes have been measured.
-const HANDLE = { x: NODE.width / 2 - 5, width: 10, height: 10 };
-const HANDLES = [
-  { ...HANDLE, type: "target" as const, position: Position.Top, y: -5 },
-  { ...HANDLE, type: "source" as const, position: Position.Bottom, y: NODE.height - 5 },
-];
+const CRAMPED_WIDTH = 520;
 
 export function Canvas(props: Props) {
   return (
@@ -43,7 +45,8 @@ export function Canvas(props: Props) {
 function Graph({ cards, readOnly, follow, tools, children }: Props) {
   const { edit, selected, select } = useEditing();
   const [picked, pick] = useState<string>();
-  const plan = useMemo(() => layout(cards, SUMMARY), [cards]);
+  const cramped = useViewportStore((store) => store.width < CRAMPED_WIDTH);
+  const plan = useMemo(() => layout(cards, SUMMARY, cramped), [cards, cramped]);
   const framing = useFraming(plan, selected ?? follow);
   const nodes = useMemo(() => nodesOf(cards, plan, selected), [cards, plan, selected]);
   const edges = useMemo(() => edgesOf(cards, plan, picked), [cards, plan, picked]);
@@ -136,29 +139,39 @@ function Graph({ cards, readOnly, follow, tools, children }: Props) {
 const focused = (target: EventTarget | null) => (target as HTMLElement | null)?.dataset?.node;
 
 function nodesOf(cards: Card[], plan: Layout, selected?: string): TaskNodeType[] {
+  // Given here, so that edges are drawn at once and not after the nodes have been measured.
+  const dot = { x: plan.node.width / 2 - 5, width: 10, height: 10 };
+  const handles = [
+    { ...dot, type: "target" as const, position: Position.Top, y: -5 },
+    { ...dot, type: "source" as const, position: Position.Bottom, y: plan.node.height - 5 },
+  ];
   return cards.map((card) => ({
     id: card.id,
     type: "task",
     data: card,
     position: plan.places.get(card.id) ?? { x: 0, y: 0 },
     selected: card.id === selected,
-    handles: HANDLES,
-    measured: NODE,
-    ...NODE,
+    handles,
+    measured: plan.node,
+    ...plan.node,
   }));
 }
 
 function edgesOf(cards: Card[], plan: Layout, picked?: string): LinkType[] {
-  return cards.flatMap(({ id: target, after, status }) =>
+  const edges: LinkType[] = cards.flatMap(({ id: target, after, status }) =>
     after.map((source) => ({
       id: `${source} ${target}`,
       type: "link",
       source,
       target,
-      data: { detour: plan.blocked(source, target) },
+      data: { detour: plan.detour(source, target) },
       selected: picked === `${source} ${target}`,
       animated: status === "running",
       markerEnd: ARROW,
     })),
   );
+  // A straight edge lies on top, since a bent one can be clicked where it bends away.
+  const aside = ({ source, target }: LinkType) =>
+    Math.abs((plan.places.get(source)?.x ?? 0) - (plan.places.get(target)?.x ?? 0));
+  return edges.sort((a, b) => aside(b) - aside(a));
 }

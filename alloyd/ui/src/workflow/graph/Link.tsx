@@ -4,12 +4,12 @@ import { attempt, IconButton } from "../../kit";
 import { useEditing } from "../editing";
 import { edgePath } from "./layout";
 
-export type LinkType = Edge<{ detour: boolean }, "link">;
+export type LinkType = Edge<{ detour: number }, "link">;
 
 export function Link(props: EdgeProps<LinkType>) {
   const from = { x: props.sourceX, y: props.sourceY };
   const to = { x: props.targetX, y: props.targetY };
-  const { path, middle } = edgePath(from, to, !!props.data?.detour);
+  const { path, middle } = edgePath(from, to, props.data?.detour ?? 0);
   return (
     <>
       <BaseEdge path={path} markerEnd={props.markerEnd} />

@@ -1,23 +1,24 @@
 // Rows and lanes, as in a commit graph. A layout that minimizes crossings moves old nodes when a
 // new one comes; here a node's place depends only on those before it, so a graph grows in place.
 
-export const NODE = { width: 248, height: 80 };
-const GAP = { x: 24, y: 44 };
+const NODE = { width: 256, narrow: 172, height: 92 };
+const GAP = { x: 24, y: 52 };
 const CORNER = 10;
 
 export type Linked = { id: string; after: readonly string[] };
 export type Point = { x: number; y: number };
 export type Layout = {
   places: Map<string, Point>;
+  node: { width: number; height: number };
   width: number;
   height: number;
-  /** Whether a node stands in the way of a straight edge. */
-  blocked: (from: string, to: string) => boolean;
+  /** How far aside an edge must go, to pass the nodes in its way. */
+  detour: (from: string, to: string) => number;
 };
 type Cell = { row: number; lane: number };
 
 /** Each of `nodes` comes after all that it waits for. The one called `last` is centred. */
-export function layout(nodes: readonly Linked[], last: string): Layout {
+export function layout(nodes: readonly Linked[], last: string, cramped: boolean): Layout {
   const cells = new Map<string, Cell>();
   const taken = new Set<string>();
   let rows = 0;
@@ -36,29 +37,31 @@ export function layout(nodes: readonly Linked[], last: string): Layout {
     cells.set(last, { row: rows, lane: (lanes - 1) / 2 });
     rows += 1;
   }
+  const width = cramped && lanes > 1 ? NODE.narrow : NODE.width;
   const place = ({ row, lane }: Cell) => ({
-    x: lane * (NODE.width + GAP.x),
+    x: lane * (width + GAP.x),
     y: row * (NODE.height + GAP.y),
   });
   return {
     places: new Map([...cells].map(([id, cell]) => [id, place(cell)])),
-    width: lanes * (NODE.width + GAP.x) - GAP.x,
+    node: { width, height: NODE.height },
+    width: lanes * (width + GAP.x) - GAP.x,
     height: Math.max(rows, 1) * (NODE.height + GAP.y) - GAP.y,
-    blocked(from, to) {
+    detour(from, to) {
       const [start, end] = [cells.get(from), cells.get(to)];
-      if (!start || !end) return false;
+      if (!start || !end) return 0;
       for (let row = start.row + 1; row < end.row; row += 1) {
-        if (taken.has(`${row},${start.lane}`)) return true;
+        if (taken.has(`${row},${start.lane}`)) return (width + GAP.x) / 2;
       }
-      return false;
+      return 0;
     },
   };
 }
 
 /** An edge goes down its lane, or down the gutter beside it, and across just above its end. */
-export function edgePath(from: Point, to: Point, detour: boolean): { path: string; middle: Point } {
-  const across = to.y - GAP.y / 2 + 4;
-  const x = detour ? from.x + (NODE.width + GAP.x) / 2 : from.x;
+export function edgePath(from: Point, to: Point, detour: number): { path: string; middle: Point } {
+  const across = to.y - GAP.y / 2;
+  const x = from.x + detour;
   const below = from.y + GAP.y / 2 - 8;
   const around = [
     { x: from.x, y: below },

@@ -1,9 +1,9 @@
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useCallback, useEffect, useRef } from "react";
-import { type Layout, NODE } from "./layout";
+import type { Layout } from "./layout";
 
 const MARGIN = { x: 16, top: 28, bottom: 56 };
-const LEGIBLE_ZOOM = 0.62;
+const LEGIBLE_ZOOM = 0.7;
 
 const glide = () => (matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 200);
 
@@ -12,6 +12,7 @@ export function useFraming(plan: Layout, follow: string | undefined) {
   const flow = useReactFlow();
   const width = useViewportStore((store) => store.width);
   const height = useViewportStore((store) => store.height);
+  const { width: nodeWidth, height: nodeHeight } = plan.node;
   const moved = useRef(false);
   const framed = useRef(false);
   const { x, y } = (follow && plan.places.get(follow)) || {};
@@ -21,15 +22,15 @@ export function useFraming(plan: Layout, follow: string | undefined) {
       const next = { ...view };
       if (at.x !== undefined && at.y !== undefined) {
         const [left, top] = [at.x * view.zoom, at.y * view.zoom];
-        const right = width - MARGIN.x - left - NODE.width * view.zoom;
-        const bottom = height - MARGIN.top - top - NODE.height * view.zoom;
+        const right = width - MARGIN.x - left - nodeWidth * view.zoom;
+        const bottom = height - MARGIN.top - top - nodeHeight * view.zoom;
         next.x = Math.max(MARGIN.x - left, Math.min(view.x, right));
         next.y = Math.max(MARGIN.top - top, Math.min(view.y, bottom));
       }
       flow.setViewport(next, { duration: framed.current ? glide() : 0, interpolate: "linear" });
       framed.current = true;
     },
-    [flow, width, height],
+    [flow, width, height, nodeWidth, nodeHeight],
   );
 
   const frame = useCallback(() => {

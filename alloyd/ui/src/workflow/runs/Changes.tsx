@@ -5,7 +5,6 @@ export function Changes({ commits }: { commits: Commit[] }) {
   return (
     <ul className="wf-list" aria-label="Changes">
       {commits.map(({ site, node, words }, place) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: two changes can read the same
         <li key={place} className="wf-change">
           <strong>
             <Words>{node}</Words>

@@ -12,7 +12,7 @@ from alloyd.services.sign_in import SignIn
 
 EXTENSION_SOCKET = f"{API}/extension/socket"
 SELF_GUARDED = ("extension", "studio")
-"""How the names of routes begin that hold nothing private, or check a credential of their own."""
+"""Families of named routes that hold nothing private, or check a credential of their own."""
 MAX_BODY_BYTES = 1024 * 1024
 MAX_REQUESTS_A_SECOND = 500
 
@@ -37,7 +37,7 @@ def guard(port: int, token: str, sign_in: SignIn) -> Middleware:
         # A page can point its own name at this machine, but cannot change the Host that is sent.
         if request.headers.get("Host") not in hosts:
             return refusal(403, f"Alloy answers only at {HOST}:{port}; use that address.")
-        if (request.match_info.route.name or "").startswith(SELF_GUARDED):
+        if str(request.match_info.route.name).partition(".")[0] in SELF_GUARDED:
             return await handler(request)
         if request.headers.get("Origin") not in origins:
             return refusal(403, "Other sites may not use Alloy's API.")

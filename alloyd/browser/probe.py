@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame
 
 _SHARED = ("dom", "names", "records", "target", "view", "sensitive")
-_OWN = ("pulse", "candidates", "reach", "fields", "probe")
+_OWN = ("pulse", "candidates", "reach", "fields", "rows", "probe")
 _PROBE = 'window[Symbol.for("alloy")]'
 
 
@@ -33,6 +33,7 @@ class Seen(Target):
 class View(Frozen):
     document: str = ""
     url: str = ""
+    language: str = ""
     ready: bool = False
     still_ms: float = 0
     reacted: bool = False

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Stopped = Literal["failed", "needs_you", "unknown", "rehearsed"]
+Stopped = Literal["failed", "needs_you", "unknown", "rehearsed", "skipped"]
 
 
 class StopError(Exception):

@@ -54,6 +54,7 @@ class Tab:
         self.alerts: list[Message] = []
         self.declined: str | None = None
         """A question that the demonstration did not show, and so was answered with no."""
+        self.actions = 0
         self._requests = requests
         self._frame = page.main_frame
         self._marked = time.monotonic()
@@ -71,6 +72,7 @@ class Tab:
         values: Sequence[str] = (),
     ) -> None:
         """Called just before an action. `values` may stand in its dialogs."""
+        self.actions += 1
         self._frame = frame or self.page.main_frame
         self._dialogs, self._values = list(dialogs), values
         self.popups, self.downloads, self.alerts, self.declined = [], [], [], None

@@ -16,6 +16,7 @@ _COMMANDS = {
     "record": "record:record",
     "list": "workflows:list_workflows",
     "show": "workflows:show",
+    "node": "node:node",
     "secret": "secret:secret",
     "login": "login:login",
     "run": "run:run",

@@ -1,5 +1,6 @@
 """`alloyd list` and `alloyd show`."""
 
+import shlex
 from typing import Any
 
 import click
@@ -46,6 +47,8 @@ def draw(workflow: dict[str, Any]) -> None:
     for node in workflow["nodes"]:
         number = numbers[node["id"]]
         out(f"● {number}. {one_line(node['name'])}{_place(node, workflow, numbers)}", bold=True)
+        for words in workflow["flow"][node["id"]]:
+            out(f"│    ({one_line(words)})", fg="cyan")
         for step, words in zip(node["steps"], workflow["words"][node["id"]], strict=True):
             mark = "  [changes the site]" if step["commits"] else ""
             out(f"│    {one_line(words)}{mark}", **({"fg": "yellow"} if mark else {}))
@@ -54,6 +57,9 @@ def draw(workflow: dict[str, Any]) -> None:
     if workflow["parameters"]:
         out("\nParameters", bold=True)
         out_table([(p["name"], _value(p, workflow)) for p in workflow["parameters"]], "  ")
+    for id_ in workflow["loopable"]:
+        command = shlex.join(["alloyd", "node", "repeat", workflow["name"], str(numbers[id_])])
+        out(f"\nTo do node {numbers[id_]} for every row of its list: {command}")
     for warning in workflow["warnings"]:
         out(f"\nWarning: {warning}", fg="yellow")
 

@@ -58,6 +58,7 @@ def swapped(workflow: Workflow, pairs: Mapping[str, str]) -> Workflow:
 def literals(workflow: Workflow) -> Iterator[str]:
     """Every demonstrated text that a sentence can change."""
     yield from workflow.defaults().values()
+    yield from (each.value for node in workflow.nodes for each in node.when)
     for step in workflow.steps():
         if step.kind not in ("key", "click"):
             yield from (part for part in step.value if isinstance(part, str))
@@ -118,7 +119,9 @@ def _node(node: Node, swap: Swap, in_address: Swap, loose: Mapping[str, str]) ->
             destination=_aim(step.destination, step, swap, loose),
         )
 
-    return node.but(steps=tuple(map(changed, node.steps)), start=_text(node.start, in_address))
+    when = tuple(each.but(value=swap(each.value)) for each in node.when)
+    steps = tuple(map(changed, node.steps))
+    return node.but(steps=steps, start=_text(node.start, in_address), when=when)
 
 
 def _aim(aim: Aim | None, step: Step, swap: Swap, loose: Mapping[str, str]) -> Aim | None:

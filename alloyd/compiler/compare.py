@@ -6,7 +6,7 @@ from typing import Literal
 from alloyd.domain.base import Frozen
 from alloyd.domain.steps import Step
 from alloyd.domain.text import outline
-from alloyd.domain.wording import quoted, step_words
+from alloyd.domain.wording import flow_words, quoted, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
 
 _MODES = {"replay": "replays its steps", "agent": "is done by a model", "think": "only thinks"}
@@ -76,6 +76,8 @@ def _nodes(old: Workflow, new: Workflow) -> Iterator[Difference]:
         yield from _steps(before or empty, after or empty)
         if before and after:
             yield from _settings(before, after)
+            flows = [". ".join(flow_words(*side)) or None for side in ((before, old), (after, new))]
+            yield from _pair("node", f"When {quoted(node.name)} runs", flows[0], flows[1], id_)
             for parent in dict.fromkeys(before.after + after.after):
                 edge = f"{quoted(node.name)} waits for {quoted(known[parent].name)}"
                 sides = (edge if parent in side.after else None for side in (before, after))

@@ -72,7 +72,7 @@ def _listed(names: Sequence[str], none: str) -> str:
 def described(node: Node) -> Node:
     """The node with the tools and prompt that fit its steps."""
     steps = node.steps
-    own = [name for step in steps for name in step.outputs()]
+    own = node.outputs()
     used = [ref.name for step in steps for ref in step.references() if ref.name not in own]
     sites = " and ".join(dict.fromkeys(step.site for step in steps if step.site))
     commits = [step for step in steps if step.commits]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from alloyd.compiler import editing_flow as flow
 from alloyd.compiler import editing_nodes as nodes
 from alloyd.compiler import editing_steps as steps
 from alloyd.compiler.describe import described, summary_node
@@ -34,6 +35,10 @@ _DOERS: dict[type, Callable[[Workflow, Any], Edited]] = {
     edits.FixParameter: steps.fix_parameter,
     edits.SetDefault: steps.set_default,
     edits.RenameParameter: steps.rename_parameter,
+    edits.SetConditions: flow.set_conditions,
+    edits.SetOptional: flow.set_optional,
+    edits.SetFallback: flow.set_fallback,
+    edits.SetLoop: flow.set_loop,
 }
 
 
@@ -83,6 +88,7 @@ def _ending_in_summary(workflow: Workflow) -> Workflow:
 def _used(workflow: Workflow) -> set[str]:
     used = {ref.name for step in workflow.steps() for ref in step.references()}
     used.update(ref.name for node in workflow.nodes for ref in references(node.start))
+    used.update(each.subject or "" for node in workflow.nodes for each in node.when)
     prompts = " ".join(t for n in workflow.nodes if n.mode != "replay" for _, t in n.prompt)
     return used | {each.name for each in workflow.parameters if f"‹{each.name}›" in prompts}
 

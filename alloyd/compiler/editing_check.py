@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError
 
+from alloyd.compiler.editing_flow import flow_faults
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Ref, Text, references, render
 from alloyd.domain.traffic import origin
@@ -34,10 +35,11 @@ def faults(workflow: Workflow) -> Iterator[str]:
         yield "The summary does not come after every other node; connect them to it."
     yield from _names(workflow)
     kinds = {each.name: each.kind for each in workflow.parameters}
-    givers = {name: node for node in workflow.nodes for s in node.steps for name in s.outputs()}
+    givers = {name: node for node in workflow.nodes for name in node.outputs()}
     for node in workflow.nodes:
         yield from _needs(node, kinds, givers, ancestors[node.id])
         yield from _page(node, workflow, ancestors[node.id])
+        yield from flow_faults(node, workflow, ancestors[node.id])
         for number, step in enumerate(node.steps, 1):
             if fault := _step(step, kinds):
                 yield f"Step {number} of {quoted(node.name)} {fault}."
@@ -74,7 +76,7 @@ def _twice(names: list[str]) -> list[str]:
 
 def _names(workflow: Workflow) -> Iterator[str]:
     names = [each.name for each in workflow.parameters]
-    names += [name for step in workflow.steps() for name in step.outputs()]
+    names += [name for node in workflow.nodes for name in node.outputs()]
     for name in _twice([name.casefold() for name in names]):
         yield f"The name ‹{name}› is taken by another parameter or output; choose another."
     for name in names:
@@ -88,7 +90,7 @@ def _names(workflow: Workflow) -> Iterator[str]:
 def _needs(
     node: Node, parameters: Collection[str], givers: dict[str, Node], ancestors: set[str]
 ) -> Iterator[str]:
-    own: set[str] = set()
+    own = {node.loop.item} if node.loop else set()
     uses = [(references(node.start), list[str]())]
     uses += [(list(step.references()), step.outputs()) for step in node.steps]
     for refs, outputs in uses:

@@ -79,10 +79,21 @@ def rename(workflow: Workflow, edit: edits.RenameNode) -> Edited:
     return replaced(workflow, node.id, node.but(name=edit.name)), summary
 
 
+def _check_plain(*nodes: Node) -> None:
+    """Steps that changed nodes would silently come under another condition, or under none."""
+    for node in nodes:
+        if node.when or node.loop or node.optional or node.instead_of:
+            raise UsageError(
+                f"{quoted(node.name)} does not simply run once; remove its condition, loop or "
+                "fallback first."
+            )
+
+
 def split(workflow: Workflow, edit: edits.SplitNode) -> Edited:
     node, place = place_of(workflow, edit.step)
     if place == 0:
         raise UsageError("That step begins its node already; split at a later one.")
+    _check_plain(node)
     steps = node.steps[place:]
     name = name_for(steps, "", workflow.defaults())
     second = described(Node(id=edit.id, name=name, after=(node.id,), steps=steps))
@@ -95,6 +106,7 @@ def merge(workflow: Workflow, edit: edits.MergeNodes) -> Edited:
     first, second = task_in(workflow, edit.node), task_in(workflow, edit.other)
     if first is second:
         raise UsageError("A node cannot be merged with itself; choose another.")
+    _check_plain(first, second)
     ancestors = workflow.ancestors()
     if second.id in ancestors[first.id]:
         first, second = second, first

@@ -179,5 +179,10 @@ def rename_parameter(workflow: Workflow, edit: edits.RenameParameter) -> Edited:
     parameter = parameter_in(workflow, edit.parameter)
     refs = {parameter.name: Ref(kind="parameter", name=edit.name)}
     workflow = _with_parameter(workflow, parameter, parameter.but(name=edit.name))
-    nodes = tuple(relinked(node, refs) for node in workflow.nodes)
+
+    def tested(node: Node) -> Node:
+        when = (c.but(subject=edit.name) if c.subject == parameter.name else c for c in node.when)
+        return node.but(when=tuple(when))
+
+    nodes = tuple(tested(relinked(node, refs)) for node in workflow.nodes)
     return workflow.but(nodes=nodes), f"Renamed ‹{parameter.name}› to ‹{edit.name}›"

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.flow import MOST_ROWS, Condition
 from alloyd.domain.text import Ref
 from alloyd.domain.workflows import Prompt
 
@@ -157,6 +158,34 @@ class RenameParameter(Frozen):
     name: Name
 
 
+class SetConditions(Frozen):
+    op: Literal["set_conditions"]
+    node: str
+    conditions: Annotated[tuple[Condition, ...], Field(max_length=10)]
+
+
+class SetOptional(Frozen):
+    op: Literal["set_optional"]
+    node: str
+    optional: bool
+
+
+class SetFallback(Frozen):
+    """`node` then runs only if the other has failed. None makes it an ordinary node again."""
+
+    op: Literal["set_fallback"]
+    node: str
+    instead_of: str | None
+
+
+class SetLoop(Frozen):
+    """Does the node for every row of its list, up to the limit. None: for the shown row alone."""
+
+    op: Literal["set_loop"]
+    node: str
+    limit: Annotated[int, Field(ge=1, le=MOST_ROWS)] | None
+
+
 Edit = Annotated[
     AddNode
     | DeleteNode
@@ -174,6 +203,10 @@ Edit = Annotated[
     | MakeParameter
     | FixParameter
     | SetDefault
-    | RenameParameter,
+    | RenameParameter
+    | SetConditions
+    | SetOptional
+    | SetFallback
+    | SetLoop,
     Field(discriminator="op"),
 ]

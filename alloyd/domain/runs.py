@@ -45,9 +45,18 @@ class StepDone(Frozen):
     """What differed from the demonstration: a skipped step, a healed target, a ranked result."""
 
 
+class RowFinished(Frozen):
+    """One turn of a loop."""
+
+    node: str
+    row: str
+    status: Outcome | Literal["skipped"]
+    reason: str | None = None
+
+
 class NodeFinished(Frozen):
     node: str
-    status: Outcome
+    status: Outcome | Literal["skipped"]
     outputs: dict[str, str] = {}
     reason: str | None = None
     step: str | None = None
@@ -63,5 +72,5 @@ class RunFinished(Frozen):
     """What differed from the demonstration."""
 
 
-Progress = NodeStarted | CommitSent | StepDone | NodeFinished
-EVENTS = (RunStarted, NodeStarted, CommitSent, StepDone, NodeFinished, RunFinished)
+Progress = NodeStarted | CommitSent | StepDone | RowFinished | NodeFinished
+EVENTS = (RunStarted, NodeStarted, CommitSent, StepDone, RowFinished, NodeFinished, RunFinished)

@@ -2,6 +2,7 @@
 
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import Text, Values, outline
+from alloyd.domain.workflows import Node, Workflow
 
 _LONGEST = 60
 _KINDS = {
@@ -34,6 +35,17 @@ def aim_words(aim: Aim, values: Values, by_label: bool = False) -> str:
     )
     row = ", ".join(_filled(cell.text, values) for cell in aim.row)
     return f"{words} for {quoted(row)}" if row and row != called else words
+
+
+def flow_words(node: Node, workflow: Workflow) -> list[str]:
+    """When the node runs and how often, if not simply once."""
+    names = {each.id: each.name for each in workflow.nodes}
+    return [
+        *([f"For every row, up to {node.loop.limit}"] if node.loop else []),
+        *(f"Only if {each.words()}" for each in node.when),
+        *([f"If {quoted(names.get(node.instead_of, ''))} fails"] if node.instead_of else []),
+        *(["Optional"] if node.optional else []),
+    ]
 
 
 def step_words(step: Step, values: Values | None = None) -> str:

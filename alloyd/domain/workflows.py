@@ -6,6 +6,7 @@ from typing import Literal
 
 from alloyd.domain.actions import SecretKind
 from alloyd.domain.base import Frozen
+from alloyd.domain.flow import Condition, Loop
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Text
 
@@ -43,6 +44,24 @@ class Node(Frozen):
     steps: tuple[Step, ...] = ()
     start: Text = ()
     """Where to open a tab when the node cannot continue in that of a node before it."""
+    when: tuple[Condition, ...] = ()
+    """Unless all hold it is skipped, and so is what waits for it. In a loop, the row is."""
+    optional: bool = False
+    """The run goes on if it is skipped, or fails before it has sent a change."""
+    instead_of: str | None = None
+    """It runs only if that node has failed before sending a change."""
+    loop: Loop | None = None
+
+    def outputs(self) -> list[str]:
+        looped = [self.loop.item, self.loop.table] if self.loop else []
+        return [*(name for step in self.steps for name in step.outputs()), *looped]
+
+    def body(self) -> tuple[Step, ...]:
+        """The steps that its loop repeats."""
+        for place, step in enumerate(self.steps):
+            if self.loop and step.aim and any(r.name == self.loop.item for r in step.references()):
+                return self.steps[place:]
+        return ()
 
 
 class Workflow(Frozen):

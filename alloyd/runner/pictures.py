@@ -9,10 +9,15 @@ from alloyd.browser.tab import Tab
 class Pictures:
     def __init__(self, keep: Callable[[str, str, bytes], Awaitable[None]] | None) -> None:
         self._keep = keep
+        self._pictured: set[str] = set()
         self._taking: set[asyncio.Task[None]] = set()
 
     def take(self, tab: Tab, node: str, step: str) -> None:
-        if self._keep:
+        # Of a loop, whose steps' ids end in "@" and the row, only the first turn is pictured.
+        shown, in_loop, _ = step.partition("@")
+        if self._keep and not (in_loop and shown in self._pictured):
+            self._pictured.add(shown)
+            step = shown
             task = asyncio.create_task(self._take(tab, node, step))
             self._taking.add(task)
             task.add_done_callback(self._taking.discard)

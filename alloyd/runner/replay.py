@@ -41,6 +41,7 @@ class Replay:
     outputs: dict[str, str] = field(default_factory=dict)
     sent: set[str] = field(default_factory=set)
     """The ids of the commits that have been sent."""
+    has_failed: bool = False
     _entries: Entries = field(default_factory=Entries)
     _absent_banners: list[Step] = field(default_factory=list)
 
@@ -226,6 +227,7 @@ class Replay:
     async def _read(self, tab: Tab, step: Step) -> str | None:
         assert step.saves
         moment = await tab.rest(_REST_BEFORE_READING_SECONDS)
+        self.scope.languages[step.saves] = moment.view.language if moment else ""
         if step.aim is None:
             if moment and moment.view.password and not any(s.signs_in for s in self.node.steps):
                 raise SignedOutError(host(step.site))

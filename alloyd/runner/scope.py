@@ -30,6 +30,8 @@ class Scope:
     """With the one-time codes that a person has given since the start."""
     gate: Gate
     notes: list[str] = field(default_factory=list)
+    languages: dict[str, str] = field(default_factory=dict)
+    """By output, that of the page which it was read from."""
     repairs: list[Step] = field(default_factory=list)
 
     def address(self, text: Text) -> str:

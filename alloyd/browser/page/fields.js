@@ -57,6 +57,11 @@ function mainText() {
   return main ? contentOf(main).slice(0, LONGEST_PAGE_TEXT) : "";
 }
 
+function pageText() {
+  const shadowed = allRoots().flatMap((root) => (root === document ? [] : [...root.children]));
+  return [document.body, ...shadowed.filter(isShown)].map(contentOf).join("\n");
+}
+
 /** @param {HTMLSelectElement} list */
 function optionsOf(list) {
   return [...list.options].map((option) => (option.disabled ? null : oneLine(option.label)));

@@ -134,6 +134,7 @@ function state() {
   return {
     document: documentId,
     url: location.href,
+    language: document.documentElement?.lang ?? "",
     ready: (hasLoaded || now - parsedAt > SLOW_LOAD_MS) && now - leftAt > LEAVING_MS,
     still_ms: now - Math.max(lastChange, lastMark),
     reacted: lastChange > lastMark,

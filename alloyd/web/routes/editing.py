@@ -7,7 +7,9 @@ from pydantic import Field
 from alloyd.compiler.compare import Difference, differences
 from alloyd.compiler.describe import TOOLS
 from alloyd.domain.base import Frozen
+from alloyd.domain.conditions import condition_in
 from alloyd.domain.edits import Edit
+from alloyd.domain.flow import Condition
 from alloyd.services.container import Services
 from alloyd.services.plans import LONGEST_ASK
 from alloyd.web.route import Named, Nothing, Route
@@ -28,6 +30,10 @@ class EditRequest(Based):
 
 class Adapt(Based):
     text: Annotated[str, Field(max_length=LONGEST_ASK)]
+
+
+class Sentence(Frozen):
+    text: str
 
 
 class Preview(Frozen):
@@ -56,6 +62,11 @@ async def adapt(services: Services, request: Adapt) -> Shown:
     return await shown(services, saved)
 
 
+async def condition(_: Services, request: Sentence) -> Condition:
+    """Reads a condition such as "price below 900", for use in an edit."""
+    return condition_in(request.text)
+
+
 async def tools(_: Services, __: Nothing) -> list[str]:
     """The tools that a node can be given."""
     return list(TOOLS.values())
@@ -65,5 +76,6 @@ ROUTES = (
     Route("POST", "/workflows/{name}/edits", EditRequest, Shown, edit),
     Route("POST", "/workflows/{name}/adapt/preview", Adapt, Preview, preview),
     Route("POST", "/workflows/{name}/adapt", Adapt, Shown, adapt),
+    Route("POST", "/conditions", Sentence, Condition, condition),
     Route("GET", "/tools", Nothing, list[str], tools),
 )

@@ -1,9 +1,10 @@
 """Workflows, to read."""
 
+from alloyd.compiler.loops import shape_of
 from alloyd.domain import history
 from alloyd.domain.base import Frozen
 from alloyd.domain.edits_literals import literals
-from alloyd.domain.wording import step_words
+from alloyd.domain.wording import flow_words, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.services.container import Services
 from alloyd.services.plans import Commit
@@ -36,6 +37,10 @@ class Drawn(Frozen):
     literals: dict[str, list[str]]
     """By step id, its fixed texts that can be made a parameter."""
     changing: list[Commit]
+    flow: dict[str, list[str]]
+    """By node id, when it runs and how often, in plain words."""
+    loopable: list[str]
+    """The nodes that were shown on a row of a list, and could be done for every row."""
 
 
 class Shown(Drawn, Listed):
@@ -71,6 +76,8 @@ def drawn(workflow: Workflow) -> Drawn:
         warnings=workflow.warnings,
         words={node.id: [step_words(step) for step in node.steps] for node in nodes},
         literals={step.id: literals(step) for step in workflow.steps()},
+        flow={node.id: flow_words(node, workflow) for node in nodes},
+        loopable=[node.id for node in nodes if shape_of(node)],
         changing=[
             Commit(site=step.site, node=node.name, words=step_words(step))
             for node in nodes

@@ -1,0 +1,84 @@
+"""Whether a value meets a condition, and conditions written as a few words."""
+
+import operator
+import re
+from collections.abc import Callable
+from datetime import date
+from itertools import product
+from typing import Any
+
+from alloyd.domain.flow import Condition, Test
+from alloyd.domain.meaning import plain, whole
+from alloyd.domain.quantities import dates_in, numbers_in
+from alloyd.domain.wording import quoted
+from alloyd.errors import UsageError
+
+_ORDERS: dict[Test, Callable[[Any, Any], bool]] = {
+    "is below": operator.lt,
+    "is at most": operator.le,
+    "is above": operator.gt,
+    "is at least": operator.ge,
+    "is before": operator.lt,
+    "is after": operator.gt,
+}
+_SPELLINGS: dict[Test, str] = {
+    "is at most": "at most|no more than|<=",
+    "is at least": "at least|no less than|>=",
+    "is below": "below|under|less than|<",
+    "is above": "above|over|more than|greater than|>",
+    "is before": "before|earlier than",
+    "is after": "after|later than",
+    "does not contain": "does not (?:contain|show|say)|doesn't (?:contain|show|say)|lacks",
+    "contains": "contains|shows|says",
+    "is not": "is not|isn't|!=",
+    "is": "is|equals|==?",
+}
+
+
+class UndecidedError(UsageError):
+    """The text can be read in ways that give different answers, or in none."""
+
+
+def is_met(condition: Condition, text: str, today: date, language: str = "") -> bool:
+    test, (found, wanted) = condition.test, (plain(t).casefold() for t in (text, condition.value))
+    if test in ("contains", "does not contain"):
+        # Whole words, so that "paid" is not found in "unpaid".
+        return bool(whole(wanted).search(found)) == (test == "contains")
+    if test in ("is", "is not"):
+        is_amount = re.fullmatch(r"-?[1-9][\d.]*|0(\.\d+)?", wanted) and not re.search(
+            r"\w-", found
+        )
+        is_same = found == wanted or bool(is_amount and _is_same_amount(text, wanted, language))
+        return is_same == (test == "is")
+    is_date = test in ("is before", "is after")
+    sides: list[set[Any]] = [
+        dates_in(each, today, code) if is_date else numbers_in(each, code)
+        for each, code in ((text, language), (condition.value, "" if is_date else "en"))
+    ]
+    answers = {_ORDERS[test](*pair) for pair in product(*sides)}
+    if len(answers) != 1:
+        unread = condition.value if sides[0] and len(sides[1]) != 1 else text
+        kind = "date" if is_date else "number"
+        how = "can be read in two ways" if answers else f"is not one {kind}"
+        raise UndecidedError(f"it is not known whether {condition.words()}: {quoted(unread)} {how}")
+    return answers.pop()
+
+
+def _is_same_amount(text: str, wanted: str, language: str) -> bool:
+    has_no_words = not re.search(r"[^\W\d]{4}|[^\W\d]\d", text)
+    return has_no_words and set() != numbers_in(text, language) == numbers_in(wanted, "en")
+
+
+def condition_in(sentence: str) -> Condition:
+    """Reads "price below 900" or "the page shows Sold out"."""
+    found = []
+    for test, spellings in _SPELLINGS.items():
+        pattern = rf"\s*(?:(?<=\s)is\s+)?(?:(?<=\s)|(?=[<>=!]))(?:{spellings})(?:\s+|(?<=[<>=]))"
+        if match := re.search(pattern, sentence, re.IGNORECASE):
+            found.append((match, test))
+    if not found or len(sentence) > 500:
+        raise UsageError(f"{quoted(sentence)} is no condition; write one like: price below 900.")
+    match, test = min(found, key=lambda each: each[0].start())
+    subject = re.sub(r"(?i)^(if\s+)?(the\s+)?", "", sentence[: match.start()].strip()).strip("‹›")
+    value = sentence[match.end() :].strip().strip('"“”')
+    return Condition(subject=None if subject.lower() == "page" else subject, test=test, value=value)

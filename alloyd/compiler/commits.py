@@ -15,7 +15,15 @@ from alloyd.domain.traffic import family, kind_of, may_change, only_measures, on
 _PASSIVE = ("navigate", "back", "select", "hover")
 _BACKGROUND_AFTER = 3
 _MOST_SIGN_IN_FIELDS = 3
-_NEUTRAL = ([], ["submit"], ["next"], ["continue"], ["go"], ["ok"], ["weiter"])
+_NEUTRAL: tuple[list[str], ...] = (
+    [],
+    ["submit"],
+    ["next"],
+    ["continue"],
+    ["go"],
+    ["ok"],
+    ["weiter"],
+)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def set_loop(workflow: Workflow, edit: edits.SetLoop) -> Edited:
 def flow_faults(node: Node, workflow: Workflow, ancestors: set[str]) -> Iterator[str]:
     name = quoted(node.name)
     if node.instead_of is not None and node.instead_of not in node.after:
-        yield f"{name} is a fallback, so it has to wait for its node; make it an ordinary one first."
+        yield f"{name} is a fallback, so it must wait for its node; make it an ordinary one first."
     if node.loop and not node.body():
         yield f"{name} repeats for every row, but no step uses the row; make it run once first."
     known = {each.name for each in workflow.parameters if each.kind != "secret"}

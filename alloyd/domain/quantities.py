@@ -10,6 +10,7 @@ from alloyd.domain.meaning import plain
 
 _NUMBER = re.compile(r"\d+(?:[ '’]\d{3}(?!\d))*(?:[.,]\d+)*|[.,]\d+")
 _CURRENCY = re.compile(r"\b([A-Z]{3}|kr|zł|Kč|Ft)\b")
+_MINUS = re.compile(r"(^|\W|\b(EUR|USD|GBP|CHF))-(\W|[A-Z]{3})?\s?$")
 _RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
@@ -20,7 +21,7 @@ def numbers_in(text: str, language: str = "") -> set[Decimal]:
     if len(found) != 1:
         return set()
     before, after = text[: found[0].start()], text[found[0].end() :]
-    is_negative = re.search(r"(?<!\w)-\W?\s?$", before) or re.fullmatch(r"\(\W*\)", before + after)
+    is_negative = _MINUS.search(before) or re.fullmatch(r"\(\W*\)", before + after)
     is_money = _CURRENCY.search(text) or any(unicodedata.category(each) == "Sc" for each in text)
     digits = re.sub(r"[ '’]", "", found[0][0])
     marks = _decimal_marks(digits, language, is_money=bool(is_money))

@@ -103,8 +103,8 @@ def test_a_chosen_file_reaches_the_site_whole(context, shared_daemon):
     try:
         site = Site(servers)
         site.pages["/"] = """<main><label>Sheet <input type=file
-            onchange="size.textContent = `${files[0].name} has ${files[0].size} bytes`"></label>
-            <p id=size></p></main>"""
+            onchange="said.textContent = `${files[0].name} has ${files[0].size} bytes`"></label>
+            <p id=said></p></main>"""
         origin, sheet = site.url(""), {"kind": "parameter", "name": "sheet"}
         steps = [
             step("open", "navigate", origin, site.url()),

@@ -37,7 +37,8 @@ def run(page, **values):
     press(page, "Approve and run")
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.get_by_role("button", name="Run again")).to_be_visible()
-    expect(page.get_by_role("tabpanel").get_by_role("status")).to_have_text("Succeeded", timeout=1)
+    panel = page.get_by_role("tabpanel")
+    assert panel.get_by_role("status").inner_text() == "Succeeded", panel.inner_text()
 
 
 @pytest.mark.parametrize(("size", "theme"), [(TAB, "light"), (PANEL, "dark")], ids=["tab", "panel"])
@@ -63,7 +64,7 @@ def test_a_task_is_shown_reshaped_run_adapted_and_rewound(daemon, tmp_path, size
             run(page, Company="Pine Marten Tea", Email="hi@marten.example", Password=PASSWORD)
 
         shop.goto(f"{url}/customers")
-        for company, city in {"Kestrel": "Tokyo", "Otter": "Paris", "Marten": "Tokyo"}.items():
+        for company, city in {"Kestrel": "Tokyo", "Creek": "Paris", "Marten": "Tokyo"}.items():
             expect(shop.get_by_role("row", name=company)).to_contain_text(city)
 
 
@@ -103,16 +104,16 @@ def record_one_again(page, shop, daemon, url):
     before = saved(daemon, NAME)
     choose(page, "Change this node", "Record it again")
     expect(page.get_by_text("The other nodes stay.")).to_be_visible()
-    read_an_amount(shop, f"{url}/invoices?page=2")
+    read_an_amount(shop, f"{url}/invoices?page=1")
     tab(page, "Steps")
-    expect(steps(page).filter(has_text="page=2")).to_be_attached()
+    expect(steps(page).filter(has_text="page=1")).to_be_attached()
     assert serious_faults(page) == []
     press(page, "Finish")
     expect(page.get_by_label("Adapt this workflow")).to_be_visible()
     after = saved(daemon, NAME)
     assert after["nodes"][:2] == before["nodes"][:2]
     assert after["nodes"][2]["after"] == before["nodes"][2]["after"]
-    assert "page=2" in after["words"][after["nodes"][2]["id"]][0]
+    assert "page=1" in after["words"][after["nodes"][2]["id"]][0]
 
 
 def adapt(page):

@@ -123,7 +123,8 @@ function Growing({ draft, reload }: { draft: Draft; reload: () => void }) {
           <div className="wf-bar">
             <span className="wf-live" data-paused={paused} />
             <p className="grow clip" role="status">
-              <strong>{paused ? "Paused" : "Recording"}</strong>{" "}
+              <strong>{paused ? "Paused" : "Recording"}</strong>
+              {" · "}
               <span className="muted">
                 {paused ? "What you do now is left out" : anew ? anew.name : count(steps, "step")}
               </span>

@@ -7,9 +7,7 @@ export function Words({ children }: { children: string }) {
   return children
     .replace(/“(‹[^‹›]*›)”/g, "$1")
     .split(MARK)
-    .map((part, place) => (
-      <Fragment key={place}>{place % 2 ? <var>{part}</var> : part}</Fragment>
-    ));
+    .map((part, place) => <Fragment key={place}>{place % 2 ? <var>{part}</var> : part}</Fragment>);
 }
 
 export const filled = (text: string, values: Map<string, string>) =>

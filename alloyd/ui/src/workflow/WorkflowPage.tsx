@@ -32,7 +32,7 @@ import { useChanges, useNamed } from "./useSaved";
 
 export function WorkflowPage({ name }: { name: string }) {
   const { data, error, reload } = useNamed(name);
-  if (data) return <Opened key={data.id} asked={data} />;
+  if (data) return <Opened key={`${data.id} ${linkedRun()}`} asked={data} />;
   const back = <LinkButton href={href()}>Go to your workflows</LinkButton>;
   return (
     <Page title={name} fill>

@@ -7,7 +7,7 @@ import { Check } from "../Check";
 import { type RunWish, useDesk } from "../desk";
 import { host, label } from "../Words";
 import { Changes, Pairs } from "./Changes";
-import { upload } from "./files";
+import { upload, withFileNames } from "./files";
 
 type Props = { wish: RunWish; onClose: () => void };
 type Ready = { plan: Planned; values: Record<string, string>; shown: Record<string, string> };
@@ -56,11 +56,11 @@ function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: stri
   const { run, busy, error } = useAction(async (form: FormData) => {
     if (ready) return start(ready.values, true);
     discard(unused.current);
-    const { values, files } = await given(flow, form, unused.current);
+    const values = await given(flow, form, unused.current);
     const plan = await post("/workflows/{name}/plan", { ...which, values });
     if (plan.missing.length) throw new Error(`${label(plan.missing[0].name)} needs a value.`);
     if (!plan.commits.length && !isStrange) return start(values, false);
-    setReady({ plan, values, shown: { ...plan.values, ...files } });
+    setReady({ plan, values, shown: withFileNames(plan.values, flow.parameters) });
   });
 
   const asks = flow.commits || isStrange;
@@ -171,7 +171,6 @@ function Entry({
 /** Sends the form's files, noting each in `sent`, and stores the secrets that are to be kept. */
 async function given(flow: Shown, form: FormData, sent: string[]) {
   const values: Record<string, string> = {};
-  const files: Record<string, string> = {};
   for (const { name, kind } of flow.parameters) {
     const entries = form.getAll(`value ${name}`);
     const chosen = entries.filter((each): each is File => each instanceof File && !!each.name);
@@ -181,14 +180,13 @@ async function given(flow: Shown, form: FormData, sent: string[]) {
       sent.push(id);
       paths.push(path);
     }
-    if (chosen.length) files[name] = chosen.map((file) => file.name).join("\n");
     const value = kind === "file" ? paths.join("\n") : String(entries[0]);
     if (value || kind === "text" || kind === "choice") values[name] = value;
     if (value && form.has(`keep ${name}`)) {
       await post("/workflows/{name}/secrets", { name: flow.id, parameter: name, value });
     }
   }
-  return { values, files };
+  return values;
 }
 
 /** One that cannot be removed now is removed by the daemon within the hour. */

@@ -6,7 +6,7 @@ import { useDesk } from "../desk";
 import { SUMMARY } from "../editing";
 import { Section } from "../Side";
 import { Pairs } from "./Changes";
-import { download } from "./files";
+import { download, withFileNames } from "./files";
 import { RunNode } from "./RunNode";
 import { Trouble } from "./Trouble";
 
@@ -54,6 +54,7 @@ function Heading({ run }: { run: RunDetail }) {
 }
 
 function Findings({ run }: { run: RunDetail }) {
+  const { flow } = useDesk();
   const nodes = run.nodes.filter((node) => node.id !== SUMMARY);
   return (
     <>
@@ -85,7 +86,7 @@ function Findings({ run }: { run: RunDetail }) {
       ))}
       {Object.keys(run.values).length > 0 && (
         <Section title="Values">
-          <Pairs values={run.values} />
+          <Pairs values={withFileNames(run.values, flow.parameters)} />
         </Section>
       )}
     </>

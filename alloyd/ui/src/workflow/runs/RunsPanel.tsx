@@ -3,10 +3,11 @@ import { ago, Button, Empty, Loaded, moment } from "../../kit";
 import { useDesk } from "../desk";
 import { StatusMark } from "../StatusMark";
 import { label } from "../Words";
+import { withFileNames } from "./files";
 import { RunView } from "./RunView";
 
 export function RunsPanel() {
-  const { runs, runId, showRun, askToRun } = useDesk();
+  const { flow, runs, runId, showRun, askToRun } = useDesk();
   if (runId) return <RunView key={runId} />;
   const first = (
     <Button icon={Play} onClick={() => askToRun()}>
@@ -24,7 +25,8 @@ export function RunsPanel() {
                   <StatusMark status={status} />
                   <span className="grow">
                     <span className="clip">
-                      {Object.values(values).join(" · ") || label(status)}
+                      {Object.values(withFileNames(values, flow.parameters)).join(" · ") ||
+                        label(status)}
                     </span>
                     <span className="hint" title={moment(started)}>
                       {label(status)} · {ago(started)}

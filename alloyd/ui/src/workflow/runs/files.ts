@@ -1,7 +1,7 @@
 // Files travel in parts, in base64, since a request's body is at most 1 MB.
 
 import { post, stream } from "../../api";
-import type { Upload } from "../../api/generated/answers";
+import type { Parameter, Upload } from "../../api/generated/answers";
 import { saveFile } from "../../kit";
 
 const PART_BYTES = 512 * 1024;
@@ -23,4 +23,11 @@ export async function download(id: string, name: string) {
     parts.push(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));
   }
   saveFile(name, new Blob(parts));
+}
+
+/** A run's values, with each file by its name alone. */
+export function withFileNames(values: Record<string, string>, parameters: Parameter[]) {
+  const files = parameters.filter(({ kind, name }) => kind === "file" && name in values);
+  const named = files.map(({ name }) => [name, values[name].replace(/^.*[/\\]/gm, "")]);
+  return { ...values, ...Object.fromEntries(named) } as Record<string, string>;
 }

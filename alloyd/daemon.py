@@ -30,6 +30,7 @@ from alloyd.services.library import Library
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.services.login_pages import LoginPages
 from alloyd.services.logins import Logins
+from alloyd.services.models import Models
 from alloyd.services.pairing import pair
 from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
@@ -123,6 +124,8 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             # The redactor is replaced whenever the user's patterns change.
             return capture.redactor.text(text)
 
+        models = Models(store, feed, mask)
+        await models.load()
         inputs = RunInputs(logins, pictures, Repairs(workflows, capture), uploads, downloads, mask)
         runs = Runs(store, workflows, vault, browsers, feed, inputs)
         choices = Choices(store, capture, feed)
@@ -147,6 +150,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             downloads=downloads,
             editor=Editor(workflows, vault, mask),
             library=Library(workflows),
+            models=models,
         )
         async with chores(services):
             yield services

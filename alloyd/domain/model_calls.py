@@ -1,5 +1,6 @@
 """Which model is asked, and the record of each request that was sent to it."""
 
+import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -17,7 +18,14 @@ class Endpoint(Frozen):
 
     @property
     def host(self) -> str:
-        return urlsplit(self.url).hostname or ""
+        """Empty if `url` is no web address, or holds a password or a query."""
+        try:
+            parts = urlsplit(self.url)
+            is_web = parts.scheme in ("http", "https") and parts.port != 0
+        except ValueError:
+            return ""
+        is_plain = self.url.isprintable() and not re.search(r"[\s@?#]", self.url)
+        return (parts.hostname or "") if is_web and is_plain else ""
 
     @property
     def is_local(self) -> bool:

@@ -94,6 +94,8 @@ class Model:
         self, purpose: str, system: str, user: str, answer: type[Answer], *, longest: int = 400
     ) -> Answer:
         """`longest` is in tokens. When `user` exceeds the context, its middle is cut out."""
+        if not self.endpoint.host:
+            raise ModelError("OPENAI_BASE_URL is no plain web address; correct it and restart.")
         # Scrubbed before it is cut: half a secret would no longer be recognized.
         system, user, shape = self._clean(system), self._clean(user), Shape(answer, self._clean)
         faults = concessions = 0

@@ -10,6 +10,7 @@ from alloyd.services.forgetting import Forgetting
 from alloyd.services.library import Library
 from alloyd.services.login_pages import LoginPages
 from alloyd.services.logins import Logins
+from alloyd.services.models import Models
 from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
@@ -38,3 +39,4 @@ class Services:
     downloads: Downloads
     editor: Editor
     library: Library
+    models: Models

@@ -22,6 +22,8 @@ class Gate:
         self.held: list[Request] = []
         self.signing_in = 0
         """How many sign-ins are under way. One goes through hosts that no step names."""
+        self.approved = False
+        """An approved change is under way."""
         self._allowed = {kind_of(each) for step in steps for each in step.expect.reads}
 
     async def close(self, where: BrowserContext | Page) -> None:
@@ -34,7 +36,7 @@ class Gate:
         request = described(route.request)
         is_read = only_reads(request) or only_asks(request) or kind_of(request) in self._allowed
         with suppress(Error):
-            if is_read or self.signing_in:
+            if is_read or self.signing_in or self.approved:
                 await route.fallback()
                 return
             self.held += [] if only_measures(request) else [request]

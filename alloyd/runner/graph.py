@@ -10,6 +10,7 @@ from alloyd.browser.launch import Browsers
 from alloyd.browser.session import Session
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
+from alloyd.runner.agent.think import written_summary
 from alloyd.runner.inputs import Inputs
 from alloyd.runner.nodes import run_node
 from alloyd.runner.pictures import Pictures
@@ -79,16 +80,17 @@ class _Graph:
         # Once any node has stopped no other begins, though one under way may finish.
         if all(end.status == "succeeded" for end in self._finished.values()):
             await self._scope.report(NodeStarted(node=node.id))
-            end = self._summary() if node.id == SUMMARY else await self._work(node)
+            end = await (self._summary() if node.id == SUMMARY else self._work(node))
             self._finished[node.id] = end
             await self._scope.report(end)
         self._ended[node.id].set()
 
     async def _work(self, node: Node) -> NodeFinished:
         self._tabs.begin(node)
-        return await run_node(node, self._scope, self._tabs)
+        return await run_node(node, self._scope, self._tabs, self._finished)
 
-    def _summary(self) -> NodeFinished:
+    async def _summary(self) -> NodeFinished:
         scope = self._scope
         result = scope.safe(plain_summary(scope.workflow, self._finished, scope.values))
+        result = await written_summary(scope, self._finished, result)
         return NodeFinished(node=SUMMARY, status="succeeded", outputs={"result": result})

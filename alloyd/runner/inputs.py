@@ -13,6 +13,11 @@ from alloyd.domain.steps import Step
 if TYPE_CHECKING:
     from playwright.async_api import StorageState
 
+    from alloyd.llm.client import Model
+
+DETOUR = "before-"
+"""A repair whose id is this and a step's id is a new step, to stand before that one."""
+
 
 @dataclass(frozen=True)
 class Earlier:
@@ -44,3 +49,5 @@ class Inputs:
     rehearse: bool = False
     """Nothing is changed: each node stops before its first commit."""
     earlier: Earlier = Earlier()
+    model: Model | None = None
+    """For agent and think nodes, repairs and the summary."""

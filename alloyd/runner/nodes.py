@@ -1,12 +1,16 @@
 """Runs one node, with a person's help if it needs one, and says in a sentence why it stopped."""
 
+from collections.abc import Mapping
+
 from playwright.async_api import Error
 
-from alloyd.browser.stop import CaptchaError, SignedOutError, StopError
+from alloyd.browser.stop import CaptchaError, NotFoundError, SignedOutError, StopError
 from alloyd.domain.runs import NodeFinished, Question
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
+from alloyd.runner.agent.node import by_model
+from alloyd.runner.agent.repair import repair
 from alloyd.runner.replay import Replay
 from alloyd.runner.scope import Scope
 from alloyd.runner.summary import titled
@@ -15,7 +19,9 @@ from alloyd.runner.tabs import Tabs
 _MOST_QUESTIONS = 3
 
 
-async def run_node(node: Node, scope: Scope, tabs: Tabs) -> NodeFinished:
+async def run_node(
+    node: Node, scope: Scope, tabs: Tabs, finished: Mapping[str, NodeFinished]
+) -> NodeFinished:
     earlier = scope.inputs.earlier.nodes.get(node.id)
     if earlier is not None and not any(step.signs_in for step in node.steps):
         # What was redacted when it was stored is gone, and a step that needs it says so.
@@ -23,8 +29,7 @@ async def run_node(node: Node, scope: Scope, tabs: Tabs) -> NodeFinished:
         tabs.leave(node)
         return NodeFinished(node=node.id, status="succeeded", outputs=dict(earlier))
     if node.mode != "replay":
-        reason = f"{quoted(node.name)} needs a model; choose one, or record its steps."
-        return NodeFinished(node=node.id, status="failed", reason=reason)
+        return await by_model(Replay(node, scope, tabs), finished, _do)
     return await _replayed(Replay(node, scope, tabs))
 
 
@@ -61,6 +66,15 @@ async def _after(replay: Replay, place: int) -> int:
     step, scope = replay.node.steps[place], replay.scope
     if step.id in scope.inputs.earlier.commits or step.id in replay.sent:
         return place + 1
+    try:
+        await _do(replay, step)
+    except NotFoundError as stop:
+        await repair(replay, step, stop, _do)
+    return place + 1
+
+
+async def _do(replay: Replay, step: Step) -> None:
+    scope = replay.scope
     await _have_values(replay, step)
     scope.gate.signing_in += step.signs_in
     try:
@@ -73,7 +87,6 @@ async def _after(replay: Replay, place: int) -> int:
         raise StopError("the browser or its page was lost; run it again") from None
     finally:
         scope.gate.signing_in -= step.signs_in
-    return place + 1
 
 
 async def _have_values(replay: Replay, step: Step) -> None:

@@ -1,7 +1,7 @@
 """Saves the targets that a successful run found in a changed page, as one edit."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from alloyd.compiler.redact import Redactor
 from alloyd.domain.actions import Action
@@ -10,6 +10,7 @@ from alloyd.domain.steps import Step
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError
+from alloyd.runner.inputs import DETOUR
 from alloyd.services.capture import Capture
 from alloyd.services.workflows import Saved, Workflows
 
@@ -32,15 +33,22 @@ class Repairs:
         clean = [_redacted(step, redactor) for step in found if not _quotes(step, secrets)]
         if not (steps := worth_saving(clean, ran.workflow, latest)):
             return
-        nodes = tuple(
-            node.but(steps=tuple(steps.get(step.id, step) for step in node.steps))
-            for node in latest.workflow.nodes
-        )
-        summary = _summary([step for step in ran.workflow.steps() if step.id in steps])
+        summary = _summary([s for s in ran.workflow.steps() if {s.id, DETOUR + s.id} & {*steps}])
         try:
-            await self._workflows.save(latest, latest.workflow.but(nodes=nodes), "repair", summary)
+            await self._workflows.save(latest, repaired(latest.workflow, steps), "repair", summary)
         except AlloyError as error:
             log.warning("A repair was not saved: %s", error)
+
+
+def repaired(workflow: Workflow, steps: Mapping[str, Step]) -> Workflow:
+    def instead(step: Step) -> list[Step]:
+        return [*filter(None, [steps.get(DETOUR + step.id)]), steps.get(step.id, step)]
+
+    nodes = (
+        node.but(steps=tuple(new for step in node.steps for new in instead(step)))
+        for node in workflow.nodes
+    )
+    return workflow.but(nodes=tuple(nodes))
 
 
 def worth_saving(found: Sequence[Step], ran: Workflow, latest: Saved) -> dict[str, Step]:
@@ -51,11 +59,12 @@ def worth_saving(found: Sequence[Step], ran: Workflow, latest: Saved) -> dict[st
     then = {step.id: step for step in ran.steps()}
     now = {step.id: step for step in latest.workflow.steps()}
     tried = _repaired_looks(latest.changes)
+    unchanged = {id_ for id_, step in now.items() if step == then.get(id_)}
+    open_to_repair = unchanged | ({DETOUR + id_ for id_ in unchanged} - now.keys())
     return {
         step.id: step
         for step in found
-        if step.id in now and now[step.id] == then.get(step.id)
-        if step != now[step.id] and _look(step) not in tried
+        if step.id in open_to_repair and step != now.get(step.id) and _look(step) not in tried
     }
 
 
@@ -80,14 +89,15 @@ def _repaired_looks(changes: Sequence[Changed]) -> set[tuple[str, ...]]:
 
 
 def _quotes(step: Step, secrets: Collection[str]) -> bool:
-    return any(repr(secret)[1:-1] in repr(step.aim) for secret in secrets)
+    return any(repr(secret)[1:-1] in repr((step.aim, step.expect.url)) for secret in secrets)
 
 
 def _redacted(step: Step, redactor: Redactor) -> Step:
     """The target comes straight from a page, so it is treated as capture would treat it."""
     assert step.aim
     seen = Action(id="", at=0, kind="click", tab=0, url="", target=step.aim.target)
-    return step.but(aim=step.aim.but(target=redactor.action(seen).target))
+    expect = step.expect.but(url=step.expect.url and redactor.text(step.expect.url))
+    return step.but(aim=step.aim.but(target=redactor.action(seen).target), expect=expect)
 
 
 def _summary(steps: Sequence[Step]) -> str:

@@ -13,6 +13,7 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     nextOpener,
     nextPage,
     optionsOf,
+    outline,
     pageText,
     rows,
     readyForKeys,

@@ -1,0 +1,68 @@
+"""A page as an agent may know it: its controls and texts, never what its fields hold."""
+
+import asyncio
+from collections.abc import Callable
+
+from playwright.async_api import Error
+from pydantic import TypeAdapter
+
+from alloyd.browser import probe
+from alloyd.browser.probe import Seen
+from alloyd.browser.stop import StopError
+from alloyd.browser.tab import Tab
+from alloyd.domain.actions import SecretKind
+from alloyd.domain.meaning import words
+from alloyd.domain.targets import Target
+from alloyd.domain.wording import quoted
+
+_LONGEST_SECONDS = 20
+_MOST_WORDS = 200
+_MOST_CELLS = 4
+
+
+class Item(Seen):
+    secret: SecretKind | None = None
+    filled: bool = False
+    """A field is not empty, or a box is ticked."""
+    options: tuple[str, ...] = ()
+
+    def target(self) -> Target:
+        return Target(**{key: getattr(self, key) for key in Target.model_fields})
+
+    def called(self) -> str:
+        return self.name or self.label or self.attributes.get("name", "")
+
+    def is_listed(self) -> bool:
+        """It is one record's, so that to pick it is to pick the record."""
+        return bool(self.within and self.within.key and (self.alike > 1 or self.within.column))
+
+    def words(self) -> str:
+        text = quoted(self.called())
+        if self.family == "text" and (term := self.column or self.label):
+            text = f"{quoted(term, 30)}: {text}"
+        if not (self.within and self.is_listed()):
+            return text
+        cells = [cell for cell in self.within.cells if cell != self.name][:_MOST_CELLS]
+        return f"{text} for {quoted(', '.join(cells), 80)}" if cells else text
+
+
+_ITEMS = TypeAdapter(list[Item])
+
+
+async def outline(
+    tab: Tab, task: str, safe: Callable[[str], str], *, texts: bool = False
+) -> list[Item]:
+    """Of the top frame. What `safe` would alter is left out, since a cut secret is not known."""
+    wanted = {"words": list(dict.fromkeys(words(task)))[:_MOST_WORDS], "texts": texts}
+    try:
+        async with asyncio.timeout(_LONGEST_SECONDS):
+            found = await probe.ask_json(tab.page.main_frame, "outline", wanted)
+    except (Error, TimeoutError):
+        raise StopError("the page could not be read; run it again") from None
+    items = [each for each in _ITEMS.validate_json(found) if each.called()]
+    return [each for each in items if all(safe(text) == text for text in _texts(each))]
+
+
+def _texts(item: Item) -> list[str]:
+    cells = item.within.cells if item.within and item.is_listed() else ()
+    return [item.called(), item.label, item.column, *cells, *item.options]

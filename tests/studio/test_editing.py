@@ -70,6 +70,7 @@ def test_the_keyboard_alone_walks_connects_and_deletes(page, shared_daemon, name
     card(page, "Flights").press("ArrowDown")
     page.keyboard.press("Delete")
     expect(cards(page)).to_have_text(["Flights", "Weather", "Summarize"])
+    expect(card(page, "Flights")).to_be_focused()
     assert waits(shared_daemon, name)["Weather"] == {"Flights"}
 
 

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from support.studio import faults_in_every_look
@@ -63,7 +65,7 @@ def test_a_sentence_that_changes_nothing_says_so_and_is_kept(chromium, shared_da
     with trip(chromium, shared_daemon, "Unadapted") as page:
         page.keyboard.press("/")
         page.keyboard.type("Rome instead of Oslo\n")
-        expect(page.get_by_role("alert")).to_contain_text("Oslo")
+        expect(page.get_by_role("alert")).to_have_text(re.compile("^“Oslo”[^`]*$"))
         expect(page.get_by_label("Adapt this workflow")).to_have_value("Rome instead of Oslo")
         assert faults_in_every_look(page) == []
         assert saved(shared_daemon, "Unadapted")["version"] == 1

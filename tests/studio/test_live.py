@@ -27,7 +27,7 @@ def test_a_pause_a_stray_tab_and_a_stray_step_are_left_out(chromium, shared_daem
         expect(cards(page)).to_have_count(3)
 
         press(page, "Pause")
-        expect(page.get_by_text("What you do now is left out")).to_be_visible()
+        expect(page.get_by_text("Nothing is added")).to_be_visible()
         report(daemon, entry("trips.localhost", "private", "Diary"))
         tab(page, "Tabs")
         page.get_by_role("listitem").filter(has_text="news").get_by_role("button").click()

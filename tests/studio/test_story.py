@@ -123,7 +123,6 @@ def adapt(page):
     expect(page.get_by_role("insertion")).to_contain_text(["Paris"])
     assert serious_faults(page) == []
     press(page, "Apply")
-    tab(page, "History")
     expect(card(page, "customer")).to_contain_text("Paris")
 
 
@@ -132,5 +131,7 @@ def rewind(page):
     page.get_by_role("slider", name="Version").press("ArrowLeft")
     expect(page.get_by_role("button", name="Back to the latest version")).to_be_visible()
     assert serious_faults(page) == []
+    expect(card(page, "customer")).to_contain_text("Tokyo")
     press(page, "Rewind to here")
+    expect(page.get_by_role("button", name="Back to the latest version")).to_be_hidden()
     expect(card(page, "customer")).to_contain_text("Tokyo")

@@ -5,6 +5,7 @@ import type { Preview } from "../api/generated/answers";
 import { Button, FormDialog, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
 import { useDesk } from "./desk";
+import { withoutCommands } from "./Words";
 
 export function AdaptBar() {
   const { flow, took } = useDesk();
@@ -56,7 +57,7 @@ export function AdaptBar() {
         )}
         {error && (
           <p className="fault" role="alert">
-            {error}
+            {withoutCommands(error)}
           </p>
         )}
       </form>

@@ -1,5 +1,6 @@
 import type { Difference } from "../api/generated/answers";
 import { count } from "../kit";
+import { Words } from "./Words";
 
 const MOST = 200;
 
@@ -9,7 +10,9 @@ export function Differences({ found }: { found: Difference[] }) {
     <ul className="wf-differences" aria-label="Differences">
       {found.slice(0, MOST).map(({ words, before, after }, place) => (
         <li key={place}>
-          <h3>{words}</h3>
+          <h3>
+            <Words>{words}</Words>
+          </h3>
           {before !== null && <del>{before || "(empty)"}</del>}
           {after !== null && <ins>{after || "(empty)"}</ins>}
         </li>

@@ -126,7 +126,7 @@ function Growing({ draft, reload }: { draft: Draft; reload: () => void }) {
               <strong>{paused ? "Paused" : "Recording"}</strong>
               {" · "}
               <span className="muted">
-                {paused ? "What you do now is left out" : anew ? anew.name : count(steps, "step")}
+                {paused ? "Nothing is added" : anew ? anew.name : count(steps, "step")}
               </span>
             </p>
             <Button icon={paused ? Play : Pause} onClick={toggle}>

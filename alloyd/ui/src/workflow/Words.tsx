@@ -7,7 +7,9 @@ export function Words({ children }: { children: string }) {
   return children
     .replace(/“(‹[^‹›]*›)”/g, "$1")
     .split(MARK)
-    .map((part, place) => <Fragment key={place}>{place % 2 ? <var>{part}</var> : part}</Fragment>);
+    .map((part, place) => (
+      <Fragment key={place}>{place % 2 ? <var className="wf-name">{part}</var> : part}</Fragment>
+    ));
 }
 
 export const filled = (text: string, values: Map<string, string>) =>
@@ -18,3 +20,7 @@ export const host = (site: string) => site.replace(/^\w+:\/\//, "");
 export function label(name: string) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
+
+/** The daemon words a way out for the terminal, where the studio has a button or a list. */
+export const withoutCommands = (text: string) =>
+  text.replace(/ with `alloyd [^`]*`|; `alloyd [^`]*`[^.;]*/g, "");

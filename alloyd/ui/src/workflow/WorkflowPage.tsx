@@ -21,7 +21,7 @@ import { AdaptBar } from "./AdaptBar";
 import { type Desk, DeskContext, type RunWish } from "./desk";
 import { EditingContext } from "./editing";
 import { Canvas } from "./graph/Canvas";
-import { type Card, cardsOf, withRun } from "./graph/cards";
+import { cardsOf, withRun } from "./graph/cards";
 import { usePastGraph } from "./history/usePastGraph";
 import { AddNode } from "./inspector/AddNode";
 import { recordInto } from "./recordInto";
@@ -51,23 +51,27 @@ export function WorkflowPage({ name }: { name: string }) {
 const linkedRun = () => new URLSearchParams(location.hash.split("?")[1]).get("run");
 
 function Opened({ asked }: { asked: Shown }) {
-  const { flow, took, edit, move } = useChanges(asked);
   const [runId, setRunId] = useState(linkedRun() || undefined);
   const [wish, setWish] = useState<RunWish | undefined>(linkedRun() === "" ? {} : undefined);
   const [place, go] = useState<Place>({ tab: runId ? "runs" : "edit", open: !!runId });
   const [chosen, choose] = useState<string>();
   const [scrubbed, showPast] = useState<number>();
+  // Whoever makes a change wants to see it, and not the version that they were looking back at.
+  const { flow, took, edit, move } = useChanges(asked, () => {
+    showPast(undefined);
+    setRunId(undefined);
+  });
 
   const runs = useQuery("/runs", { name: flow.id, limit: 50 }, { topics: ["run"] });
   const watched = runId ?? runs.data?.find((each) => each.status === "running")?.id;
   const run = useQuery("/runs/{id}/detail", watched ? { id: watched } : null, { topics: ["run"] });
   const wanted = { history: scrubbed, runs: runId ? run.data?.version : undefined }[place.tab];
   const past = wanted === flow.version ? undefined : wanted;
-  const graph = usePastGraph(flow.id, past);
+  const graph = usePastGraph(flow, past);
   const drawn = graph?.version ?? flow.version;
   const overlay = place.tab === "runs" || run.data?.status === "running" ? run.data : undefined;
   const cards = useMemo(() => {
-    const plain: Card[] = graph?.nodes ?? cardsOf(flow);
+    const plain = graph?.cards ?? cardsOf(flow);
     return overlay?.version === drawn ? withRun(plain, overlay) : plain;
   }, [flow, graph, overlay, drawn]);
   const selected = cards.find((each) => each.id === chosen)?.id;

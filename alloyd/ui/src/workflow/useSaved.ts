@@ -24,7 +24,7 @@ export function useNamed(name: string): Query<Shown> {
 }
 
 /** Changes go one at a time, each from the version that the one before it gave. */
-export function useChanges(asked: Shown) {
+export function useChanges(asked: Shown, onChanged: () => void) {
   const [answered, setAnswered] = useState(asked);
   const flow = answered.version > asked.version ? answered : asked;
   const latest = useRef(flow);
@@ -36,6 +36,7 @@ export function useChanges(asked: Shown) {
   function took(changed: Shown) {
     latest.current = changed;
     setAnswered(changed);
+    onChanged();
   }
 
   function inTurn(change: (now: Shown) => Promise<Shown | undefined>) {

@@ -32,7 +32,6 @@ const NODE_TYPES = { task: TaskNode };
 const EDGE_TYPES = { link: Link };
 const ARROW = { type: MarkerType.ArrowClosed, width: 14, height: 14 };
 const MANY = 40;
-const CRAMPED_WIDTH = 520;
 
 export function Canvas(props: Props) {
   return (
@@ -45,8 +44,8 @@ export function Canvas(props: Props) {
 function Graph({ cards, readOnly, follow, tools, children }: Props) {
   const { edit, selected, select } = useEditing();
   const [picked, pick] = useState<string>();
-  const cramped = useViewportStore((store) => store.width < CRAMPED_WIDTH);
-  const plan = useMemo(() => layout(cards, SUMMARY, cramped), [cards, cramped]);
+  const room = useViewportStore((store) => store.width);
+  const plan = useMemo(() => layout(cards, SUMMARY, room), [cards, room]);
   const framing = useFraming(plan, selected ?? follow);
   const nodes = useMemo(() => nodesOf(cards, plan, selected), [cards, plan, selected]);
   const edges = useMemo(() => edgesOf(cards, plan, picked), [cards, plan, picked]);
@@ -56,9 +55,10 @@ function Graph({ cards, readOnly, follow, tools, children }: Props) {
   async function remove() {
     const edge = edges.find((each) => each.selected);
     const card = cards.find((each) => each.id === (focused(document.activeElement) ?? selected));
-    if (readOnly) return;
+    if (readOnly || document.activeElement?.closest(".wf-side")) return;
     if (edge) await change({ op: "disconnect", source: edge.source, target: edge.target });
     else if (card && (await change({ op: "delete_node", node: card.id }))) {
+      focus(card.after[0] ?? cards.find((each) => each !== card)?.id);
       toast(`Deleted “${card.name}”.`);
     }
   }
@@ -70,7 +70,11 @@ function Graph({ cards, readOnly, follow, tools, children }: Props) {
     const next = neighbour(plan, focused(event.target) ?? "", event.key);
     if (!next) return;
     event.preventDefault();
-    const button = frame.current?.querySelector<HTMLElement>(`[data-node="${CSS.escape(next)}"]`);
+    focus(next);
+  }
+
+  function focus(id = "") {
+    const button = frame.current?.querySelector<HTMLElement>(`[data-node="${CSS.escape(id)}"]`);
     button?.focus({ preventScroll: true });
   }
 

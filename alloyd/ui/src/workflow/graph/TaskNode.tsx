@@ -39,7 +39,11 @@ function TaskNodeView({ data: card, selected, isConnectable }: NodeProps<TaskNod
           <Words>{card.name}</Words>
         </strong>
         {card.status && <StatusMark status={card.status} />}
-        {card.line && <span className="wf-node-line">{card.line}</span>}
+        {card.line && (
+          <span className="wf-node-line">
+            <Words>{card.line}</Words>
+          </span>
+        )}
         <span className="wf-node-facts">
           <span className="clip">{[words, card.site].filter(Boolean).join(" · ")}</span>
           {card.commits && <span className="wf-commits">Changes</span>}

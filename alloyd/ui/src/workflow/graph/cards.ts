@@ -1,7 +1,7 @@
 // What the graph shows of each node.
 
 import type { Box, Draft, NodeDetail, RunDetail, Shown } from "../../api/generated/answers";
-import { filled, host } from "../Words";
+import { filled, host, label } from "../Words";
 
 export type Card = Omit<Box, "changed"> & {
   changed?: boolean;
@@ -25,7 +25,9 @@ export function cardsOf(flow: Shown | Draft, growing = false): Card[] {
         typeof part === "string" ? [] : (defaults.get(part.name) ?? []),
       ),
     );
-    const newest = filled(flow.words[id].at(-1) ?? prompt.purpose, defaults);
+    // Reading the whole page is added by Alloy, and says nothing of what the user did.
+    const shown = steps.findLastIndex((step) => step.kind !== "read" || step.aim);
+    const newest = filled(flow.words[id].at(shown) ?? prompt.purpose, defaults);
     const values = growing ? "" : [...new Set(used)].join(" · ");
     return {
       id,
@@ -50,7 +52,9 @@ export function withRun(cards: Card[], run: RunDetail): Card[] {
     const at = node.steps.find((step) => step.status === "running" || step.status === "stopped");
     const done = node.steps.filter((step) => step.status === "done");
     // The saved values are not those of this run, so they never stand beside its status.
-    const line = (at ?? done.at(-1) ?? node.steps[0])?.words ?? card.line;
+    const found = Object.entries(node.outputs).map(([name, text]) => `${label(name)}: ${text}`);
+    const step = at ?? done.at(-1) ?? node.steps[0];
+    const line = step ? (!at && found.join(" · ")) || step.words : card.line;
     return { ...card, name: node.name, status: node.status, line, done: done.length };
   });
 }

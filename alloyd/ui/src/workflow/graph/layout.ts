@@ -18,7 +18,7 @@ export type Layout = {
 type Cell = { row: number; lane: number };
 
 /** Each of `nodes` comes after all that it waits for. The one called `last` is centred. */
-export function layout(nodes: readonly Linked[], last: string, cramped: boolean): Layout {
+export function layout(nodes: readonly Linked[], last: string, room: number): Layout {
   const cells = new Map<string, Cell>();
   const taken = new Set<string>();
   let rows = 0;
@@ -37,7 +37,8 @@ export function layout(nodes: readonly Linked[], last: string, cramped: boolean)
     cells.set(last, { row: rows, lane: (lanes - 1) / 2 });
     rows += 1;
   }
-  const width = cramped && lanes > 1 ? NODE.narrow : NODE.width;
+  // Narrow nodes stay legible where full ones would have to be zoomed far out.
+  const width = lanes > 1 && lanes * NODE.width > room ? NODE.narrow : NODE.width;
   const place = ({ row, lane }: Cell) => ({
     x: lane * (width + GAP.x),
     y: row * (NODE.height + GAP.y),

@@ -81,9 +81,7 @@ function Timeline() {
   async function rewind() {
     const asked = post("/workflows/{name}/rewind", { name: flow.id, version: at });
     const changed = await attempt(asked, `It is as in version ${at} again.`);
-    if (!changed) return;
-    took(changed);
-    showPast(undefined);
+    if (changed) took(changed);
   }
   async function fork(form: FormData) {
     const to = String(form.get("to"));
@@ -112,7 +110,11 @@ function Timeline() {
             showPast(version < last ? version : undefined);
           }}
         />
-        <output className="muted" aria-live="off">
+        <output
+          className="muted"
+          aria-live="off"
+          style={{ minWidth: `${2 * `${last}`.length + 3}ch` }}
+        >
           {at} of {last}
         </output>
       </div>

@@ -7,10 +7,9 @@ import { Check } from "../Check";
 import { useDesk } from "../desk";
 import { useEditing } from "../editing";
 import { recordInto } from "../recordInto";
+import { withoutCommands } from "../Words";
 import { stepAnchor } from "./RunNode";
 
-// The daemon words a way out for the terminal; here a button stands for the command.
-const COMMAND = / with `alloyd [^`]*`/g;
 const SHARE = /`alloyd login share ([^`\s]+)`/;
 
 const ADVICE: Partial<Record<RunDetail["status"], string>> = {
@@ -37,7 +36,7 @@ export function Trouble({ run }: { run: RunDetail }) {
 
   return (
     <>
-      <Notice tone={tone}>{reason.replace(COMMAND, "")}</Notice>
+      <Notice tone={tone}>{withoutCommands(reason)}</Notice>
       {stop && ADVICE[status] && <p className="hint">{ADVICE[status]}</p>}
       <div className="row wrap">
         {host && (

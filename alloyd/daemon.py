@@ -31,6 +31,7 @@ from alloyd.services.lifecycle import Lifecycle
 from alloyd.services.login_pages import LoginPages
 from alloyd.services.logins import Logins
 from alloyd.services.models import Models
+from alloyd.services.notices import Notices
 from alloyd.services.pairing import pair
 from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
@@ -40,6 +41,7 @@ from alloyd.services.run_inputs import RunInputs
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
 from alloyd.services.uploads import Uploads
+from alloyd.services.webhook import Webhook
 from alloyd.services.workflows import Workflows
 from alloyd.store import backup
 from alloyd.store.store import Store
@@ -127,7 +129,10 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         models = Models(store, feed, mask)
         await models.load()
         inputs = RunInputs(logins, pictures, Repairs(workflows, capture), uploads, downloads, mask)
-        runs = Runs(store, workflows, vault, browsers, feed, inputs)
+        notices = Notices(Webhook(store.vault), feed, mask)
+        held.push_async_callback(notices.close)
+        workflows.on_forgotten.append(notices.on_forgotten)
+        runs = Runs(store, workflows, vault, browsers, feed, inputs, notices)
         choices = Choices(store, capture, feed)
         forgetting = Forgetting(store, capture, workflows, recorder, runs, logins, downloads)
         await choices.load()
@@ -151,6 +156,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             editor=Editor(workflows, vault, mask),
             library=Library(workflows),
             models=models,
+            notices=notices,
         )
         async with chores(services):
             yield services

@@ -17,6 +17,20 @@ class Question(Frozen):
     text: str
 
 
+Committed = Literal["none", "made", "in_doubt"]
+"""`in_doubt`: at least one change was sent and not confirmed."""
+
+
+class Resumption(Frozen):
+    """All that the runs before this one have done, so that it needs none of their records."""
+
+    run: str
+    nodes: dict[str, dict[str, str]] = {}
+    """The outputs of each node that succeeded."""
+    commits: tuple[str, ...] = ()
+    """The steps whose change the site has made."""
+
+
 class RunStarted(Frozen):
     workflow_id: str
     workflow: str
@@ -24,6 +38,14 @@ class RunStarted(Frozen):
     values: dict[str, str] = {}
     """Never a secret."""
     ask: str | None = None
+    schedule: str | None = None
+    batch: str | None = None
+    rehearsal: bool = False
+    resumes: Resumption | None = None
+
+
+class RunApproved(Frozen):
+    """The user has agreed to this run, in advance or when asked."""
 
 
 class NodeStarted(Frozen):
@@ -72,5 +94,21 @@ class RunFinished(Frozen):
     """What differed from the demonstration."""
 
 
+class RunResumed(Frozen):
+    """The only event after the end. It is stored before the next run begins."""
+
+    by: str
+
+
 Progress = NodeStarted | CommitSent | StepDone | RowFinished | NodeFinished
-EVENTS = (RunStarted, NodeStarted, CommitSent, StepDone, RowFinished, NodeFinished, RunFinished)
+EVENTS = (
+    RunStarted,
+    NodeStarted,
+    CommitSent,
+    StepDone,
+    RowFinished,
+    NodeFinished,
+    RunFinished,
+    RunApproved,
+    RunResumed,
+)

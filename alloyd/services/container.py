@@ -11,6 +11,7 @@ from alloyd.services.library import Library
 from alloyd.services.login_pages import LoginPages
 from alloyd.services.logins import Logins
 from alloyd.services.models import Models
+from alloyd.services.notices import Notices
 from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
@@ -40,3 +41,4 @@ class Services:
     editor: Editor
     library: Library
     models: Models
+    notices: Notices

@@ -11,6 +11,7 @@ from alloyd.errors import NeedsYouError
 from alloyd.services.capture import State
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
+from alloyd.services.notices import Notice
 from alloyd.services.sign_in import SignIn
 from alloyd.services.workflows import Recording
 from alloyd.store.store import Damage, KeySource, LockedError
@@ -30,6 +31,8 @@ class Status(Frozen):
     """The ids of the runs that are going."""
     needs_you: tuple[str, ...] = ()
     """One sentence for each thing that waits for the user."""
+    notices: tuple[Notice, ...] = ()
+    """The latest, oldest first, for the desktop to show."""
     key_source: KeySource | None = None
     damaged: tuple[Damage, ...] = ()
     """What reads have had to skip since the daemon started."""
@@ -87,7 +90,8 @@ class Lifecycle:
             paused_until=services.choices.paused_until,
             recording=services.recorder.current,
             running=tuple(services.runs.running),
-            needs_you=tuple(run.reason for run in services.runs.attention.values()),
+            needs_you=tuple(each.text for each in services.notices.calls),
+            notices=tuple(services.notices.told),
             key_source=services.store.key_source,
             damaged=tuple(services.store.damaged),
         )
@@ -96,7 +100,7 @@ class Lifecycle:
 def state_of(services: Services) -> State:
     if services.recorder.current:
         return "recording"
-    if services.runs.attention:
+    if services.notices.calls:
         return "needs_you"
     if services.runs.running:
         return "running"

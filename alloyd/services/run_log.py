@@ -7,7 +7,15 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.runs import CommitSent, Outcome, RunFinished, RunStarted, StepDone
+from alloyd.domain.runs import (
+    CommitSent,
+    Committed,
+    Outcome,
+    RunFinished,
+    RunResumed,
+    RunStarted,
+    StepDone,
+)
 from alloyd.errors import NotFoundError
 from alloyd.services.feed import Feed
 from alloyd.store.store import Recorded, Store
@@ -34,11 +42,20 @@ class Run(Frozen):
     ask: str | None = None
     started: float
     finished: float | None = None
+    committed: Committed = "none"
+    """Counting the runs that it resumes."""
+    schedule: str | None = None
+    batch: str | None = None
+    rehearsal: bool = False
+    resumes: str | None = None
+    resumed_by: str | None = None
 
 
 def summary(log: Sequence[Recorded]) -> Run | None:
     if not log or not isinstance(start := log[0].event, RunStarted):
         return None
+    events = [each.event for each in log]
+    made, in_doubt = commits(events)
     run = Run(
         id=log[0].stream,
         workflow_id=start.workflow_id,
@@ -48,8 +65,16 @@ def summary(log: Sequence[Recorded]) -> Run | None:
         values=start.values,
         ask=start.ask,
         started=log[0].at,
+        committed="in_doubt" if in_doubt else "made" if made else "none",
+        schedule=start.schedule,
+        batch=start.batch,
+        rehearsal=start.rehearsal,
+        resumes=start.resumes.run if start.resumes else None,
+        resumed_by=next((each.by for each in events if isinstance(each, RunResumed)), None),
     )
-    if not isinstance(end := log[-1].event, RunFinished):
+    ends = ((each.event, each.at) for each in log if isinstance(each.event, RunFinished))
+    end, at = next(ends, (None, None))
+    if end is None:
         return run
     return run.but(
         status=end.status,
@@ -57,8 +82,23 @@ def summary(log: Sequence[Recorded]) -> Run | None:
         result=end.result,
         outputs=end.outputs,
         notes=end.notes,
-        finished=log[-1].at,
+        finished=at,
+        committed="in_doubt" if end.status == "unknown" else run.committed,
     )
+
+
+def commits(events: Iterable[Frozen]) -> tuple[set[str], list[CommitSent]]:
+    """The steps whose change was confirmed, and those that were only sent."""
+    made: set[str] = set()
+    sent: dict[tuple[str, str], CommitSent] = {}
+    for event in events:
+        if isinstance(event, RunStarted) and event.resumes:
+            made.update(event.resumes.commits)
+        elif isinstance(event, CommitSent):
+            sent[event.node, event.step] = event
+        elif isinstance(event, StepDone) and sent.pop((event.node, event.step), None):
+            made.add(event.step)
+    return made, list(sent.values())
 
 
 def masked(event: Event, mask: Callable[[str], str]) -> Event:
@@ -74,16 +114,11 @@ def masked(event: Event, mask: Callable[[str], str]) -> Event:
 
 def cut_short(events: Iterable[Frozen], status: Outcome, cause: str, way_out: str) -> RunFinished:
     """The honest end of a run that could not give its own. `cause` is a clause."""
-    sent, done = set(), set()
-    for event in events:
-        if isinstance(event, CommitSent):
-            sent.add((event.node, event.step))
-        elif isinstance(event, StepDone):
-            done.add((event.node, event.step))
-    if sent - done:
+    made, in_doubt = commits(events)
+    if in_doubt:
         reason = f"{cause} while a change was being sent; look at the site before running it again."
         return RunFinished(status="unknown", reason=reason)
-    if sent:
+    if made:
         reason = f"{cause} after it had made a change; look at the site before running it again."
         return RunFinished(status=status, reason=reason)
     return RunFinished(status=status, reason=f"{cause}; {way_out}.")
@@ -119,8 +154,8 @@ class RunLog:
         raise NotFoundError("There is no such run; `alloyd runs` lists those that exist.")
 
     async def recent(self, workflow_id: str | None, limit: int) -> list[Run]:
-        """Newest first."""
-        streams = await self._store.streams("run")
+        """Newest first. The rows of a batch are left to the batch."""
+        streams = [each for each in await self._store.streams("run") if "batch" not in each.label]
         ids = [each.id for each in streams if workflow_id in (None, each.label.get("workflow"))]
         return [run for id_ in ids[::-1][:limit] if (run := summary(await self.read(id_)))]
 

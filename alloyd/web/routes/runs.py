@@ -89,7 +89,7 @@ async def cancel(services: Services, request: RunId) -> Run:
 
 async def clear_attention(services: Services, _: Nothing) -> Nothing:
     """The user has seen what needed them."""
-    services.runs.clear_attention()
+    services.notices.clear()
     return Nothing()
 
 

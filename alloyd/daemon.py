@@ -26,6 +26,7 @@ from alloyd.services.downloads import Downloads
 from alloyd.services.editor import Editor
 from alloyd.services.feed import Feed
 from alloyd.services.forgetting import Forgetting
+from alloyd.services.generalization import Generalizer
 from alloyd.services.library import Library
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.services.login_pages import LoginPages
@@ -36,6 +37,7 @@ from alloyd.services.pairing import pair
 from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
+from alloyd.services.refinement import Refinement
 from alloyd.services.repairs import Repairs
 from alloyd.services.run_inputs import RunInputs
 from alloyd.services.runs import Runs
@@ -128,6 +130,8 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
 
         models = Models(store, feed, mask)
         await models.load()
+        generalizer = Generalizer(workflows, models, vault, mask)
+        refinement = Refinement(workflows, recorder, models, vault, feed)
         inputs = RunInputs(logins, pictures, Repairs(workflows, capture), uploads, downloads, mask)
         notices = Notices(Webhook(store.vault), feed, mask)
         held.push_async_callback(notices.close)
@@ -138,6 +142,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         await choices.load()
         await recorder.resume(await workflows.load())
         await capture.start()
+        await held.enter_async_context(refinement.running())
         services = Services(
             store,
             feed,
@@ -153,9 +158,10 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             pictures=pictures,
             uploads=uploads,
             downloads=downloads,
-            editor=Editor(workflows, vault, mask),
+            editor=Editor(workflows, vault, mask, generalizer.read),
             library=Library(workflows),
             models=models,
+            refinement=refinement,
             notices=notices,
         )
         async with chores(services):

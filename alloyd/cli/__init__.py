@@ -22,6 +22,7 @@ _COMMANDS = {
     "run": "run:run",
     "runs": "runs:runs",
     "adapt": "history:adapt",
+    "model": "model:model",
     "history": "history:history",
     "rewind": "history:rewind",
     "undo": "history:undo",

@@ -65,8 +65,8 @@ def redo(name: str, as_json: bool) -> None:
 def adapt(name: str, text: str, yes: bool, as_json: bool) -> None:
     """Change a workflow as a sentence asks, such as "Paris instead of Tokyo"."""
     client, path = connect(), f"/workflows/{segment(name)}/adapt"
-    preview = client.post(f"{path}/preview", {"text": text})
-    say("\n".join(_lines(preview["differences"])))
+    preview = client.post(f"{path}/preview", {"text": text}, timeout=None)
+    say("\n".join([*_lines(preview["differences"]), *map(one_line, preview["notes"])]))
     confirm("Apply this?", yes)
     _report(client.post(path, {"text": text, "base": preview["base"]}), "Adapted", as_json)
 

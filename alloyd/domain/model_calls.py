@@ -34,6 +34,18 @@ class Endpoint(Frozen):
         except ValueError:
             return self.host == "localhost"
 
+    @property
+    def leaves(self) -> str | None:
+        """What leaves the machine when this model is used."""
+        if self.is_local:
+            return None
+        how = ", unencrypted" if self.url.lower().startswith("http:") else ""
+        return (
+            f"These are sent to {self.host}{how}: the steps and values of what you record, your "
+            "sentences, what runs read, and the text of pages on which an agent works. Secrets, "
+            "cookies and the rest of your browsing are not."
+        )
+
 
 class ModelCall(Frozen):
     """One request exactly as it was sent, after secrets were taken out."""

@@ -15,6 +15,7 @@ from alloyd.services.notices import Notices
 from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
+from alloyd.services.refinement import Refinement
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
 from alloyd.services.uploads import Uploads
@@ -41,4 +42,5 @@ class Services:
     editor: Editor
     library: Library
     models: Models
+    refinement: Refinement
     notices: Notices

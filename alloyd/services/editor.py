@@ -11,6 +11,8 @@ from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, UsageError
 from alloyd.services import names
+from alloyd.services.generalization import Reader, read_without_model
+from alloyd.services.generalization_reading import Reading
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Revision, Saved, Workflows
 
@@ -41,7 +43,10 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 class Editor:
-    def __init__(self, workflows: Workflows, secrets: Secrets, mask: Mask) -> None:
+    def __init__(
+        self, workflows: Workflows, secrets: Secrets, mask: Mask, read: Reader = read_without_model
+    ) -> None:
+        self._read = read
         self._workflows = workflows
         self._secrets = secrets
         self._mask = mask
@@ -60,12 +65,13 @@ class Editor:
         await self._carry_secrets(before, saved, asked)
         return saved
 
-    def adapted(self, saved: Saved, sentence: str) -> Workflow:
-        from alloyd.compiler.adapt import adapt
-
+    async def reading(self, saved: Saved, sentence: str) -> Reading:
         _check_texts(sentence, self._mask)
+        return await self._read(saved, sentence)
+
+    def adapted(self, saved: Saved, reading: Reading) -> Workflow:
         old = saved.workflow
-        if (new := adapt(old, sentence)) == old:
+        if (new := reading.applied(old)) == old:
             raise UsageError(
                 f"That sentence changes nothing in {quoted(old.name)}; "
                 "name a new value, as in: Paris instead of Tokyo."
@@ -75,10 +81,15 @@ class Editor:
 
     async def adapt(self, name: str, sentence: str, base: int | None) -> Saved:
         def revise(latest: Saved) -> Revision:
-            _check_latest(latest, base)
-            return Revision(self.adapted(latest, sentence), f"Adapted: {quoted(sentence, 200)}")
+            # A model's rewording may land at any time, and changes no meaning.
+            if seen > latest.version or any(c.author != "model" for c in latest.changes[seen:]):
+                _check_latest(latest, seen)
+            return Revision(self.adapted(latest, reading), f"Adapted: {quoted(sentence, 200)}")
 
-        return await self._workflows.change(self._workflows.find(name).id, revise)
+        saved = self._workflows.find(name)
+        seen = saved.version if base is None else base
+        reading = await self.reading(saved, sentence)
+        return await self._workflows.change(saved.id, revise)
 
     async def rename(self, name: str, to: str) -> Saved:
         to = names.checked(to)

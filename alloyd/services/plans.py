@@ -11,7 +11,9 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.consent import host_of
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.errors import NeedsYouError
 from alloyd.runner.summary import titled
+from alloyd.services.generalization import Reader, read_without_model
 from alloyd.services.parameters import values_and_secrets
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Saved
@@ -93,12 +95,20 @@ class Plan:
         return f"The secret {quoted(name)} is not set; store it with `{command}`."
 
 
-async def plan(saved: Saved, request: RunRequest, secrets: Secrets) -> Plan:
+async def plan(
+    saved: Saved, request: RunRequest, secrets: Secrets, read: Reader = read_without_model
+) -> Plan:
     workflow = saved.workflow
     if request.ask is not None:
-        from alloyd.compiler.adapt import adapt
-
-        workflow = adapt(workflow, request.ask)
+        reading = await read(saved, request.ask)
+        workflow = reading.applied(workflow)
+        # A plan that is not approved yet is shown, with its values, before it can change anything.
+        reading.seen |= not request.approved
+        if reading.assumed and not reading.seen and any(s.commits for s in workflow.steps()):
+            raise NeedsYouError(
+                f"{' '.join(reading.assumed)} This workflow changes something, so check that by "
+                "running it without --yes, or give the values with --set."
+            )
     folder = Path(request.folder) if request.folder else None
     values, given = values_and_secrets(workflow, request.values, folder)
     return Plan(saved, workflow, values, await secrets.stored(saved, workflow) | given)

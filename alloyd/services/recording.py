@@ -2,15 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from alloyd.domain.actions import Action
 from alloyd.domain.base import Frozen
 from alloyd.domain.edits import Edit
 from alloyd.domain.history import RecordingEnded, RecordingPaused, RecordingStarted, TabDropped
 from alloyd.domain.wording import quoted
-from alloyd.domain.workflows import SUMMARY
+from alloyd.domain.workflows import SUMMARY, Workflow
 from alloyd.errors import AlloyError, UsageError
 from alloyd.services import names
 from alloyd.services.capture import Capture
@@ -24,6 +25,9 @@ from alloyd.store.store import Store
 class Recorder:
     def __init__(self, store: Store, capture: Capture, workflows: Workflows, feed: Feed) -> None:
         self.current: Recording | None = None
+        self.reworded: Callable[[Draft], Workflow] = lambda draft: draft.live.workflow
+        self.on_ended: list[Callable[[str, Saved | None], Awaitable[None]]] = []
+        """Given the recording's id, and the workflow if one was saved."""
         self._store = store
         self._capture = capture
         self._workflows = workflows
@@ -64,6 +68,12 @@ class Recorder:
             return recording
 
     async def draft(self) -> Draft:
+        """To be shown: with a model's wording, which is saved later under its own name."""
+        draft = await self._draft()
+        edited = [*draft.live.edited, (self.reworded(draft), "")]
+        return replace(draft, live=replace(draft.live, edited=edited))
+
+    async def _draft(self) -> Draft:
         recording = self._required()
         base = self._workflows.get(recording.onto) if recording.onto else Saved(recording.id)
         actions, events = list(self._actions.values()), list(self._events)
@@ -72,7 +82,7 @@ class Recorder:
     async def edit(self, asked: Sequence[Edit]) -> None:
         check_no_secret(asked, self._capture.redactor.text)
         async with self._switching:
-            await self._note((await self.draft()).noted(asked))
+            await self._note((await self._draft()).noted(asked))
 
     async def drop_tab(self, tab: int, dropped: bool) -> None:
         async with self._switching:
@@ -96,7 +106,7 @@ class Recorder:
             recording = self._required()
             await self._capture.flush()
             self._actions = {a.id: a for a in await self._capture.between(recording.since)}
-            draft = await self.draft()
+            draft = await self._draft()
             if draft.is_empty:
                 await self._discard(recording)
                 outcome = "changed" if recording.onto else "made"
@@ -109,6 +119,8 @@ class Recorder:
             ended = RecordingEnded(actions=draft.actions, recording=recording.id)
             saved = await self._workflows.save_all(draft.base, draft.revisions, ended)
             await (self._discard(recording) if recording.onto else self._switch(None))
+            for listener in self.on_ended:
+                await listener(recording.id, saved)
             return saved
 
     async def cancel(self) -> Recording:
@@ -158,6 +170,8 @@ class Recorder:
     async def _discard(self, recording: Recording) -> None:
         await self._store.forget([recording.id])
         await self._switch(None)
+        for listener in self.on_ended:
+            await listener(recording.id, None)
 
     async def _switch(self, recording: Recording | None) -> None:
         self.current = self._workflows.recording = recording

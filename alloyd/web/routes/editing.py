@@ -40,6 +40,8 @@ class Preview(Frozen):
     base: int
     """Send it with the request that applies this."""
     differences: list[Difference]
+    notes: list[str]
+    """How the sentence was read, and what was assumed."""
 
 
 async def edit(services: Services, request: EditRequest) -> Shown:
@@ -52,8 +54,9 @@ async def edit(services: Services, request: EditRequest) -> Shown:
 async def preview(services: Services, request: Adapt) -> Preview:
     """What the sentence would change. Refused if that is nothing."""
     saved = services.workflows.find(request.name)
-    adapted = services.editor.adapted(saved, request.text)
-    return Preview(base=saved.version, differences=differences(saved.workflow, adapted))
+    reading = await services.editor.reading(saved, request.text)
+    found = differences(saved.workflow, services.editor.adapted(saved, reading))
+    return Preview(base=saved.version, differences=found, notes=reading.notes + reading.assumed)
 
 
 async def adapt(services: Services, request: Adapt) -> Shown:

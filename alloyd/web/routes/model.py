@@ -1,0 +1,96 @@
+"""The model: which one is used, and what was sent to it. No route gives its key back."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.model_calls import DEFAULT_CONTEXT, Endpoint
+from alloyd.errors import NeedsYouError
+from alloyd.services.container import Services
+from alloyd.services.model_log import Sent
+from alloyd.web.route import Named, Nothing, Route
+
+
+class ModelState(Frozen):
+    endpoint: Endpoint | None
+    source: Literal["environment", "settings"] | None
+    has_key: bool
+    leaves: str | None
+    """What leaves the machine, if the model is not on it."""
+    refining: list[str]
+    """The ids of the workflows that it is working on."""
+
+
+class ModelChoice(Frozen):
+    model: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[!-~]{1,200}$")]
+    url: Annotated[str, Field(max_length=2000)] | None = None
+    """Default: OPENAI_BASE_URL, or else OpenAI's own."""
+    key: Annotated[str, Field(max_length=8000)] | None = Field(default=None, repr=False)
+    """Default: the stored one, if the address stays the same."""
+    context: int = Field(default=DEFAULT_CONTEXT, ge=1024, le=10_000_000)
+    agreed: bool = False
+    """The user has read what will leave the machine."""
+
+
+class ModelNotice(Frozen):
+    leaves: str | None
+
+
+class LatestCalls(Frozen):
+    limit: int = Field(default=20, ge=1, le=1000)
+    run: str | None = None
+
+
+async def show(services: Services, _: Nothing) -> ModelState:
+    """The model in use, if any."""
+    models = services.models
+    return ModelState(
+        endpoint=models.endpoint,
+        source=models.source,
+        has_key=bool(models.key),
+        leaves=models.endpoint.leaves if models.endpoint else None,
+        refining=services.refinement.busy,
+    )
+
+
+async def preview(services: Services, request: ModelChoice) -> ModelNotice:
+    """What would leave the machine with this choice. Nothing is stored or sent."""
+    endpoint = services.models.checked(request.model, request.url, request.context)
+    return ModelNotice(leaves=endpoint.leaves)
+
+
+async def choose(services: Services, request: ModelChoice) -> ModelState:
+    """Chooses the model, and stores its key as a secret. A remote one must be `agreed`."""
+    endpoint = services.models.checked(request.model, request.url, request.context)
+    if endpoint.leaves and not request.agreed:
+        raise NeedsYouError(f"{endpoint.leaves} Agree to that first.")
+    await services.models.choose(endpoint, request.key)
+    return await show(services, Nothing())
+
+
+async def unset(services: Services, _: Nothing) -> ModelState:
+    """No model is called from now on. Its key is destroyed."""
+    await services.models.unset()
+    return await show(services, Nothing())
+
+
+async def calls(services: Services, request: LatestCalls) -> list[Sent]:
+    """What was sent, to whom, and the tokens. Newest first."""
+    return await services.models.log.latest(request.limit, request.run)
+
+
+async def refine(services: Services, request: Named) -> Nothing:
+    """Has the model reword a workflow, in the background."""
+    services.refinement.request(services.workflows.find(request.name))
+    return Nothing()
+
+
+ROUTES = (
+    Route("GET", "/model", Nothing, ModelState, show),
+    Route("POST", "/model/preview", ModelChoice, ModelNotice, preview),
+    Route("POST", "/model", ModelChoice, ModelState, choose),
+    Route("POST", "/model/unset", Nothing, ModelState, unset),
+    Route("GET", "/model/calls", LatestCalls, list[Sent], calls),
+    Route("POST", "/workflows/{name}/refine", Named, Nothing, refine),
+)

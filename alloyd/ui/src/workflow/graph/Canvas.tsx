@@ -17,6 +17,7 @@ import { Link, type LinkType } from "./Link";
 import { type Layout, layout, neighbour } from "./layout";
 import { TaskNode, type TaskNodeType } from "./TaskNode";
 import { useFraming } from "./useFraming";
+import { useSteady } from "./useSteady";
 
 type Props = {
   cards: Card[];
@@ -47,8 +48,8 @@ function Graph({ cards, readOnly, follow, tools, children }: Props) {
   const room = useViewportStore((store) => store.width);
   const plan = useMemo(() => layout(cards, SUMMARY, room), [cards, room]);
   const framing = useFraming(plan, selected ?? follow);
-  const nodes = useMemo(() => nodesOf(cards, plan, selected), [cards, plan, selected]);
-  const edges = useMemo(() => edgesOf(cards, plan, picked), [cards, plan, picked]);
+  const nodes = useSteady(useMemo(() => nodesOf(cards, plan, selected), [cards, plan, selected]));
+  const edges = useSteady(useMemo(() => edgesOf(cards, plan, picked), [cards, plan, picked]));
   const frame = useRef<HTMLElement>(null);
   const change = (...edits: Edit[]) => attempt(edit(edits));
 

@@ -39,6 +39,7 @@ from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
 from alloyd.services.refinement import Refinement
 from alloyd.services.repairs import Repairs
+from alloyd.services.resuming import Resuming
 from alloyd.services.run_inputs import RunInputs
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
@@ -163,6 +164,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             models=models,
             refinement=refinement,
             notices=notices,
+            resuming=Resuming(runs, mask),
         )
         async with chores(services):
             yield services

@@ -21,6 +21,7 @@ from .orders import Order, Quit, Start
 from .view import View, look
 
 RETRY_SECONDS = 1.0
+MOST_TOLD = 3
 
 
 def show(config: Config, *, start: bool, showing: Callable[[], None]) -> None:
@@ -49,6 +50,7 @@ class Tray:
         self._drawn: View | None = None
         self._seen: View | None = None
         self._notice = ""
+        self._told: set[str] = set()
 
     def run(self, start: bool, showing: Callable[[], None]) -> None:
         def begin(_: object) -> None:
@@ -84,9 +86,20 @@ class Tray:
                 return
         self._refresh(notice)
         if notice:
-            # Linux notifications are markup, and a notice may quote a page.
-            linux = sys.platform == "linux"
-            self._icon.notify(escape(notice, False) if linux else notice[:250], "Alloy")
+            self._notify(notice)
+
+    def _notify(self, words: str) -> None:
+        # Linux notifications are markup, and a notice may quote a page.
+        linux = sys.platform == "linux"
+        with suppress(*toolkit.bus_errors()):
+            self._icon.notify(escape(words, False) if linux else words[:250], "Alloy")
+
+    def _tell(self, view: View) -> None:
+        """Each notification replaces the last, so all that is new goes into one."""
+        fresh = dict.fromkeys(words for id_, words in view.told if id_ not in self._told)
+        self._told = {id_ for id_, _ in view.told}
+        if fresh:
+            self._notify("\n".join(list(fresh)[-MOST_TOLD:]))
 
     def _refresh(self, notice: str | None = None) -> None:
         """A notice stays in the menu until the next order, or until anything else changes."""
@@ -96,6 +109,7 @@ class Tray:
             except AlloyError as error:
                 view = replace(self._drawn or View(), notice=str(error))
             else:
+                self._tell(view)
                 if notice is None and view == self._seen:
                     notice = self._notice
                 self._seen, self._notice = view, notice or ""

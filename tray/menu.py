@@ -92,9 +92,14 @@ def _workflows(view: View) -> tuple[Item, ...]:
 def _run(workflow: Recent) -> Item:
     """Approval is for the version that the menu shows, and for no later one."""
     name, version = workflow.name, workflow.version
-    if not workflow.commits:
+    if not (workflow.commits or workflow.imported):
         return Item(_short(name), orders.Run(name, version))
-    warning = _lines(f"With its saved values, it changes something on {', '.join(workflow.sites)}")
+    deed = (
+        "With its saved values, it changes something on"
+        if workflow.commits
+        else "It came from a file, and visits"
+    )
+    warning = _lines(f"{deed} {', '.join(workflow.sites)}")
     approve = Item("Approve and run", orders.Run(name, version, approved=True))
     return Item(_short(name), items=(*warning, SEPARATOR, approve))
 

@@ -6,6 +6,13 @@ from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError
 
 MOST_RECENT = 8
+_NEWS = {
+    "failed": "failed",
+    "needs_you": "needs you",
+    "paused": "is no longer run on its schedule",
+    "output": "has news",
+    "done": "is done",
+}
 
 
 @dataclass(frozen=True)
@@ -14,6 +21,7 @@ class Recent:
     version: int
     commits: bool = False
     sites: tuple[str, ...] = ()
+    imported: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,8 @@ class View:
     recording: str | None = None
     needs_you: tuple[str, ...] = ()
     recent: tuple[Recent, ...] = ()
+    told: tuple[tuple[str, str], ...] = ()
+    """The id of each notice, and its words for the desktop."""
     at_login: bool = False
     notice: str = ""
     """The outcome of the user's last order."""
@@ -47,7 +57,14 @@ def look(client: Client) -> View:
         recording=status["recording"] and status["recording"]["name"],
         needs_you=tuple(status["needs_you"]),
         recent=_recent(client),
+        told=tuple((each["id"], _headline(each)) for each in status["notices"]),
     )
+
+
+def _headline(notice: dict[str, str]) -> str:
+    """Its text is left out: it may quote a page, and notifications show on a locked screen."""
+    news = _NEWS.get(notice["kind"])
+    return f"“{notice['workflow']}” {news}. The studio has the details." if news else notice["text"]
 
 
 def _recent(client: Client) -> tuple[Recent, ...]:
@@ -59,6 +76,8 @@ def _recent(client: Client) -> tuple[Recent, ...]:
     ran = {run["workflow_id"]: run["started"] for run in reversed(runs)}
     workflows.sort(key=lambda each: max(each["changed"], ran.get(each["id"], 0)), reverse=True)
     return tuple(
-        Recent(each["name"], each["version"], each["commits"], tuple(each["sites"]))
+        Recent(
+            each["name"], each["version"], each["commits"], tuple(each["sites"]), each["imported"]
+        )
         for each in workflows[:MOST_RECENT]
     )

@@ -62,7 +62,10 @@ def launch_failure(program: object, error: Exception) -> AlloyError:
 class Browsers:
     """Hands out fresh contexts. `address` is an executable, a remote browser's URL, or None."""
 
-    def __init__(self, address: str | None, *, idle_seconds: float = IDLE_SECONDS) -> None:
+    def __init__(
+        self, address: str | None, *, idle_seconds: float = IDLE_SECONDS, headless: bool = True
+    ) -> None:
+        self._headless = headless
         self._address = address
         self._idle_seconds = idle_seconds
         self._playwright: Playwright | None = None
@@ -72,6 +75,11 @@ class Browsers:
         self._lock = asyncio.Lock()
         self._idle_timer: asyncio.TimerHandle | None = None
         self._chores: set[asyncio.Task[None]] = set()
+
+    def visible(self) -> Browsers:
+        """Another, in a window on this machine. The caller closes it."""
+        is_remote = executable.is_remote(self._address or "")
+        return Browsers(None if is_remote else self._address, headless=False)
 
     @asynccontextmanager
     async def context(
@@ -138,7 +146,7 @@ class Browsers:
     async def _ready_spare(self) -> None:
         from playwright.async_api import Error
 
-        if self._spare or not self._browser:
+        if self._spare or not (self._browser and self._headless):
             return
         # A spare only saves time: if the browser has died, the next caller starts another.
         with suppress(Error):
@@ -156,7 +164,7 @@ class Browsers:
         if self._address and executable.is_remote(self._address):
             self._browser = await _connect(self._playwright.chromium, self._address)
         else:
-            self._browser = await _launch(self._playwright.chromium, self._address)
+            self._browser = await _launch(self._playwright.chromium, self._address, self._headless)
         return self._browser
 
     async def _shut_down(self) -> None:
@@ -193,13 +201,16 @@ async def _new_context(browser: Browser, storage_state: StorageState | None) -> 
     )
 
 
-async def _launch(chromium: BrowserType, address: str | None) -> Browser:
+async def _launch(chromium: BrowserType, address: str | None, headless: bool) -> Browser:
     from playwright.async_api import Error
 
     program = executable.for_running(address)
     try:
         return await chromium.launch(
-            executable_path=program, args=QUIET_FLAGS, chromium_sandbox=can_sandbox()
+            executable_path=program,
+            headless=headless,
+            args=QUIET_FLAGS,
+            chromium_sandbox=can_sandbox(),
         )
     except Error as error:
         raise launch_failure(program, error) from error

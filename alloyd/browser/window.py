@@ -54,15 +54,18 @@ async def hosts_behind(browsers: Browsers, url: str) -> list[str]:
     return list(visit.hosts)
 
 
+def check_desktop(way_out: str) -> None:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        raise AlloyError(
+            f"Alloy was started with no desktop, so it cannot open a window; {way_out}."
+        )
+
+
 async def sign_in_window(browser: str | None, url: str) -> Visit:
     """Returns once the user has closed the window. Its profile is never written to disk."""
     from playwright.async_api import Error, async_playwright
 
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
-        raise AlloyError(
-            "Alloy was started with no desktop, so it cannot open a window; sign in in the "
-            f"connected browser, then use `alloyd login share {host_of(url)}`."
-        )
+    check_desktop(f"sign in in the connected browser, then use `alloyd login share {host_of(url)}`")
     program = executable.for_running(None if executable.is_remote(browser or "") else browser)
     async with async_playwright() as playwright:
         try:

@@ -1,14 +1,16 @@
 """`alloyd run`: asks for what a run needs, starts it, and shows how it goes."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
-from alloyd.cli.output import harmless, json_option, on_terminal, one_line, out, out_json, say
-from alloyd.cli.questions import confirm
-from alloyd.client import Client, NotRunningError, connect, segment
-from alloyd.errors import AlloyError, NeedsYouError, UsageError
+from alloyd.cli import following
+from alloyd.cli.following import Json
+from alloyd.cli.output import json_option, on_terminal
+from alloyd.client import connect, segment
+from alloyd.errors import UsageError
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command()
@@ -17,6 +19,11 @@ from alloyd.errors import AlloyError, NeedsYouError, UsageError
 @click.option("--ask", metavar="TEXT", help='For this run, such as "Paris instead of Tokyo".')
 @click.option("--at", "version", type=int, metavar="VERSION", help="Run an earlier version.")
 @click.option("--yes", is_flag=True, help="Approve the steps that change something.")
+@click.option("--rehearse", is_flag=True, help="Change nothing, and say what it would do.")
+@following.visible_option
+@following.wait_option
+@click.option("--each", type=_FILE, metavar="IN", help="One run for each row of this sheet.")
+@click.option("--out", type=_FILE, metavar="OUT", help="Where --each writes each row's outcome.")
 @json_option
 def run(
     name: str,
@@ -24,39 +31,53 @@ def run(
     ask: str | None,
     version: int | None,
     yes: bool,
+    rehearse: bool,
+    visible: bool,
+    wait: bool,
+    each: Path | None,
+    out: Path | None,
     as_json: bool,
 ) -> None:
     """Run a workflow and print its result."""
     path = f"/workflows/{segment(name)}"
-    try:
+    with following.refusal_as_json(as_json):
+        values = given_values(pairs)
+        if bool(each) != bool(out):
+            raise UsageError("--each and --out go together; give both.")
+        if each and (rehearse or visible or wait or version is not None):
+            raise UsageError(
+                "--each cannot go with --rehearse, --visible, --wait or --at; "
+                "try one row with --set instead."
+            )
+    if each and out:
+        from alloyd.cli.batch import run_each
+
+        run_each(name, each, out, values, ask, yes, as_json)
+        return
+    with following.refusal_as_json(as_json):
         client = connect()
-        request = {
-            "values": _values(pairs),
+        request: Json = {
+            "values": values,
             "ask": ask,
             "version": version,
             "folder": str(Path.cwd()),
             "approved": yes,
+            "rehearse": rehearse,
+            "visible": visible,
+            "waits": wait or on_terminal(),
         }
+
+        def plan(request: Json) -> Json:
+            return dict(client.post(f"{path}/plan", request))
+
         if on_terminal():
-            request = _completed(client, path, request)
-        ended = _followed(client, client.post(f"{path}/runs", request))
-    except AlloyError as error:
-        if as_json:
-            status = "needs_you" if isinstance(error, NeedsYouError) else "failed"
-            out_json({"status": status, "reason": str(error), "result": ""})
-        raise
-    if as_json:
-        out_json(ended)
-    elif ended["result"]:
-        out(ended["result"])
-    for note in ended["notes"]:
-        say(f"Note: {one_line(note)}", fg="yellow")
-    if ended["status"] != "succeeded":
-        kind = NeedsYouError if ended["status"] == "needs_you" else AlloyError
-        raise kind(ended["reason"] or f"The run ended as {ended['status']}.")
+            first = plan(request)
+            request = following.completed(request | {"version": first["version"]}, first, plan)
+        ended = following.followed(client, client.post(f"{path}/runs", request))
+    following.conclude(ended, as_json)
 
 
-def _values(pairs: tuple[str, ...]) -> dict[str, str]:
+def given_values(pairs: tuple[str, ...]) -> dict[str, str]:
     values = {}
     for pair in pairs:
         name, equals, value = pair.partition("=")
@@ -67,48 +88,3 @@ def _values(pairs: tuple[str, ...]) -> dict[str, str]:
             raise UsageError(f"“{name}” is set twice; give it one value.")
         values[name] = value
     return values
-
-
-def _completed(client: Client, path: str, request: dict[str, Any]) -> dict[str, Any]:
-    """The request, with the user's answers and approval."""
-    plan = client.post(f"{path}/plan", request)
-    request = request | {"version": plan["version"]}
-    # Secrets come after the approval, so that a one-time code is still fresh when it is used.
-    if plain := [each for each in plan["missing"] if each["kind"] != "secret"]:
-        request["values"] |= {each["name"]: _asked(each) for each in plain}
-        plan = client.post(f"{path}/plan", request)
-    if plan["commits"] and not request["approved"]:
-        say(f"“{plan['name']}” will make changes:", bold=True)
-        for commit in plan["commits"]:
-            say(one_line(f"On {commit['site']}, {commit['node']}: {commit['words']}"))
-        for name, value in plan["values"].items():
-            say(f"  {name} = {one_line(value)}")
-        confirm("Go ahead?", yes=False)
-        request["approved"] = True
-    request["values"] |= {each["name"]: _asked(each) for each in plan["missing"]}
-    return request
-
-
-def _asked(parameter: dict[str, Any]) -> str:
-    where = f" for {parameter['site']}" if parameter["site"] else ""
-    question = harmless(f"{parameter['name']}{where} (this run only)")
-    return str(click.prompt(question, hide_input=parameter["kind"] == "secret", err=True))
-
-
-def _followed(client: Client, started: dict[str, Any]) -> dict[str, Any]:
-    path = f"/runs/{started['id']}"
-    nodes = started.pop("nodes")
-    try:
-        for recorded in client.stream(f"{path}/events"):
-            event = recorded["event"]
-            if recorded["type"] == "RunFinished":
-                return started | dict(event) | {"finished": recorded["at"]}
-            if recorded["type"] == "StepDone":
-                note = f" ({event['note']})" if event["note"] else ""
-                say(one_line(f"{nodes.get(event['node'], event['node'])}: {event['words']}{note}"))
-    except KeyboardInterrupt:
-        return dict(client.post(f"{path}/cancel"))
-    except NotRunningError:
-        pass
-    reason = "Alloy stopped during the run; start it, and `alloyd runs` says how far the run got."
-    return started | {"status": "unknown", "reason": reason}

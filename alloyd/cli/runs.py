@@ -4,6 +4,7 @@ from textwrap import shorten
 
 import click
 
+from alloyd.cli.following import SHORT_ID
 from alloyd.cli.output import json_option, local_time, out_json, out_table, say
 from alloyd.client import connect
 
@@ -24,11 +25,12 @@ def runs(name: str | None, limit: int, as_json: bool) -> None:
     else:
         rows = [
             (
+                run["id"][:SHORT_ID],
                 local_time(run["started"]),
                 run["workflow"],
-                run["status"].replace("_", " "),
+                "waits for you" if run["question"] else run["status"].replace("_", " "),
                 shorten(run["reason"] or run["result"], _LONGEST_NOTE, placeholder="…"),
             )
             for run in found
         ]
-        out_table([("STARTED", "WORKFLOW", "STATUS", "RESULT"), *rows])
+        out_table([("RUN", "STARTED", "WORKFLOW", "STATUS", "RESULT"), *rows])

@@ -29,6 +29,7 @@ class Resumption(Frozen):
     """The outputs of each node that succeeded."""
     commits: tuple[str, ...] = ()
     """The steps whose change the site has made."""
+    notes: tuple[str, ...] = ()
 
 
 class RunStarted(Frozen):
@@ -46,6 +47,17 @@ class RunStarted(Frozen):
 
 class RunApproved(Frozen):
     """The user has agreed to this run, in advance or when asked."""
+
+
+class QuestionAsked(Question):
+    id: str
+    until: float
+    """When the run stops waiting."""
+
+
+class QuestionClosed(Frozen):
+    id: str
+    outcome: Literal["answered", "declined", "unanswered"]
 
 
 class NodeStarted(Frozen):
@@ -111,4 +123,6 @@ EVENTS = (
     RunFinished,
     RunApproved,
     RunResumed,
+    QuestionAsked,
+    QuestionClosed,
 )

@@ -16,6 +16,7 @@ from alloyd.services.pictures import Pictures
 from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
 from alloyd.services.refinement import Refinement
+from alloyd.services.resuming import Resuming
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
 from alloyd.services.uploads import Uploads
@@ -44,3 +45,4 @@ class Services:
     models: Models
     refinement: Refinement
     notices: Notices
+    resuming: Resuming

@@ -52,9 +52,16 @@ class Notices:
         notice = self.show(notice)
         if notice.kind in ("failed", "needs_you", "paused"):
             self.call(notice)
-        task = asyncio.create_task(self._send(notice))
+        task = asyncio.create_task(self._send_or_log(notice))
         self._sending.add(task)
         task.add_done_callback(self._sending.discard)
+
+    async def send(self, notice: Notice) -> None:
+        """To the webhook only."""
+        try:
+            await self.webhook.send(notice)
+        finally:
+            self._feed.publish("status")
 
     def show(self, notice: Notice) -> Notice:
         """On the desktop only."""
@@ -67,6 +74,9 @@ class Notices:
         """In the tray's state only, for a user who has seen it happen."""
         self._drop(self.calls, lambda each: _subject(each) == _subject(notice))
         self.calls.append(notice)
+
+    def withdraw(self, notice: Notice) -> None:
+        self._drop(self.calls, lambda each: each.id == notice.id)
 
     def settle(self, workflow_id: str) -> None:
         """A workflow's new run takes the place of the last."""
@@ -91,9 +101,9 @@ class Notices:
             kept.remove(notice)
         self._feed.publish("status")
 
-    async def _send(self, notice: Notice) -> None:
+    async def _send_or_log(self, notice: Notice) -> None:
         try:
-            await self.webhook.send(notice)
+            await self.send(notice)
         except AlloyError as error:
             log.warning("%s", error)
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Literal
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.runs import NodeFinished, NodeStarted, Outcome, StepDone
+from alloyd.domain.runs import NodeFinished, NodeStarted, Outcome, RowFinished, StepDone
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Node, Workflow
 from alloyd.errors import AlloyError
 from alloyd.runner.summary import titled
 from alloyd.services.downloads import Download
-from alloyd.services.run_log import Run
+from alloyd.services.run_log import Run, demonstrated
 from alloyd.services.workflows import Workflows
 from alloyd.store.store import Recorded
 
@@ -22,6 +22,8 @@ class StepDetail(Frozen):
     words: str
     note: str | None
     commits: bool
+    turn: str
+    """The id under which its picture is kept. In a loop, it names the row."""
     picture: bool
     """There is one to fetch."""
 
@@ -30,10 +32,12 @@ class NodeDetail(Frozen):
     id: str
     name: str
     """With the run's values filled in."""
-    status: Outcome | Literal["waiting", "running", "not_reached"]
+    status: Outcome | Literal["waiting", "running", "not_reached", "skipped"]
     reason: str | None
     outputs: dict[str, str]
     steps: list[StepDetail]
+    """In a loop, as for its latest row."""
+    rows: list[RowFinished]
 
 
 class Place(Frozen):
@@ -87,12 +91,13 @@ def _node(
 ) -> NodeDetail:
     began = any(isinstance(each, NodeStarted) for each in events)
     end = next((each for each in events if isinstance(each, NodeFinished)), None)
-    done = {each.step: each for each in events if isinstance(each, StepDone)}
+    done = {demonstrated(each.step): each for each in events if isinstance(each, StepDone)}
     ahead: Literal["waiting", "not_reached"] = "not_reached" if run.finished else "waiting"
     status = end.status if end else run.status if began else ahead
     # A run that was cut gives no step, so it is the first that was not done.
     undone = next((step.id for step in node.steps if step.id not in done), None)
-    current = end.step if end else undone if began else None
+    current = demonstrated(end.step or "") if end else undone if began else None
+    current = None if status == "skipped" else current
     steps = []
     for step in node.steps:
         did = done.get(step.id)
@@ -102,7 +107,8 @@ def _node(
             words=did.words if did else step_words(step, run.values),
             note=did.note if did else None,
             commits=step.commits,
-            picture=(node.id, step.id) in pictured,
+            turn=did.step if did else step.id,
+            picture=(node.id, did.step if did else step.id) in pictured,
         )
         if step.id == current:
             shown = shown.but(status="running" if status == "running" else "stopped")
@@ -114,4 +120,5 @@ def _node(
         reason=end.reason if end else None,
         outputs=end.outputs if end else {},
         steps=steps,
+        rows=[each for each in events if isinstance(each, RowFinished)],
     )

@@ -11,18 +11,21 @@ from alloyd.domain.runs import (
     CommitSent,
     Committed,
     Outcome,
+    QuestionAsked,
+    QuestionClosed,
     RunFinished,
     RunResumed,
     RunStarted,
     StepDone,
 )
-from alloyd.errors import NotFoundError
+from alloyd.errors import NotFoundError, UsageError
 from alloyd.services.feed import Feed
 from alloyd.store.store import Recorded, Store
 
 Event = TypeVar("Event", bound=Frozen)
 
-_PROSE = {"values", "ask", "words", "note", "notes", "outputs", "reason", "result"}
+SHORT_ID = 8
+_PROSE = {"values", "ask", "words", "note", "notes", "outputs", "reason", "result", "row"}
 """The fields of a run's events that can quote a page or the user."""
 
 
@@ -49,6 +52,8 @@ class Run(Frozen):
     rehearsal: bool = False
     resumes: str | None = None
     resumed_by: str | None = None
+    question: QuestionAsked | None = None
+    """What it is waiting for."""
 
 
 def summary(log: Sequence[Recorded]) -> Run | None:
@@ -75,7 +80,8 @@ def summary(log: Sequence[Recorded]) -> Run | None:
     ends = ((each.event, each.at) for each in log if isinstance(each.event, RunFinished))
     end, at = next(ends, (None, None))
     if end is None:
-        return run
+        latest = [each for each in events if isinstance(each, QuestionAsked | QuestionClosed)][-1:]
+        return run.but(question=next((e for e in latest if isinstance(e, QuestionAsked)), None))
     return run.but(
         status=end.status,
         reason=end.reason,
@@ -85,6 +91,11 @@ def summary(log: Sequence[Recorded]) -> Run | None:
         finished=at,
         committed="in_doubt" if end.status == "unknown" else run.committed,
     )
+
+
+def demonstrated(step: str) -> str:
+    """The id of a step, less the row for which a loop did it."""
+    return step.partition("@")[0]
 
 
 def commits(events: Iterable[Frozen]) -> tuple[set[str], list[CommitSent]]:
@@ -153,6 +164,17 @@ class RunLog:
             return run
         raise NotFoundError("There is no such run; `alloyd runs` lists those that exist.")
 
+    async def find(self, start: str) -> Run:
+        """By its id, or the start of it."""
+        ids = [each.id for each in await self._store.streams("run")]
+        ids = [id_ for id_ in ids if id_.startswith(start.lower())]
+        if len(start) < SHORT_ID or len(ids) > 1:
+            raise UsageError("That is too little of a run's id; give it as `alloyd runs` shows it.")
+        return await self.get(ids[0] if ids else start)
+
+    def is_damaged(self, id_: str) -> bool:
+        return any(damage.stream == id_ for damage in self._store.damaged)
+
     async def recent(self, workflow_id: str | None, limit: int) -> list[Run]:
         """Newest first. The rows of a batch are left to the batch."""
         streams = [each for each in await self._store.streams("run") if "batch" not in each.label]
@@ -160,7 +182,7 @@ class RunLog:
         return [run for id_ in ids[::-1][:limit] if (run := summary(await self.read(id_)))]
 
     def _lost_end(self, log: list[Recorded]) -> RunFinished:
-        if any(damage.stream == log[0].stream for damage in self._store.damaged):
+        if self.is_damaged(log[0].stream):
             reason = "The record of this run is damaged; look at the site to see what it did."
             return RunFinished(status="unknown", reason=reason)
         events = (each.event for each in log)

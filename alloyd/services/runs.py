@@ -4,18 +4,20 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from alloyd.browser.launch import Browsers
-from alloyd.domain.runs import Progress, RunApproved, RunFinished, RunResumed, RunStarted
+from alloyd.browser.window import check_desktop
+from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
 from alloyd.errors import AlloyError
+from alloyd.services.approvals import Approvals, Needs
 from alloyd.services.feed import Feed
-from alloyd.services.notices import Notice, Notices
+from alloyd.services.notices import Notices
 from alloyd.services.occasion import BY_HAND, Occasion
 from alloyd.services.plans import Plan, RunRequest, plan
+from alloyd.services.questions import Questions
 from alloyd.services.run_inputs import RunInputs
-from alloyd.services.run_log import Run, RunLog, cut_short, masked
+from alloyd.services.run_log import Run, RunLog, masked
+from alloyd.services.run_under_way import Means, UnderWay
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Workflows
 from alloyd.store.store import Recorded, Store
@@ -23,30 +25,9 @@ from alloyd.store.store import Recorded, Store
 MAX_RUNS_AT_ONCE = 8
 MOST_UNATTENDED = 6
 """Schedules and batches leave room for a run by hand."""
+_NO_WINDOW = "start it from a desktop with `alloyd up`, or share a login with `alloyd login share`"
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(eq=False)
-class _Active:
-    planned: Plan
-    occasion: Occasion
-    approved: bool
-    id: str = ""
-    reported: list[Progress] = field(default_factory=list)
-    cancelled: bool = False
-    work: asyncio.Task[RunFinished] | None = None
-    ended: asyncio.Event = field(default_factory=asyncio.Event)
-
-    def notice(self, kind: Literal["failed", "needs_you"], text: str | None) -> Notice:
-        return Notice(
-            kind=kind,
-            text=text or "",
-            workflow=self.planned.workflow.name,
-            workflow_id=self.planned.saved.id,
-            run=self.id,
-            schedule=self.occasion.schedule,
-        )
 
 
 class Runs:
@@ -65,15 +46,17 @@ class Runs:
         self._secrets = secrets
         self._browsers = browsers
         self._feed = feed
-        self._inputs = inputs
         self._notices = notices
-        self._seated: set[_Active] = set()
+        self._seated: set[UnderWay] = set()
         self._room = asyncio.Event()
         self._mask = inputs.mask
-        self._active: dict[str, _Active] = {}
+        self._active: dict[str, UnderWay] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
         self.log = RunLog(store, feed, self._active)
+        self.questions = Questions(self.log, notices)
+        self.approvals = Approvals(store)
+        self._means = Means(self.log, inputs, browsers, self.approvals, self.questions, self._mask)
 
     @property
     def running(self) -> list[str]:
@@ -88,8 +71,16 @@ class Runs:
         saved = self._workflows.find(request.name).at(request.version)
         return await plan(saved, request, self._secrets)
 
+    async def needs(self, planned: Plan, occasion: Occasion = BY_HAND) -> Needs:
+        """What it lacks, and whether it must be approved. Refuses what this machine cannot do."""
+        if occasion.visible:
+            check_desktop(_NO_WINDOW)
+        return await self.approvals.needs(planned, occasion)
+
     async def start(self, request: RunRequest, occasion: Occasion = BY_HAND) -> Run:
         """Returns as soon as the start is stored."""
+        if occasion.visible:
+            check_desktop(_NO_WINDOW)
         planned = occasion.plan or await self.plan(request)
         saved = planned.saved
         started = RunStarted(
@@ -104,7 +95,7 @@ class Runs:
             resumes=occasion.resumes,
         )
         label = {"workflow": saved.id, "sites": planned.hosts(), **occasion.label()}
-        active = _Active(planned, occasion, request.approved)
+        active = UnderWay(self._means, planned, occasion, request.approved)
         await self._enter(active)
         try:
             active.id = (await self._store.create("run", label)).id
@@ -151,9 +142,9 @@ class Runs:
     async def cancel(self, id_: str) -> None:
         """Returns once the run has ended."""
         if active := self._active.get(id_):
-            if active.work and not active.cancelled:
-                active.work.cancel()
-            active.cancelled = True
+            active.cancel(
+                "Alloy was stopped during the run" if self._closed else "The run was cancelled"
+            )
             await active.ended.wait()
 
     def forgotten(self, ids: list[str]) -> None:
@@ -173,7 +164,7 @@ class Runs:
         if self._closed:
             raise AlloyError("Alloy is stopping; start it again with `alloyd up`.")
 
-    async def _enter(self, active: _Active) -> None:
+    async def _enter(self, active: UnderWay) -> None:
         self._check_open()
         if active.occasion.browsers:
             return
@@ -185,9 +176,9 @@ class Runs:
             raise AlloyError(f"{MAX_RUNS_AT_ONCE} runs are going already; wait for one to end.")
         self._seated.add(active)
 
-    async def _conduct(self, active: _Active) -> None:
+    async def _conduct(self, active: UnderWay) -> None:
         try:
-            end = masked(await self._outcome(active), self._mask)
+            end = masked(await active.outcome(), self._mask)
             await self.log.append(active.id, end)
             await self._announce(active, end)
         except AlloyError as error:
@@ -195,50 +186,19 @@ class Runs:
         finally:
             self._release(active)
 
-    async def _announce(self, active: _Active, end: RunFinished) -> None:
+    async def _announce(self, active: UnderWay, end: RunFinished) -> None:
         occasion = active.occasion
         if occasion.batch or end.status not in ("failed", "needs_you", "unknown"):
             return
-        notice = active.notice("failed" if end.status == "failed" else "needs_you", end.reason)
+        notice = active.notice(
+            "failed" if end.status == "failed" else "needs_you", end.reason or ""
+        )
         if occasion.schedule and occasion.tells:
             await self._notices.tell(notice)
         elif notice.kind == "needs_you":
             self._notices.call(notice)
 
-    async def _outcome(self, active: _Active) -> RunFinished:
-        active.work = asyncio.create_task(self._execute(active))
-        if active.cancelled:
-            active.work.cancel()
-        try:
-            return await active.work
-        except asyncio.CancelledError:
-            cause = "Alloy was stopped during the run" if self._closed else "The run was cancelled"
-            return cut_short(active.reported, "cancelled", cause, "run it again when you like")
-        except AlloyError as error:
-            cause = str(error).rstrip(".")
-            end = cut_short(active.reported, "failed", cause, "")
-            return end if end.status == "unknown" else end.but(reason=str(error))
-        except Exception:
-            log.exception("A run met a fault.")
-            cause = "The run met a fault in Alloy"
-            return cut_short(active.reported, "failed", cause, "the daemon's log says where")
-
-    async def _execute(self, active: _Active) -> RunFinished:
-        planned, occasion = active.planned, active.occasion
-        if obstacle := planned.obstacle(active.approved):
-            return RunFinished(status="needs_you", reason=obstacle)
-        from alloyd.runner.graph import execute
-
-        async def report(event: Progress) -> None:
-            active.reported.append(event)
-            await self.log.append(active.id, masked(event, self._mask))
-
-        async with self._inputs.given(await self.log.get(active.id), planned) as given:
-            inputs = replace(given, on_picture=given.on_picture if occasion.pictures else None)
-            browsers = occasion.browsers or self._browsers
-            return await execute(planned.workflow, inputs, browsers, report)
-
-    def _release(self, active: _Active) -> None:
+    def _release(self, active: UnderWay) -> None:
         self._active.pop(active.id, None)
         self._seated.discard(active)
         self._room.set()

@@ -8,7 +8,9 @@ from pydantic import Field
 from alloyd.domain.base import Frozen
 from alloyd.domain.workflows import Parameter
 from alloyd.runner.summary import titled
+from alloyd.services.approvals import Needs
 from alloyd.services.container import Services
+from alloyd.services.occasion import Occasion
 from alloyd.services.plans import Commit, RunRequest
 from alloyd.services.run_detail import workflow_of
 from alloyd.services.run_log import Run
@@ -16,6 +18,19 @@ from alloyd.store.store import Recorded
 from alloyd.web.route import Nothing, Route
 
 MAX_RUNS_LISTED = 1000
+
+
+class Start(RunRequest):
+    rehearse: bool = False
+    """It stops before each change, and says what it would do."""
+    waits: bool = False
+    """It may wait for an approval or a one-time code."""
+    visible: bool = False
+    """In a window, where it also waits for a sign-in or a captcha."""
+
+    def occasion(self) -> Occasion:
+        waits = self.waits or self.visible
+        return Occasion(waits=waits, rehearse=self.rehearse, visible=self.visible)
 
 
 class Planned(Frozen):
@@ -26,6 +41,10 @@ class Planned(Frozen):
     """What the user is asked to approve."""
     missing: list[Parameter]
     """Those that still need a value."""
+    needs_approval: bool
+    strange: bool
+    """It came from a file, and no run of it has been approved."""
+    sites: list[str]
 
 
 class Started(Run):
@@ -43,24 +62,34 @@ class Recent(Frozen):
     limit: int = Field(default=20, ge=1, le=MAX_RUNS_LISTED)
 
 
-async def plan(services: Services, request: RunRequest) -> Planned:
-    """What a run would change and what it lacks. Nothing is started."""
-    planned = await services.runs.plan(request)
-    services.runs.warm()
+def planned_of(needs: Needs, request: RunRequest) -> Planned:
     return Planned(
-        name=planned.workflow.name,
-        version=planned.saved.version,
-        values=planned.values,
-        commits=planned.commits(),
-        missing=planned.missing(),
+        name=needs.plan.workflow.name,
+        version=needs.plan.saved.version,
+        values=needs.plan.values,
+        commits=needs.commits(),
+        missing=needs.missing(),
+        needs_approval=needs.approval and not request.approved,
+        strange=needs.strange,
+        sites=needs.plan.workflow.sites(),
     )
 
 
-async def start(services: Services, request: RunRequest) -> Started:
-    """Starts a run. One that lacks approval or a value ends at once as `needs_you`."""
-    run = await services.runs.start(request)
+def started_of(run: Run, services: Services) -> Started:
     nodes = workflow_of(run, services.workflows).nodes
     return Started(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
+
+
+async def plan(services: Services, request: Start) -> Planned:
+    """What a run would change and what it lacks. Nothing is started."""
+    needs = await services.runs.needs(await services.runs.plan(request), request.occasion())
+    services.runs.warm()
+    return planned_of(needs, request)
+
+
+async def start(services: Services, request: Start) -> Started:
+    """Starts a run. One that lacks a value, or approval and may not wait, ends as `needs_you`."""
+    return started_of(await services.runs.start(request, request.occasion()), services)
 
 
 async def recent(services: Services, request: Recent) -> list[Run]:
@@ -94,8 +123,8 @@ async def clear_attention(services: Services, _: Nothing) -> Nothing:
 
 
 ROUTES = (
-    Route("POST", "/workflows/{name}/plan", RunRequest, Planned, plan),
-    Route("POST", "/workflows/{name}/runs", RunRequest, Started, start),
+    Route("POST", "/workflows/{name}/plan", Start, Planned, plan),
+    Route("POST", "/workflows/{name}/runs", Start, Started, start),
     Route("GET", "/runs", Recent, list[Run], recent),
     Route("GET", "/runs/{id}", RunId, Run, get),
     Route("GET", "/runs/{id}/events", RunId, Recorded, follow),

@@ -1,0 +1,150 @@
+"""Stays with a run: asks what it needs first, shows how it goes, and prints how it ended."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from alloyd.cli.output import harmless, local_time, on_terminal, one_line, out, out_json, say
+from alloyd.cli.questions import confirm
+from alloyd.client import Client, NotRunningError
+from alloyd.errors import AlloyError, NeedsYouError, UsageError
+
+SHORT_ID = 8
+Json = dict[str, Any]
+
+wait_option = click.option(
+    "--wait", is_flag=True, help="With no terminal, wait for `alloyd answer` or the studio."
+)
+visible_option = click.option(
+    "--visible", is_flag=True, help="In a window, where you can sign in or solve a captcha."
+)
+
+
+@contextmanager
+def refusal_as_json(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except AlloyError as error:
+        if as_json:
+            status = "needs_you" if isinstance(error, NeedsYouError) else "failed"
+            out_json({"status": status, "reason": str(error), "result": ""})
+        raise
+
+
+def completed(request: Json, plan: Json, plan_again: Callable[[Json], Json]) -> Json:
+    """The request, with the user's answers and approval."""
+    if plain := [each for each in plan["missing"] if each["kind"] != "secret"]:
+        request["values"] |= {each["name"]: _asked(each) for each in plain}
+        plan = plan_again(request)
+    if plan["needs_approval"]:
+        _show(plan)
+        confirm("Go ahead?", yes=False)
+        request["approved"] = True
+    request["values"] |= {each["name"]: _asked(each) for each in plan["missing"]}
+    return request
+
+
+def followed(client: Client, started: Json) -> Json:
+    path = f"/runs/{started['id']}"
+    nodes = started.pop("nodes")
+    try:
+        for recorded in client.stream(f"{path}/events"):
+            kind, event = recorded["type"], recorded["event"]
+            if kind == "RunFinished":
+                return _ended(client, started | event | {"finished": recorded["at"]})
+            if kind == "QuestionAsked":
+                _pass_on(client, started["id"], event)
+            elif words := _progress(kind, event):
+                say(one_line(f"{nodes.get(event['node'], event['node'])}: {words}"))
+    except (KeyboardInterrupt, click.Abort):
+        return dict(client.post(f"{path}/cancel"))
+    except NotRunningError:
+        pass
+    reason = "Alloy stopped during the run; start it, and `alloyd runs` says how far the run got."
+    return started | {"status": "unknown", "reason": reason}
+
+
+def conclude(ended: Json, as_json: bool) -> None:
+    if as_json:
+        out_json(ended)
+    elif ended["result"]:
+        out(ended["result"])
+    for note in ended["notes"]:
+        say(f"Note: {one_line(note)}", fg="yellow")
+    if ended["status"] in ("succeeded", "rehearsed"):
+        return
+    if ended["committed"] != "none":
+        command = f"alloyd resume {ended['id'][:SHORT_ID]}"
+        say(f"Note: `{command}` goes on from here, and makes no change twice.", fg="yellow")
+    kind = NeedsYouError if ended["status"] == "needs_you" else AlloyError
+    raise kind(ended["reason"] or f"The run ended as {ended['status']}.")
+
+
+def reply_on_terminal(question: Json) -> Json:
+    say(f"{one_line(question['text'])} {_deadline(question)}", bold=True)
+    if question["kind"] == "code":
+        code = click.prompt("Code", hide_input=True, err=True)
+        return {"question": question["id"], "code": code}
+    is_approval = question["kind"] == "approval"
+    words = "Approve?" if is_approval else "Hand back and go on?"
+    go_on = click.confirm(words, default=not is_approval, err=True)
+    return {"question": question["id"], "go_on": go_on}
+
+
+def _ended(client: Client, known: Json) -> Json:
+    try:
+        return dict(client.get(f"/runs/{known['id']}"))
+    except AlloyError:
+        # A daemon that is stopping tells the end, and then answers no more.
+        return known | {"committed": "in_doubt"} if known["status"] == "unknown" else known
+
+
+def _pass_on(client: Client, run: str, question: Json) -> None:
+    if not on_terminal():
+        how = f"Answer in the studio, or with `alloyd answer {run[:SHORT_ID]}`."
+        say(f"{one_line(question['text'])} {how} {_deadline(question)}")
+        return
+    while True:
+        try:
+            client.post(f"/runs/{run}/answer", reply_on_terminal(question))
+        except UsageError as error:
+            say(str(error))
+            continue
+        except AlloyError as error:
+            # It was answered elsewhere, or too late; the run's events say which.
+            say(str(error))
+        return
+
+
+def _deadline(question: Json) -> str:
+    return f"The run waits until {local_time(question['until'])[-8:]}."
+
+
+def _progress(kind: str, event: Json) -> str | None:
+    if kind == "StepDone":
+        return str(event["words"]) + (f" ({event['note']})" if event["note"] else "")
+    why = f" ({event['reason']})" if event.get("reason") else ""
+    if kind == "RowFinished":
+        return f"Row “{event['row']}” {event['status'].replace('_', ' ')}{why}"
+    return f"Skipped{why}" if kind == "NodeFinished" and event["status"] == "skipped" else None
+
+
+def _show(plan: Json) -> None:
+    if plan["strange"]:
+        say(f"“{plan['name']}” came from a file. It visits:", bold=True)
+        for site in plan["sites"]:
+            say(f"  {one_line(site)}")
+    deed = "will make changes:" if plan["commits"] else "says that it changes nothing."
+    say(f"“{plan['name']}” {deed}", bold=True)
+    for commit in plan["commits"]:
+        say(one_line(f"On {commit['site']}, {commit['node']}: {commit['words']}"))
+    for name, value in plan["values"].items():
+        say(f"  {name} = {one_line(value)}")
+
+
+def _asked(parameter: Json) -> str:
+    where = f" for {parameter['site']}" if parameter["site"] else ""
+    question = harmless(f"{parameter['name']}{where} (this run only)")
+    return str(click.prompt(question, hide_input=parameter["kind"] == "secret", err=True))

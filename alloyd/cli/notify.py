@@ -1,0 +1,48 @@
+"""`alloyd notify`: how Alloy tells you what happened while you were away."""
+
+import click
+
+from alloyd.cli.output import json_option, local_time, out_json, out_table, say
+from alloyd.cli.questions import read_secret
+from alloyd.client import connect, connect_unlocked
+
+
+@click.group()
+def notify() -> None:
+    """See the latest notices, or send them to a webhook."""
+
+
+@notify.command("list")
+@json_option
+def list_notices(as_json: bool) -> None:
+    """List the latest notices since Alloy started."""
+    told = connect().get("/notices")
+    if as_json:
+        out_json(told)
+        return
+    if rows := [(local_time(e["at"]), e["workflow"], e["text"]) for e in told["notices"]]:
+        out_table([("TIME", "WORKFLOW", "NOTICE"), *rows])
+    else:
+        say("There has been no notice since Alloy started.")
+    if told["webhook"]:
+        say(told["problem"] or f"Notices also go to {told['webhook']}.")
+
+
+@notify.command()
+@click.option("--remove", is_flag=True, help="Destroy the address, and send no more.")
+def webhook(remove: bool) -> None:
+    """Send notices to an address too. It is read from stdin, and stored as a secret."""
+    client = connect_unlocked()
+    if remove:
+        client.post("/notices/webhook/remove")
+        say("Notices stay on this machine.")
+    else:
+        told = client.post("/notices/webhook", {"address": read_secret("Address")})
+        say(f"Notices now also go to {told['webhook']}; try it with `alloyd notify test`.")
+
+
+@notify.command()
+def test() -> None:
+    """Send a notice to the tray and the webhook."""
+    host = connect().post("/notices/test")["webhook"]
+    say("The tray shows it, if it is running" + (f", and {host} took it." if host else "."))

@@ -1,0 +1,145 @@
+"""One run from its start to its end: what it may do, whom it may ask, and in which browser."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from alloyd.browser.launch import Browsers
+from alloyd.domain.runs import Progress, Question, RunApproved, RunFinished
+from alloyd.errors import AlloyError
+from alloyd.runner.inputs import Earlier, Inputs
+from alloyd.services.approvals import Approvals
+from alloyd.services.notices import Notice
+from alloyd.services.occasion import Occasion
+from alloyd.services.plans import Plan
+from alloyd.services.questions import WAIT_MINUTES, Questions
+from alloyd.services.run_inputs import RunInputs
+from alloyd.services.run_log import SHORT_ID, RunLog, cut_short, masked
+
+_IN_THE_WINDOW = " Use Alloy's window, do nothing else there, and then hand back."
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Means:
+    """What all runs share."""
+
+    log: RunLog
+    inputs: RunInputs
+    browsers: Browsers
+    approvals: Approvals
+    questions: Questions
+    mask: Callable[[str], str]
+
+
+@dataclass(eq=False)
+class UnderWay:
+    means: Means
+    plan: Plan
+    occasion: Occasion
+    approved: bool
+    id: str = ""
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    _reported: list[Progress] = field(default_factory=list)
+    _cancelled: str | None = None
+    _work: asyncio.Task[RunFinished] | None = None
+    _asking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _unanswered: bool = False
+
+    def cancel(self, cause: str) -> None:
+        if self._work and not self._cancelled:
+            self._work.cancel()
+        self._cancelled = self._cancelled or cause
+
+    def notice(self, kind: Literal["failed", "needs_you"], text: str) -> Notice:
+        return Notice(
+            kind=kind,
+            text=text,
+            workflow=self.plan.workflow.name,
+            workflow_id=self.plan.saved.id,
+            run=self.id,
+            schedule=self.occasion.schedule,
+        )
+
+    async def outcome(self) -> RunFinished:
+        self._work = asyncio.create_task(self._cleared())
+        if self._cancelled:
+            self._work.cancel()
+        try:
+            return self._worded(await self._work)
+        except asyncio.CancelledError:
+            cause = self._cancelled or "The run was cancelled"
+            return cut_short(self._reported, "cancelled", cause, "run it again when you like")
+        except AlloyError as error:
+            end = cut_short(self._reported, "failed", str(error).rstrip("."), "")
+            return end if end.status == "unknown" else end.but(reason=str(error))
+        except Exception:
+            log.exception("A run met a fault.")
+            cause = "The run met a fault in Alloy"
+            return cut_short(self._reported, "failed", cause, "the daemon's log says where")
+
+    async def _cleared(self) -> RunFinished:
+        needs = await self.means.approvals.needs(self.plan, self.occasion)
+        if lack := needs.lack():
+            return RunFinished(status="needs_you", reason=lack)
+        if needs.approval and not self.approved:
+            if await self._ask(Question(kind="approval", node="", text=needs.question())) is None:
+                return RunFinished(status="needs_you", reason=needs.refusal())
+            await self.means.log.append(self.id, RunApproved())
+        return await self._executed()
+
+    async def _executed(self) -> RunFinished:
+        from alloyd.runner.graph import execute
+
+        means = self.means
+        async with AsyncExitStack() as held:
+            browsers = self.occasion.browsers or means.browsers
+            if self.occasion.visible:
+                browsers = means.browsers.visible()
+                held.push_async_callback(browsers.close)
+            run = await means.log.get(self.id)
+            given = await held.enter_async_context(means.inputs.given(run, self.plan))
+            return await execute(self.plan.workflow, self._suited(given), browsers, self._report)
+
+    def _suited(self, given: Inputs) -> Inputs:
+        occasion, earlier = self.occasion, self.occasion.resumes
+        return replace(
+            given,
+            on_picture=given.on_picture if occasion.pictures else None,
+            on_repairs=None if occasion.rehearse else given.on_repairs,
+            person=self._ask if occasion.waits else None,
+            rehearse=occasion.rehearse,
+            earlier=Earlier(earlier.nodes, frozenset(earlier.commits)) if earlier else Earlier(),
+        )
+
+    async def _report(self, event: Progress) -> None:
+        self._reported.append(event)
+        await self.means.log.append(self.id, masked(event, self.means.mask))
+
+    async def _ask(self, question: Question) -> str | None:
+        occasion, needs_hands = self.occasion, question.kind in ("sign_in", "captcha")
+        # A rehearsal would hold back what the user sends from its window.
+        if not occasion.waits or (needs_hands and (occasion.rehearse or not occasion.visible)):
+            return None
+        text = self.means.mask(question.text) + _IN_THE_WINDOW * needs_hands
+        async with self._asking:
+            if self._unanswered:
+                return None
+            notice = self.notice("needs_you", text)
+            try:
+                return await self.means.questions.ask(self.id, question.but(text=text), notice)
+            except TimeoutError:
+                self._unanswered = True
+                return None
+
+    def _worded(self, end: RunFinished) -> RunFinished:
+        notes = self.occasion.resumes.notes if self.occasion.resumes else ()
+        late = (f"Nobody answered within {WAIT_MINUTES} minutes.",) * self._unanswered
+        reason = end.reason and end.reason.replace("resume RUN", f"resume {self.id[:SHORT_ID]}")
+        end = end.but(reason=reason, notes=(*notes, *end.notes, *late))
+        is_rehearsed = self.occasion.rehearse and end.status == "succeeded"
+        return end.but(status="rehearsed") if is_rehearsed else end

@@ -1,0 +1,45 @@
+"""A person in the loop: answering a run, and resuming one."""
+
+from pydantic import Field
+
+from alloyd.services.container import Services
+from alloyd.services.resuming import Doubt, Resume
+from alloyd.web.route import Nothing, Route
+from alloyd.web.routes.runs import Planned, RunId, Started, planned_of, started_of
+
+
+class Reply(RunId):
+    question: str
+    """The id of the run's open question."""
+    go_on: bool = True
+    code: str = Field(default="", repr=False)
+    """It is kept in memory only."""
+
+
+class Remainder(Planned):
+    doubts: list[Doubt]
+
+
+async def answer(services: Services, request: Reply) -> Nothing:
+    """Approves, gives a one-time code, hands the browser back, or declines."""
+    services.runs.questions.answer(request.id, request.question, request.go_on, request.code)
+    return Nothing()
+
+
+async def remainder(services: Services, request: Resume) -> Remainder:
+    """What is left of a run that stopped, and what resuming it needs. Nothing is started."""
+    ready = await services.resuming.prepare(request)
+    planned = planned_of(await services.runs.needs(ready.plan, ready.occasion), ready.request)
+    return Remainder(**dict(planned), doubts=ready.doubts)
+
+
+async def resume(services: Services, request: Resume) -> Started:
+    """Starts a run that goes on where this one stopped. The start of its id is enough."""
+    return started_of(await services.resuming.resume(request), services)
+
+
+ROUTES = (
+    Route("POST", "/runs/{id}/answer", Reply, Nothing, answer),
+    Route("POST", "/runs/{id}/remainder", Resume, Remainder, remainder),
+    Route("POST", "/runs/{id}/resume", Resume, Started, resume),
+)

@@ -1,0 +1,57 @@
+"""Notices, and the webhook that gets them. No route gives its address back."""
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.services.container import Services
+from alloyd.services.notices import Notice
+from alloyd.web.route import Nothing, Route
+
+
+class Told(Frozen):
+    notices: list[Notice]
+    """The latest since Alloy started, newest first."""
+    webhook: str | None
+    """Its host."""
+    problem: str | None
+    """Why the latest notice did not reach it."""
+
+
+class Address(Frozen):
+    address: str = Field(repr=False)
+
+
+async def told(services: Services, _: Nothing) -> Told:
+    """The latest notices, and where they go."""
+    notices, webhook = services.notices, services.notices.webhook
+    latest = list(reversed(notices.told))
+    return Told(notices=latest, webhook=await webhook.host(), problem=webhook.problem)
+
+
+async def put(services: Services, request: Address) -> Told:
+    """Stores the webhook's address in the vault."""
+    await services.notices.webhook.put(request.address)
+    services.feed.publish("status")
+    return await told(services, Nothing())
+
+
+async def remove(services: Services, _: Nothing) -> Told:
+    """Destroys the webhook's address."""
+    await services.notices.webhook.remove()
+    services.feed.publish("status")
+    return await told(services, Nothing())
+
+
+async def test(services: Services, _: Nothing) -> Told:
+    """Sends a notice, and fails if the webhook does not take it."""
+    notice = services.notices.show(Notice(kind="test", text="This is a test of Alloy's notices."))
+    await services.notices.send(notice)
+    return await told(services, Nothing())
+
+
+ROUTES = (
+    Route("GET", "/notices", Nothing, Told, told),
+    Route("POST", "/notices/webhook", Address, Told, put),
+    Route("POST", "/notices/webhook/remove", Nothing, Told, remove),
+    Route("POST", "/notices/test", Nothing, Told, test),
+)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame
 
 _SHARED = ("dom", "names", "records", "target", "view", "sensitive")
-_OWN = ("pulse", "candidates", "reach", "fields", "rows", "probe")
+_OWN = ("pulse", "candidates", "reach", "fields", "rows", "outline", "probe")
 _PROBE = 'window[Symbol.for("alloy")]'
 
 

@@ -55,9 +55,8 @@ class Phrase:
 
 
 def kind_of(value: str) -> Kind:
-    if _NUMBER.fullmatch(value):
-        return "number"
-    return next((kind for kind, form in _KINDS.items() if form.fullmatch(value)), "text")
+    otherwise: Kind = "number" if _NUMBER.fullmatch(value) else "text"
+    return next((kind for kind, form in _KINDS.items() if form.fullmatch(value)), otherwise)
 
 
 def is_name(word: str) -> bool:

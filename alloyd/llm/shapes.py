@@ -28,8 +28,8 @@ class Shape(Generic[Answer]):
             fields, _ = json.JSONDecoder().raw_decode(text, text.index("{"))
         except RecursionError:
             raise ValueError("nested too deeply") from None
-        # Half a surrogate pair is valid in JSON, but can be neither stored nor printed.
         restored = {name: self._restored(value) for name, value in fields.items()}
+        # As JSON, which refuses half a surrogate pair: that can be neither stored nor printed.
         return self._answer.model_validate_json(json.dumps(restored))
 
     def _restored(self, value: object) -> object:
@@ -39,7 +39,7 @@ class Shape(Generic[Answer]):
         """The part of JSON Schema that strict servers agree on. The rest is checked here."""
         if "$ref" in schema:
             return self._plain(self._definitions[schema["$ref"].rpartition("/")[2]])
-        plain = {key: schema[key] for key in ("type", "maxItems") if key in schema}
+        plain: dict[str, Any] = {k: v for k, v in schema.items() if k in ("type", "maxItems")}
         if choices := [schema["const"]] if "const" in schema else schema.get("enum"):
             plain["enum"] = list(dict.fromkeys(map(self._choice, choices)))
         if "description" in schema and "properties" not in schema:

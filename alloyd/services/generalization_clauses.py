@@ -26,7 +26,8 @@ _DROP = re.compile(
 )
 _THINKS = "compare|summari[sz]e|translate|rewrite|rank|list|explain|extract|draft"
 _ADD = re.compile(
-    r"(?:(?:please|now|and) )*(?:add (?:an?|another|one more) (?:step|task|node) (?:that |to |for )?"
+    r"(?:(?:please|now|and) )*"
+    r"(?:add (?:an?|another|one more) (?:step|task|node) (?:that |to |for )?"
     rf"|(?:also|afterwards|finally) (?=(?:{_THINKS}|{'|'.join(sorted(VERBS))})\b))(?P<what>.+)",
     re.IGNORECASE | re.DOTALL,
 )

@@ -75,6 +75,6 @@ def _moved(workflow: Workflow, site: str, address: str) -> Workflow:
             "If a sign-in is asked for, stop and say so. Never send a change twice.",
         )
         name = f"{node.name.rpartition(' on ')[0] or node.name} on {there}"[:100]
-        agent = Node(id=id_, name=name, mode="agent", after=node.after, prompt=prompt)
+        agent = node.but(name=name, mode="agent", prompt=prompt, steps=())
         workflow = replaced(workflow, id_, agent.but(start=(address,), tools=(*TOOLS.values(),)))
     return workflow

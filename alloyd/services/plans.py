@@ -104,9 +104,11 @@ async def plan(
         workflow = reading.applied(workflow)
         # A plan that is not approved yet is shown, with its values, before it can change anything.
         reading.seen |= not request.approved
-        if reading.assumed and not reading.seen and any(s.commits for s in workflow.steps()):
+        has_agent = any(node.mode == "agent" for node in workflow.nodes)
+        may_change = has_agent or any(step.commits for step in workflow.steps())
+        if reading.assumed and may_change and not reading.seen:
             raise NeedsYouError(
-                f"{' '.join(reading.assumed)} This workflow changes something, so check that by "
+                f"{' '.join(reading.assumed)} This workflow can change a site, so check that by "
                 "running it without --yes, or give the values with --set."
             )
     folder = Path(request.folder) if request.folder else None

@@ -73,6 +73,7 @@ def _joinable(workflow: Workflow, ids: Collection[str]) -> dict[str, str]:
         if before and sum(before.id in each.after for each in workflow.nodes) == 1:
             both = (*before.steps, *node.steps)
             is_apart = any(s.signs_in for s in both) or any(s.commits for s in node.steps)
+            is_apart |= any(n.when or n.optional or n.instead_of or n.loop for n in (before, node))
             if not is_apart and len({step.site for step in both}) == 1:
                 found[node.id] = before.id
     return found

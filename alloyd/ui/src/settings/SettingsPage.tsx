@@ -4,6 +4,7 @@ import { Loaded, Page } from "../kit";
 import { Capture } from "./Capture";
 import { Exclusions } from "./Exclusions";
 import { Logins } from "./Logins";
+import { Model } from "./Model";
 import { Patterns } from "./Patterns";
 import { Retention } from "./Retention";
 import { Secrets } from "./Secrets";
@@ -21,6 +22,7 @@ export function SettingsPage() {
             <Patterns patterns={consent.patterns} />
             <Secrets />
             <Logins />
+            <Model />
           </div>
         )}
       </Loaded>

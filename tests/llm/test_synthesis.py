@@ -1,0 +1,90 @@
+"""The agents reword a draft, and code drops whatever the demonstration does not bear out."""
+
+import threading
+
+import pytest
+
+from alloyd.compiler.editing_check import faults
+from alloyd.llm.synthesis import Said
+from alloyd.services.refinement_graph import refined
+from support.actions import click, compiled, enter, go, link, save
+from support.model import ModelServer, said
+
+DRAFT = compiled(
+    go("/new"),
+    enter("City", "Tokyo"),
+    save(to="/done"),
+    click(link("Receipt"), to="/receipt"),
+    go("https://notes.example/", tab=2),
+    enter("Note", "Harbour", tab=2),
+    click("Send", sends=["https://notes.example/send"], says="Sent.", tab=2),
+)
+IDS = [node.id for node in DRAFT.nodes]
+GOOD = {"name": "Save the ‹city›", "purpose": "Store ‹city› in the shop."}
+
+
+def answering(wording, pick=0):
+    def reply(asked):
+        if "purpose" in asked.fields:
+            return wording
+        return {
+            name: each["enum"][pick] if "enum" in each else "a place on the map"
+            for name, each in asked.fields.items()
+        }
+
+    return reply
+
+
+async def refine(reply):
+    with ModelServer() as server:
+        server.otherwise = reply
+        return await refined(DRAFT, IDS, Said(), server.model(), regroups=True)
+
+
+async def test_names_purposes_and_descriptions_change_and_nothing_else():
+    new = await refine(answering(GOOD))
+    assert (new.nodes[0].name, new.nodes[0].prompt.purpose) == tuple(GOOD.values())
+    assert new.parameters[0].description == "a place on the map"
+    assert [(n.steps, n.after, n.mode) for n in new.nodes] == [
+        (n.steps, n.after, n.mode) for n in DRAFT.nodes
+    ]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"name": "Save the city Paris"},
+        {"name": "Save the tokyo city"},
+        {"name": "Save the ‹town›"},
+        {"name": "Look at the ‹city›"},
+        {"name": "Delete the ‹city›"},
+        {"name": "Save the city " * 9},
+        {"name": ""},
+        {"purpose": "Store 12 of them."},
+        {"purpose": "Send it to elsewhere.example."},
+        {"purpose": "Store\x1b[2J it."},
+    ],
+    ids=str,
+)
+async def test_a_wording_that_invents_or_misleads_is_dropped(fault):
+    assert (await refine(answering(GOOD | fault))).nodes == DRAFT.nodes
+
+
+async def test_only_a_reading_task_joins_the_one_before_it_on_its_site():
+    new = await refine(answering(GOOD, pick=-1))
+    assert len(new.nodes) == len(DRAFT.nodes) - 1
+    assert list(new.steps()) == list(DRAFT.steps())
+    assert new.nodes[1].after == (new.nodes[0].id,)
+    assert list(faults(new)) == []
+
+
+async def test_the_context_and_action_agents_run_at_the_same_time():
+    both, heard = threading.Event(), []
+
+    def reply(asked):
+        heard.append(asked)
+        if len(heard) > 1:
+            both.set()
+        return said(answering(GOOD)(asked), after=both)
+
+    assert (await refine(reply)).nodes[0].name == GOOD["name"]

@@ -19,6 +19,7 @@ from alloyd import practice
 from alloyd.browser.launch import Browsers
 from alloyd.config import HOST, Config
 from alloyd.errors import AlloyError
+from alloyd.services.batches import Batches
 from alloyd.services.capture import Capture
 from alloyd.services.chores import chores
 from alloyd.services.container import Services
@@ -144,6 +145,8 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         await recorder.resume(await workflows.load())
         await capture.start()
         await held.enter_async_context(refinement.running())
+        batches = Batches(store, runs, notices, feed, mask)
+        held.push_async_callback(batches.close)
         services = Services(
             store,
             feed,
@@ -164,6 +167,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             models=models,
             refinement=refinement,
             notices=notices,
+            batches=batches,
             resuming=Resuming(runs, mask),
         )
         async with chores(services):

@@ -21,6 +21,7 @@ _COMMANDS = {
     "login": "login:login",
     "run": "run:run",
     "runs": "runs:runs",
+    "batch": "batch:batch",
     "resume": "resume:resume",
     "answer": "resume:answer",
     "notify": "notify:notify",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from alloyd.services.batches import Batches
 from alloyd.services.capture import Capture
 from alloyd.services.downloads import Downloads
 from alloyd.services.editor import Editor
@@ -45,4 +46,5 @@ class Services:
     models: Models
     refinement: Refinement
     notices: Notices
+    batches: Batches
     resuming: Resuming

@@ -1,0 +1,40 @@
+"""A table as a file in which no cell is a formula."""
+
+import io
+from collections.abc import Iterable, Sequence
+
+from alloyd.domain.tables import as_csv
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """A heading that is taken gets a number."""
+    taken: dict[str, str] = {}
+    for name in names:
+        free, count = name, 1
+        while free.casefold() in taken:
+            count += 1
+            free = f"{name} {count}".strip()
+        taken[free.casefold()] = free
+    return list(taken.values())
+
+
+def csv_file(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+    columns = distinct(headings)
+    return as_csv(columns, (dict(zip(columns, row, strict=True)) for row in rows)).encode()
+
+
+def xlsx_file(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+    """Every cell is text, so 007 stays and =1+1 needs no apostrophe."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = Workbook()
+    tab = book.worksheets[0]
+    tab.title, tab.freeze_panes = "Results", "A2"
+    for number, row in enumerate([distinct(headings), *rows], 1):
+        for place, text in enumerate(row, 1):
+            cell = tab.cell(number, place, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
+            cell.data_type, cell.number_format = "s", "@"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()

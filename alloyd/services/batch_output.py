@@ -1,0 +1,23 @@
+"""A batch's sheet given back, with each row's status, reason and outputs."""
+
+from typing import Literal
+
+from alloyd.compiler.sheets.writing import csv_file, distinct, xlsx_file
+from alloyd.services.batch_log import Ledger
+
+Format = Literal["csv", "xlsx"]
+_OWN = ("status", "reason", "result")
+
+
+def output(ledger: Ledger, form: Format) -> bytes:
+    ends = [ledger.rows[each.row] for each in ledger.sheet.rows]
+    outputs = list(dict.fromkeys(name for end in ends for name in end.outputs))
+    # Whoever reads the file looks for `status`, so a column of the sheet gives way to it.
+    headings = distinct([*_OWN, *ledger.sheet.headings, *outputs])[len(_OWN) :]
+    headings[len(ledger.sheet.headings) : len(ledger.sheet.headings)] = _OWN
+    rows = (
+        [*row.cells, end.status, end.reason or "", end.result]
+        + [end.outputs.get(name, "") for name in outputs]
+        for row, end in zip(ledger.sheet.rows, ends, strict=True)
+    )
+    return (xlsx_file if form == "xlsx" else csv_file)(headings, rows)

@@ -1,0 +1,175 @@
+"""Batches: plan, start, follow, resume, cancel, and fetch the output."""
+
+import asyncio
+import base64
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.batches import BatchRowEnded
+from alloyd.domain.workflows import Parameter
+from alloyd.services.batch_browsers import checked_addresses
+from alloyd.services.batch_log import Batch
+from alloyd.services.batch_output import Format, output
+from alloyd.services.batch_plans import BatchRequest, Pace, is_secret
+from alloyd.services.container import Services
+from alloyd.services.plans import Commit
+from alloyd.web.route import Route
+from alloyd.web.routes.files import FilePart
+from alloyd.web.routes.runs import Recent
+
+_PART_BYTES = 512 * 1024
+
+
+class ColumnMatch(Frozen):
+    heading: str
+    parameter: str | None
+    """None: no run uses it."""
+    example: str | None
+    """Its value in the first row, as the site will get it. None for a secret."""
+
+
+class BatchPlanned(Frozen):
+    name: str
+    version: int
+    total: int
+    columns: list[ColumnMatch]
+    fixed: dict[str, str]
+    """The parameters that no column fills, with the value that every row gets."""
+    commits: list[Commit]
+    """What the user is asked to approve, in the words of the first row."""
+    missing: list[Parameter]
+    browsers: list[str]
+    """The hosts of the remote browsers."""
+    same: Batch | None
+    """An earlier batch of these very rows. Starting goes on with it, unless `again` is given."""
+    done: int
+    """How many of the rows an earlier batch of this file has sent already."""
+
+
+class BatchBegun(Frozen):
+    batch: Batch
+    before: Batch | None
+    """How it stood, if these rows were given before."""
+
+
+class BatchId(Frozen):
+    id: str
+    """Its first letters are enough."""
+
+
+class BatchResumption(BatchId, Pace):
+    """What is left out stays as it was."""
+
+
+class RowsWanted(BatchId):
+    offset: int = Field(default=0, ge=0)
+    limit: int = Field(default=100, ge=1, le=1000)
+    troubled: bool = False
+    """Only rows that ended otherwise than in success."""
+
+
+class BatchRow(BatchRowEnded):
+    cells: tuple[str, ...]
+
+
+class BatchRows(Frozen):
+    batch: Batch
+    lost: list[str]
+    """The hosts of the browsers that were lost."""
+    matching: int
+    rows: list[BatchRow]
+
+
+class OutputWanted(BatchId):
+    format: Format = "csv"
+
+
+async def plan(services: Services, request: BatchRequest) -> BatchPlanned:
+    """Reads the sheet and says what a batch would do. Nothing is started."""
+    planned = await services.batches.plan(request)
+    first, row = planned.first, planned.table.rows[0]
+    before = None if request.again else await services.batches.precedent(planned)
+    columns = []
+    for each in planned.table.columns:
+        name = each.parameter.name if each.parameter else None
+        example = None if is_secret(each) else row.values[name] if name else row.cells[each.place]
+        columns.append(ColumnMatch(heading=each.heading, parameter=name, example=example))
+    return BatchPlanned(
+        name=first.workflow.name,
+        version=first.saved.version,
+        total=len(planned.table.rows),
+        columns=columns,
+        fixed={name: value for name, value in first.values.items() if name not in row.values},
+        commits=first.commits(),
+        missing=first.missing(),
+        browsers=checked_addresses(request.browsers or ()),
+        same=before.same if before else None,
+        done=len(before.done) if before else 0,
+    )
+
+
+async def start(services: Services, request: BatchRequest) -> BatchBegun:
+    """Starts a batch. If these rows were given before, it resumes or only returns that batch."""
+    batch, before = await services.batches.start(request)
+    return BatchBegun(batch=batch, before=before)
+
+
+async def recent(services: Services, request: Recent) -> list[Batch]:
+    """The latest batches, newest first."""
+    workflow_id = None if request.name is None else services.workflows.find(request.name).id
+    return await services.batches.recent(workflow_id, request.limit)
+
+
+async def rows(services: Services, request: RowsWanted) -> BatchRows:
+    """One batch as it stands, with a page of its rows."""
+    ledger = await services.batches.ledger(request.id)
+    hidden = ("succeeded", "waiting", "running") if request.troubled else ()
+    found = [each for each in ledger.sheet.rows if ledger.rows[each.row].status not in hidden]
+    page = found[request.offset : request.offset + request.limit]
+    return BatchRows(
+        batch=ledger.summary(),
+        lost=ledger.lost,
+        matching=len(found),
+        rows=[BatchRow(**dict(ledger.rows[each.row]), cells=each.cells) for each in page],
+    )
+
+
+async def follow(services: Services, request: BatchId) -> AsyncGenerator[Batch]:
+    """How the batch stands, now and after each row, until it stops."""
+    async with aclosing(services.batches.follow(request.id)) as states:
+        async for batch in states:
+            yield batch
+
+
+async def resume(services: Services, request: BatchResumption) -> Batch:
+    """Runs the rows that are waiting, then those that failed having sent nothing."""
+    pace = Pace(at_once=request.at_once, browsers=request.browsers)
+    return await services.batches.resume(request.id, pace)
+
+
+async def cancel(services: Services, request: BatchId) -> Batch:
+    """Begins no more rows, and answers once those under way have ended."""
+    return await services.batches.cancel(request.id)
+
+
+async def download(services: Services, request: OutputWanted) -> AsyncGenerator[FilePart]:
+    """The sheet with each row's status, reason and outputs, part by part."""
+    ledger = await services.batches.ledger(request.id)
+    content = await asyncio.to_thread(output, ledger, request.format)
+    for offset in range(0, len(content), _PART_BYTES):
+        yield FilePart(content=base64.b64encode(content[offset : offset + _PART_BYTES]).decode())
+
+
+ROUTES = (
+    Route("POST", "/workflows/{name}/batches/plan", BatchRequest, BatchPlanned, plan),
+    Route("POST", "/workflows/{name}/batches", BatchRequest, BatchBegun, start),
+    Route("GET", "/batches", Recent, list[Batch], recent),
+    Route("GET", "/batches/{id}", RowsWanted, BatchRows, rows),
+    Route("GET", "/batches/{id}/progress", BatchId, Batch, follow),
+    Route("POST", "/batches/{id}/resume", BatchResumption, Batch, resume),
+    Route("POST", "/batches/{id}/cancel", BatchId, Batch, cancel),
+    Route("GET", "/batches/{id}/output", OutputWanted, FilePart, download),
+)

@@ -43,6 +43,8 @@ from alloyd.services.repairs import Repairs
 from alloyd.services.resuming import Resuming
 from alloyd.services.run_inputs import RunInputs
 from alloyd.services.runs import Runs
+from alloyd.services.schedule_book import ScheduleBook
+from alloyd.services.schedules import Schedules
 from alloyd.services.secrets import Secrets
 from alloyd.services.uploads import Uploads
 from alloyd.services.webhook import Webhook
@@ -105,6 +107,7 @@ async def serve(config: Config) -> None:
             log.info(sentence)
         await daemon.stopping.wait()
         if daemon.status().state != "locked":
+            await daemon.services.schedules.close()
             # While the server is still up, so that whoever follows a run hears how it ended.
             await daemon.services.runs.close()
 
@@ -147,6 +150,9 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         await held.enter_async_context(refinement.running())
         batches = Batches(store, runs, notices, feed, mask)
         held.push_async_callback(batches.close)
+        schedules = Schedules(ScheduleBook(store, workflows, feed), workflows, runs, notices, mask)
+        held.push_async_callback(schedules.close)
+        await schedules.start()
         services = Services(
             store,
             feed,
@@ -167,6 +173,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             models=models,
             refinement=refinement,
             notices=notices,
+            schedules=schedules,
             batches=batches,
             resuming=Resuming(runs, mask),
         )

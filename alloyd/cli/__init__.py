@@ -25,6 +25,7 @@ _COMMANDS = {
     "resume": "resume:resume",
     "answer": "resume:answer",
     "notify": "notify:notify",
+    "schedule": "schedule:schedule",
     "adapt": "history:adapt",
     "model": "model:model",
     "history": "history:history",

@@ -1,5 +1,179 @@
-"""Events of the schedules stream."""
+"""A schedule: its events, and which due times it still owes."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.date_formats import DateFormat
+from alloyd.domain.flow import Condition
+from alloyd.domain.runs import Outcome
+from alloyd.domain.timetable import Timetable
 
-EVENTS: tuple[type[Frozen], ...] = ()
+MOST_COUNTED = 1000
+"""Of the times missed in one go. Beyond that, only the first and the last are known."""
+MOST_OUTCOMES = 500
+"""In memory. The log keeps all."""
+_CORRECTION_SECONDS = 3 * 3600
+"""A clock that goes back further was wrong before, as cron also holds."""
+
+
+class Dated(Frozen):
+    """A date that is worked out anew for each due time."""
+
+    phrase: str
+    format: DateFormat
+
+
+class Terms(Frozen):
+    """What the user has asked for and approved."""
+
+    timetable: Timetable
+    version: int
+    approved: bool = False
+    """Its runs may change something."""
+    values: dict[str, str] = {}
+    """Never a secret."""
+    dates: dict[str, Dated] = {}
+    """By parameter. Each takes the place of its phrase in `values`."""
+    ask: str | None = None
+    swaps: tuple[tuple[str, str | Dated], ...] = ()
+    """The old and new texts of an `ask` that holds a relative date."""
+    catch_up: bool = True
+    watched: tuple[str, ...] = ()
+    """Outputs whose change is announced."""
+    limits: tuple[Condition, ...] = ()
+
+
+class ScheduleSet(Frozen):
+    terms: Terms
+    at: float
+
+
+class SchedulePaused(Frozen):
+    reason: str | None = None
+    """None: by the user."""
+
+
+class ScheduleResumed(Frozen):
+    at: float
+
+
+class DueBegan(Frozen):
+    """Stored before the run does anything, so that no crash can lead to a second one."""
+
+    due: int
+    run: str
+    by_hand: bool = False
+
+
+class DueSettled(Frozen):
+    """The one outcome of a due time, or of all those that were missed from `due` to `last`.
+
+    What a run saw stays in the run's own stream, so that it is forgotten with it.
+    """
+
+    due: int
+    status: Outcome | Literal["missed"]
+    run: str | None = None
+    reason: str | None = None
+    by_hand: bool = False
+    tries: int = 0
+    last: int | None = None
+    times: int | None = 1
+    """None: too many to count."""
+
+
+class ClockSetBack(Frozen):
+    to: float
+
+
+EVENTS = (ScheduleSet, SchedulePaused, ScheduleResumed, DueBegan, DueSettled, ClockSetBack)
+
+
+class Schedule(Frozen):
+    id: str
+    workflow_id: str
+    terms: Terms
+    since: float
+    """No time before this is ever due, whatever the clock says."""
+    reached: float
+    """Every due time up to this has begun or has its outcome."""
+    paused: SchedulePaused | None = None
+    begun: DueBegan | None = None
+    tries: int = 0
+    failures: int = 0
+    """Due times in a row that did not succeed."""
+    outcomes: tuple[DueSettled, ...] = ()
+
+    def after(self, event: Frozen) -> "Schedule":
+        match event:
+            case ScheduleSet(terms=terms) if terms.timetable == self.terms.timetable:
+                return self.but(terms=terms)
+            case ScheduleSet(terms=terms, at=at):
+                return self.but(terms=terms, since=at, reached=max(self.reached, at))
+            case SchedulePaused():
+                return self.but(paused=event)
+            case ScheduleResumed(at=at):
+                return self.but(paused=None, failures=0, since=at, reached=max(self.reached, at))
+            case DueBegan(due=due, by_hand=by_hand):
+                reached = self.reached if by_hand else max(self.reached, due)
+                return self.but(begun=event, tries=self.tries + 1, reached=reached)
+            case DueSettled():
+                return self._settled(event)
+            case ClockSetBack(to=to):
+                return self._set_back(to)
+        return self
+
+    def coming(self) -> Iterator[int]:
+        """The due times that have no outcome yet, past ones included."""
+        ran = {each.due for each in self.outcomes if each.status != "missed" and not each.by_hand}
+        times = self.terms.timetable.since(self.reached)
+        return iter(()) if self.paused else (each for each in times if each not in ran)
+
+    def owed(self, now: float) -> int | None:
+        """The latest due time that has come, unless it has had its turn."""
+        if next(self.coming(), now + 1) > now:
+            return None
+        return self.terms.timetable.latest(self.reached, now)
+
+    def owes(self, due: int) -> bool:
+        return due > self.reached and next(self.but(reached=due - 1).coming(), None) == due
+
+    def missed(self, until: float, reason: str) -> list[DueSettled]:
+        """The outcome of the times owed up to then, if there are any."""
+        times = list(islice(takewhile(lambda due: due <= until, self.coming()), MOST_COUNTED + 1))
+        if not times:
+            return []
+        missed = DueSettled(due=times[0], status="missed", reason=reason)
+        if len(times) <= MOST_COUNTED:
+            return [missed.but(last=times[-1], times=len(times))]
+        return [missed.but(last=self.terms.timetable.latest(self.reached, until), times=None)]
+
+    def correction(self, now: float) -> list[ClockSetBack]:
+        """A clock that was once far ahead must not silence the schedule until that date."""
+        to = max(now, self.since)
+        is_far_back = to < self.reached - _CORRECTION_SECONDS
+        return [ClockSetBack(to=to)] if is_far_back and not self.begun else []
+
+    def _settled(self, outcome: DueSettled) -> "Schedule":
+        changed = self.but(outcomes=(*self.outcomes, outcome)[-MOST_OUTCOMES:])
+        if len(self.outcomes) == MOST_OUTCOMES:
+            changed = changed.but(since=max(self.since, min(self.outcomes[0].due, self.reached)))
+        if not outcome.by_hand:
+            changed = changed.but(reached=max(self.reached, outcome.last or outcome.due))
+        if outcome.status == "missed":
+            return changed
+        counts = not outcome.by_hand and outcome.status != "cancelled"
+        failures = 0 if outcome.status == "succeeded" else self.failures + counts
+        return changed.but(begun=None, tries=0, failures=failures)
+
+    def _set_back(self, to: float) -> "Schedule":
+        """Times that only seemed to be missed are owed again. One that ran never is."""
+        kept = []
+        for each in self.outcomes:
+            if each.status == "missed" and (each.last or each.due) > to:
+                kept += self.but(reached=each.due - 1, paused=None).missed(to, each.reason or "")
+            else:
+                kept.append(each)
+        return self.but(reached=to, outcomes=tuple(kept))

@@ -19,6 +19,7 @@ from alloyd.services.recording import Recorder
 from alloyd.services.refinement import Refinement
 from alloyd.services.resuming import Resuming
 from alloyd.services.runs import Runs
+from alloyd.services.schedules import Schedules
 from alloyd.services.secrets import Secrets
 from alloyd.services.uploads import Uploads
 from alloyd.services.workflows import Workflows
@@ -46,5 +47,6 @@ class Services:
     models: Models
     refinement: Refinement
     notices: Notices
+    schedules: Schedules
     batches: Batches
     resuming: Resuming

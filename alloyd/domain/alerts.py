@@ -1,0 +1,38 @@
+"""What is worth telling about a scheduled run's outputs, given those of the run before."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from alloyd.domain.conditions import UndecidedError, is_met
+from alloyd.domain.flow import Condition
+from alloyd.domain.meaning import plain
+from alloyd.domain.schedules import Terms
+from alloyd.domain.wording import quoted
+
+Reading = tuple[Mapping[str, str], date]
+"""A run's outputs, and the day that it was due."""
+
+
+def alerts(terms: Terms, now: Reading, before: Reading | None) -> Iterator[str]:
+    """A limit is told when it is crossed, not on every run that stays beyond it."""
+    new, old = now[0], before[0] if before else {}
+    for name in terms.watched:
+        if name in old and name in new and plain(old[name]) != plain(new[name]):
+            yield f"{quoted(name)} changed from {quoted(old[name])} to {quoted(new[name])}."
+    for limit in terms.limits:
+        name, verdict = limit.subject or "", _verdict(limit, now)
+        if verdict is False or (before and verdict == _verdict(limit, before)):
+            continue
+        words = f"{quoted(name)} {limit.test} {limit.value}"
+        if verdict:
+            yield f"{words}: it is {quoted(new[name])}."
+        else:
+            yield f"It is not known whether {words}: the run read {quoted(new.get(name, ''))}."
+
+
+def _verdict(limit: Condition, reading: Reading) -> bool | None:
+    outputs, day = reading
+    try:
+        return is_met(limit, outputs[limit.subject or ""], day)
+    except (UndecidedError, KeyError):
+        return None

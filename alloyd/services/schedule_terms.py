@@ -1,0 +1,222 @@
+"""Turns what the user asks of a schedule into its terms, and its terms into a run's request."""
+
+import shlex
+from collections.abc import Callable, Iterable
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from alloyd.compiler.adapt import adapt, literals
+from alloyd.compiler.sentence import NAMED, pairs_in
+from alloyd.domain.base import Frozen
+from alloyd.domain.commitments import Commitment, commitment
+from alloyd.domain.conditions import condition_in, is_met
+from alloyd.domain.date_formats import SAMPLE, formats_of
+from alloyd.domain.flow import Condition
+from alloyd.domain.relative_dates import period_of
+from alloyd.domain.schedules import Dated, Terms
+from alloyd.domain.timetable import Timetable, timetable
+from alloyd.domain.wording import quoted
+from alloyd.domain.workflows import Workflow
+from alloyd.errors import NeedsYouError, UsageError
+from alloyd.services import names
+from alloyd.services.parameters import parameter_named, values_and_secrets
+from alloyd.services.plans import LONGEST_ASK, RunRequest
+from alloyd.services.workflows import Saved
+
+_Few = Annotated[tuple[str, ...], Field(max_length=20)]
+
+
+class Wish(Frozen):
+    when: str
+    """Five-field cron, or plain English."""
+    zone: str | None = None
+    """Default: this machine's."""
+    values: dict[str, str] = Field(default={}, repr=False)
+    """By parameter. A date may be relative to the due time, as "yesterday" is."""
+    ask: Annotated[str, Field(max_length=LONGEST_ASK)] | None = None
+    folder: str | None = None
+    """Where files with relative names are."""
+    dates_like: _Few = ()
+    """25 January 2031 as the site writes it, where the demonstration leaves that open."""
+    catch_up: bool = True
+    """The latest missed time is run late."""
+    watched: _Few = ()
+    """Outputs whose change is announced."""
+    limits: _Few = ()
+    """Conditions such as "price below 900", each announced when it comes to hold."""
+    version: int | None = None
+    """Default: the latest. Give that of the plan, so that what runs is what was approved."""
+    approved: bool = False
+
+
+class DateQuestion(Frozen):
+    text: str
+    options: list[str]
+    """Add one to `dates_like`."""
+
+
+class AmbiguousDateError(NeedsYouError):
+    def __init__(self, shown: str, options: list[str]) -> None:
+        text = f"{quoted(shown)} does not show how the site writes 25 January 2031"
+        self.question = DateQuestion(text=text, options=options)
+        ways = " or ".join(f"--dates-like {shlex.quote(each)}" for each in options)
+        super().__init__(f"{text}; say so with {ways}.")
+
+
+def timetable_in(when: str, zone: str | None) -> Timetable:
+    from tzlocal import get_localzone_name
+
+    return timetable(when, zone or get_localzone_name() or "UTC")
+
+
+def terms_of(wish: Wish, saved: Saved, mask: Callable[[str], str]) -> Terms:
+    workflow = saved.workflow
+    table = timetable_in(wish.when, wish.zone)
+    folder = Path(wish.folder) if wish.folder else None
+    values, dates = {}, {}
+    for name, value in wish.values.items():
+        parameter = parameter_named(workflow, name)
+        if parameter.kind == "secret":
+            command = shlex.join(["alloyd", "secret", "set", workflow.name, parameter.name])
+            raise UsageError(f"A schedule holds no secret; store it with `{command}`.")
+        if parameter.kind == "file":
+            alone = workflow.but(parameters=(parameter,))
+            value = values_and_secrets(alone, {name: value}, folder)[0][parameter.name]  # noqa: PLW2901
+        elif dated := _dated(value, parameter.default or "", wish.dates_like):
+            dates[parameter.name] = dated
+        values[parameter.name] = value
+    if any(mask(text) != text for text in (*values.values(), wish.ask or "")):
+        raise UsageError(
+            "A value looks like a secret, which a schedule does not hold; make its parameter a "
+            "secret and store it with `alloyd secret set`."
+        )
+    return Terms(
+        timetable=table,
+        version=saved.version,
+        approved=wish.approved,
+        values=values,
+        dates=dates,
+        ask=wish.ask,
+        swaps=_swaps(wish, workflow),
+        catch_up=wish.catch_up,
+        watched=tuple(dict.fromkeys(_output(workflow, each) for each in wish.watched)),
+        limits=tuple(_limit(workflow, each) for each in wish.limits),
+    )
+
+
+def wish_of(terms: Terms) -> Wish:
+    dated = [*terms.dates.values(), *(new for _, new in terms.swaps if isinstance(new, Dated))]
+    return Wish(
+        when=terms.timetable.when,
+        zone=terms.timetable.zone,
+        values=terms.values,
+        ask=terms.ask,
+        dates_like=tuple(dict.fromkeys(each.format.write(SAMPLE) for each in dated)),
+        catch_up=terms.catch_up,
+        watched=terms.watched,
+        limits=tuple(f"{each.subject} {each.test} {each.value}" for each in terms.limits),
+    )
+
+
+def request_of(terms: Terms, saved: Saved, due: float) -> RunRequest:
+    day = terms.timetable.local(due).date()
+    swaps = (f"“{_written(new, day)}” instead of “{old}”" for old, new in terms.swaps)
+    return RunRequest(
+        name=saved.id,
+        version=saved.version,
+        ask=", ".join(swaps) or terms.ask,
+        values=terms.values | {name: _written(each, day) for name, each in terms.dates.items()},
+        approved=terms.approved,
+    )
+
+
+def followed(terms: Terms, latest: Saved) -> int:
+    """The newest version that commits what was approved, counting repairs of it as the same."""
+    version = min(terms.version, latest.version)
+    if version == latest.version:
+        return version
+    approved = [_commitment(terms, latest.at(version))]
+    for number in range(version + 1, latest.version + 1):
+        found = _commitment(terms, latest.at(number))
+        is_repair = latest.changes[number - 1].author == "repair" and version == number - 1
+        if found is not None and (is_repair or found in approved):
+            approved.append(found)
+            version = number
+    return version
+
+
+def _commitment(terms: Terms, saved: Saved) -> Commitment | None:
+    """None if the schedule's values do not fit that version."""
+    request = request_of(terms, saved, 2e9)
+    try:
+        workflow = adapt(saved.workflow, request.ask) if request.ask else saved.workflow
+    except UsageError:
+        return None
+    if request.values.keys() - {each.name for each in workflow.parameters}:
+        return None
+    return commitment(workflow, workflow.defaults() | request.values)
+
+
+def _written(value: str | Dated, day: date) -> str:
+    if isinstance(value, str):
+        return value
+    period = period_of(value.phrase, day)
+    assert period
+    return value.format.write(period.first)
+
+
+def _dated(phrase: str, shown: str, dates_like: Iterable[str]) -> Dated | None:
+    """Where the demonstration had no date, "today" is only a word."""
+    formats = formats_of(shown.strip())
+    if not formats:
+        return None
+    period, has_day = period_of(phrase, SAMPLE), "d" in formats[0].order()
+    if period is None:
+        is_whole_date = len(formats[0].order()) == 3
+        if is_whole_date and any(map(str.isalpha, phrase)) and not formats_of(phrase.strip()):
+            raise UsageError(
+                f"{quoted(phrase)} is not understood as a date; write one like “yesterday”, "
+                "“3 days ago” or “first day of last month”."
+            )
+        return None
+    too_long = ("week", "month", "quarter", "year") if has_day else ("quarter", "year")
+    if period.span in too_long and formats[0].order() != "y":
+        raise UsageError(
+            f"{quoted(phrase)} is longer than the date {quoted(shown)}; write "
+            f"“first day of {phrase}” or “last day of {phrase}”."
+        )
+    chosen = [each for each in formats if each.write(SAMPLE) in dates_like]
+    if len(formats) > 1 and not chosen:
+        raise AmbiguousDateError(shown, list(dict.fromkeys(f.write(SAMPLE) for f in formats)))
+    order = list(dates_like)
+    latest_answer = max(chosen, key=lambda f: order.index(f.write(SAMPLE)), default=formats[0])
+    return Dated(phrase=phrase, format=latest_answer)
+
+
+def _swaps(wish: Wish, workflow: Workflow) -> tuple[tuple[str, str | Dated], ...]:
+    if wish.ask is None:
+        return ()
+    defaults = workflow.defaults()
+    swaps = []
+    for old, new in pairs_in(wish.ask, defaults, list(literals(workflow))).items():
+        name = old.removeprefix(NAMED)
+        shown = old if name == old else defaults[name]
+        swaps.append((name, _dated(new, shown, wish.dates_like) or new))
+    return tuple(swaps) if any(isinstance(new, Dated) for _, new in swaps) else ()
+
+
+def _output(workflow: Workflow, name: str) -> str:
+    known = {names.folded(each): each for node in workflow.nodes for each in node.outputs()}
+    if found := known.get(names.folded(name)) or known.get(names.folded(name).replace(" ", "_")):
+        return found
+    has = f"choose from {', '.join(map(quoted, known.values()))}" if known else "it reads none"
+    raise UsageError(f"{quoted(workflow.name)} has no output {quoted(name)}; {has}.")
+
+
+def _limit(workflow: Workflow, sentence: str) -> Condition:
+    limit = condition_in(sentence)
+    is_met(limit, limit.value, SAMPLE, "en")  # refuses a limit that is no number or date
+    return limit.but(subject=_output(workflow, limit.subject or "page"))

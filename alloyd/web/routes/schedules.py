@@ -1,0 +1,240 @@
+"""Schedules: preview, plan, add, list, change, run now and remove."""
+
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.quantities import numbers_in
+from alloyd.domain.runs import Outcome
+from alloyd.domain.schedules import MOST_OUTCOMES, DueSettled, Schedule
+from alloyd.domain.timetable import Timetable
+from alloyd.domain.wording import quoted
+from alloyd.errors import NotFoundError, UsageError
+from alloyd.runner.summary import titled
+from alloyd.services.container import Services
+from alloyd.services.plans import Commit
+from alloyd.services.schedule_terms import (
+    AmbiguousDateError,
+    DateQuestion,
+    Wish,
+    timetable_in,
+    wish_of,
+)
+from alloyd.web.route import Nothing, Route
+from alloyd.web.routes.runs import Started
+
+MOST_PREVIEWED = 1000
+_FEW = 3
+
+
+class Preview(Frozen):
+    when: str
+    zone: str | None = None
+    after: str | None = None
+    """An ISO time, local to the zone unless it has an offset. Default: now."""
+    count: int = Field(default=5, ge=1, le=MOST_PREVIEWED)
+
+
+class NewSchedule(Wish):
+    name: str
+
+
+class WhichSchedule(Frozen):
+    id: str
+    """Or its first six characters, or the name of a workflow that has no other schedule."""
+
+
+class ChangedSchedule(Wish, WhichSchedule):
+    pass
+
+
+class PlanSchedule(NewSchedule):
+    replaces: str | None = None
+    """The schedule that is being changed."""
+
+
+class OfWorkflow(Frozen):
+    name: str | None = None
+
+
+class ShowSchedule(WhichSchedule):
+    limit: int = Field(default=60, ge=1, le=MOST_OUTCOMES)
+
+
+class SchedulePlan(Frozen):
+    version: int
+    question: DateQuestion | None = None
+    """Nothing more is known until this is answered."""
+    coming: list[str] = []
+    values: dict[str, str] = Field(default={})
+    """Of the first run."""
+    commits: list[Commit] = []
+    """What the user is asked to approve."""
+
+
+class Scheduled(Frozen):
+    id: str
+    workflow_id: str
+    workflow: str
+    wish: Wish
+    """With the version that it runs. To change the schedule, send this back changed."""
+    unapproved: int | None
+    """The workflow's latest version, if that would commit something else."""
+    state: Literal["waiting", "running", "retrying", "paused"]
+    reason: str | None
+    """Why it paused itself."""
+    coming: list[str]
+    """The next few times, in its zone."""
+    last: Outcome | Literal["missed"] | None
+
+
+class DueOutcome(DueSettled):
+    outputs: dict[str, str] = Field(default={})
+    numbers: dict[str, float] = Field(default={})
+    """The outputs that are one number."""
+
+
+class ScheduleDetail(Scheduled):
+    run: str | None
+    """The run that is going, or that will be tried again."""
+    outcomes: list[DueOutcome]
+    """Newest first."""
+
+
+async def preview(_: object, request: Preview) -> list[str]:
+    """The next times, as ISO strings in the zone."""
+    table = timetable_in(request.when, request.zone)
+    zone = ZoneInfo(table.zone)
+    try:
+        after = datetime.fromisoformat(request.after) if request.after else datetime.now(zone)
+    except ValueError:
+        after = None
+    if not (after and 1971 <= after.year < 3000):
+        raise UsageError(
+            f"{quoted(request.after or '')} is no time from 1971 to 2999; "
+            "write one like 2031-03-04T08:30."
+        )
+    return _coming(table, after.replace(tzinfo=after.tzinfo or zone).timestamp(), request.count)
+
+
+def _coming(table: Timetable, after: float, count: int = _FEW) -> list[str]:
+    return [table.local(each).isoformat() for each in islice(table.since(after), count)]
+
+
+async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
+    """When it would run, with what, and what needs approval. Nothing is stored."""
+    schedules, saved = services.schedules, services.workflows.find(request.name)
+    try:
+        terms, planned = await schedules.plan(saved, request)
+    except AmbiguousDateError as error:
+        return SchedulePlan(version=request.version or saved.version, question=error.question)
+    old = schedules.book.find(request.replaces) if request.replaces else None
+    return SchedulePlan(
+        version=terms.version,
+        coming=_coming(terms.timetable, schedules.clock()),
+        values=planned.values,
+        commits=[] if old and schedules.stands_approved(old, terms) else planned.commits(),
+    )
+
+
+def _listed(services: Services, schedule: Schedule) -> Scheduled:
+    schedules, begun, table = services.schedules, schedule.begun, schedule.terms.timetable
+    going = begun and begun.run in services.runs.running
+    idle: Literal["waiting", "retrying"] = "retrying" if begun else "waiting"
+    version = schedules.book.runs(schedule).version
+    return Scheduled(
+        id=schedule.id,
+        workflow_id=schedule.workflow_id,
+        workflow=services.workflows.get(schedule.workflow_id).workflow.name,
+        wish=wish_of(schedule.terms).but(version=version),
+        unapproved=schedules.unapproved(schedule),
+        state="running" if going else "paused" if schedule.paused else idle,
+        reason=schedule.paused.reason if schedule.paused else None,
+        coming=[table.local(each).isoformat() for each in islice(schedule.coming(), _FEW)],
+        last=schedule.outcomes[-1].status if schedule.outcomes else None,
+    )
+
+
+async def add(services: Services, request: NewSchedule) -> Scheduled:
+    """One whose runs change something must be `approved`."""
+    return _listed(services, await services.schedules.add(request.name, request))
+
+
+async def listing(services: Services, request: OfWorkflow) -> list[Scheduled]:
+    """Every schedule, or those of one workflow, by the workflow's name."""
+    owners = [services.workflows.find(request.name)] if request.name else services.workflows.all()
+    schedules = services.schedules.book.by_id.values()
+    return [_listed(services, s) for each in owners for s in schedules if s.workflow_id == each.id]
+
+
+async def show(services: Services, request: ShowSchedule) -> ScheduleDetail:
+    """A schedule with its latest outcomes."""
+    schedule = services.schedules.book.find(request.id)
+    return ScheduleDetail(
+        **dict(_listed(services, schedule)),
+        run=schedule.begun.run if schedule.begun else None,
+        outcomes=[await _told(services, each) for each in schedule.outcomes[::-1][: request.limit]],
+    )
+
+
+async def _told(services: Services, settled: DueSettled) -> DueOutcome:
+    outcome = DueOutcome(**dict(settled))
+    if not settled.run:
+        return outcome
+    with suppress(NotFoundError):
+        run = await services.runs.log.get(settled.run)
+        read = {name: numbers_in(text) for name, text in run.outputs.items() if len(text) < 100}
+        numbers = {name: float(min(each)) for name, each in read.items() if len(each) == 1}
+        return outcome.but(reason=run.reason, outputs=run.outputs, numbers=numbers)
+    return outcome.but(run=None, reason="Its run was forgotten.")
+
+
+async def edit(services: Services, request: ChangedSchedule) -> Scheduled:
+    """Replaces its terms. Other values, or a version that commits otherwise, need approval."""
+    schedule = services.schedules.book.find(request.id)
+    return _listed(services, await services.schedules.edit(schedule, request))
+
+
+async def pause(services: Services, request: WhichSchedule) -> Scheduled:
+    """A run that is going goes on to its end."""
+    id_ = services.schedules.book.find(request.id).id
+    return _listed(services, await services.schedules.pause(id_))
+
+
+async def resume(services: Services, request: WhichSchedule) -> Scheduled:
+    """The times that passed during the pause are not caught up."""
+    id_ = services.schedules.book.find(request.id).id
+    return _listed(services, await services.schedules.resume(id_))
+
+
+async def run_now(services: Services, request: WhichSchedule) -> Started:
+    """Starts one extra run, also of a paused schedule."""
+    id_ = services.schedules.book.find(request.id).id
+    run = await services.runs.log.get(await services.schedules.run_now(id_))
+    nodes = services.workflows.get(run.workflow_id).at(run.version).workflow.nodes
+    return Started(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
+
+
+async def remove(services: Services, request: WhichSchedule) -> Nothing:
+    """Destroys it with its values and outcomes. Its runs stay."""
+    await services.schedules.remove([services.schedules.book.find(request.id).id])
+    return Nothing()
+
+
+ROUTES = (
+    Route("GET", "/schedule-preview", Preview, list[str], preview, while_locked=True),
+    Route("POST", "/workflows/{name}/schedules/plan", PlanSchedule, SchedulePlan, plan),
+    Route("POST", "/workflows/{name}/schedules", NewSchedule, Scheduled, add),
+    Route("GET", "/schedules", OfWorkflow, list[Scheduled], listing),
+    Route("GET", "/schedules/{id}", ShowSchedule, ScheduleDetail, show),
+    Route("POST", "/schedules/{id}/edit", ChangedSchedule, Scheduled, edit),
+    Route("POST", "/schedules/{id}/pause", WhichSchedule, Scheduled, pause),
+    Route("POST", "/schedules/{id}/resume", WhichSchedule, Scheduled, resume),
+    Route("POST", "/schedules/{id}/run", WhichSchedule, Started, run_now),
+    Route("POST", "/schedules/{id}/remove", WhichSchedule, Nothing, remove),
+)

@@ -8,6 +8,8 @@ import { withoutCredentials } from "./tabs.js";
 // A frame that shows a dialog answers only once the dialog is closed.
 const ANSWER_MS = 2000;
 
+const STUDIO = /^http:\/\/(127\.0\.0\.1|localhost):\d+\/alloy-studio\//;
+
 /** @typedef {{tab: chrome.tabs.Tab, tabId: number, documentId: string, covered: boolean}} Frame */
 
 /**
@@ -84,7 +86,9 @@ export async function adoptOpenTabs() {
   if (adopted) return;
   await chrome.storage.session.set({ adopted: true });
   const files = chrome.runtime.getManifest().content_scripts?.[0]?.js ?? [];
-  const adoptions = (await frames()).map(async (frame) => {
+  // The manifest keeps content scripts out of the studio, which holds a credential.
+  const others = (await frames()).filter(({ tab }) => !STUDIO.test(tab.url ?? ""));
+  const adoptions = others.map(async (frame) => {
     const target = { tabId: frame.tabId, documentIds: [frame.documentId] };
     await inform(frame).catch(() => chrome.scripting.executeScript({ target, files }));
   });

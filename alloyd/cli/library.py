@@ -18,10 +18,12 @@ at_option = click.option("--at", "version", type=int, metavar="VERSION", help="A
 @click.command()
 @click.argument("name")
 @at_option
-@click.option("--json", is_flag=True, expose_value=False, help="It prints JSON in any case.")
-def export(name: str, version: int | None) -> None:
+@click.option("--python", is_flag=True, help="Print a script that runs without the daemon.")
+@click.option("--json", is_flag=True, expose_value=False, help="The default.")
+def export(name: str, version: int | None, python: bool) -> None:
     """Print a workflow as JSON, without its secrets."""
-    out(connect().get(f"/workflows/{segment(name)}/export", version=version)["text"])
+    path, format_ = f"/workflows/{segment(name)}/export", "python" if python else "json"
+    out(connect().get(path, version=version, format=format_)["text"])
 
 
 @click.command("import")

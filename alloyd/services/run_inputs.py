@@ -12,6 +12,7 @@ from alloyd.errors import AlloyError
 from alloyd.runner.inputs import Inputs
 from alloyd.services.downloads import Downloads
 from alloyd.services.logins import Logins
+from alloyd.services.models import Models
 from alloyd.services.pictures import Pictures
 from alloyd.services.plans import Plan
 from alloyd.services.repairs import Repairs
@@ -31,6 +32,7 @@ class RunInputs:
     uploads: Uploads
     downloads: Downloads
     mask: Callable[[str], str]
+    models: Models | None = None
 
     @asynccontextmanager
     async def given(self, run: Run, planned: Plan) -> AsyncIterator[Inputs]:
@@ -69,4 +71,5 @@ class RunInputs:
                 on_sign_ins=take_back if lent else None,
                 on_picture=keep_picture,
                 on_repairs=repair if may_repair else None,
+                model=self.models.for_run(planned.secrets, run.id, mask) if self.models else None,
             )

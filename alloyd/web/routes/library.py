@@ -1,5 +1,8 @@
 """The library: workflows as wholes."""
 
+from typing import Literal
+
+from alloyd.compiler.script import script
 from alloyd.domain.base import Frozen
 from alloyd.domain.workflows import SUMMARY
 from alloyd.services import names
@@ -31,6 +34,10 @@ class Duplicate(Show):
     """Default: its name with a number."""
     template: bool = False
     """The copy is kept as a template. A template is used by duplicating it."""
+
+
+class Export(Show):
+    format: Literal["json", "python"] = "json"
 
 
 class File(Frozen):
@@ -82,11 +89,13 @@ async def delete(services: Services, request: Named) -> Loss:
     return await services.forgetting.forget(Scope(workflow=request.name))
 
 
-async def export(services: Services, request: Show) -> File:
-    """The workflow as versioned JSON. It holds no secret."""
+async def export(services: Services, request: Export) -> File:
+    """The workflow as versioned JSON, or as a Python script. It holds no secret."""
     saved = services.workflows.find(request.name).at(request.version)
-    filename = f"{names.as_filename(saved.workflow.name)}.alloy.json"
-    return File(filename=filename, text=services.library.export(saved))
+    stem = names.as_filename(saved.workflow.name)
+    if request.format == "python":
+        return File(filename=f"{stem}.alloy.py", text=script(saved.workflow))
+    return File(filename=f"{stem}.alloy.json", text=services.library.export(saved))
 
 
 async def import_(services: Services, request: Import) -> Shown:
@@ -100,5 +109,5 @@ ROUTES = (
     Route("POST", "/workflows/{name}/rename", Rename, Shown, rename),
     Route("POST", "/workflows/{name}/duplicate", Duplicate, Shown, duplicate),
     Route("POST", "/workflows/{name}/delete", Named, Loss, delete),
-    Route("GET", "/workflows/{name}/export", Show, File, export),
+    Route("GET", "/workflows/{name}/export", Export, File, export),
 )

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from alloyd.compiler.describe import described
 from alloyd.compiler.editing import edited
 from alloyd.domain.edits import MergeNodes
-from alloyd.domain.workflows import Node, Workflow
+from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.llm import synthesis
 from alloyd.llm.client import Model
 from alloyd.llm.synthesis import Said, brief
@@ -64,11 +64,13 @@ def _drafted(workflow: Workflow, ids: Collection[str]) -> list[Node]:
 def _joinable(workflow: Workflow, ids: Collection[str]) -> dict[str, str]:
     """A node that only reads, to the one right before it on the same site.
 
-    They ran one after the other already, so joining them puts nothing in parallel.
+    They ran one after the other already, so joining them puts nothing in parallel. No task may
+    wait for it, since a standing approval covers all that leads up to a change.
     """
     nodes = {node.id: node for node in _drafted(workflow, ids)}
+    awaited = {id_ for node in workflow.nodes if node.id != SUMMARY for id_ in node.after}
     found = {}
-    for node in nodes.values():
+    for node in (each for each in nodes.values() if each.id not in awaited):
         before = nodes.get(node.after[0]) if len(node.after) == 1 else None
         if before and sum(before.id in each.after for each in workflow.nodes) == 1:
             both = (*before.steps, *node.steps)

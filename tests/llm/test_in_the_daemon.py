@@ -61,7 +61,7 @@ def test_the_draft_comes_at_once_and_the_model_leaves_the_users_edit_alone(alloy
     shown = alloy.client.post("/workflows/edited/adapt", adapt)
     assert authors(alloy, "edited") == ["demonstration", "user", "model", "user"]
     assert shown["nodes"][0]["name"] == "Mine"
-    assert shown["nodes"][0]["prompt"]["purpose"] == "Find ‹city› on the site."
+    assert shown["parameters"][0]["description"] == "where to go"
 
 
 def test_a_failing_model_leaves_the_draft_and_says_why(alloy, server):

@@ -10,16 +10,13 @@ from alloyd.services.refinement_graph import refined
 from support.actions import click, compiled, enter, go, link, save
 from support.model import ModelServer, said
 
-DRAFT = compiled(
+SHOWN = [
     go("/new"),
     enter("City", "Tokyo"),
     save(to="/done"),
     click(link("Receipt"), to="/receipt"),
-    go("https://notes.example/", tab=2),
-    enter("Note", "Harbour", tab=2),
-    click("Send", sends=["https://notes.example/send"], says="Sent.", tab=2),
-)
-IDS = [node.id for node in DRAFT.nodes]
+]
+DRAFT = compiled(*SHOWN)
 GOOD = {"name": "Save the ‹city›", "purpose": "Store ‹city› in the shop."}
 
 
@@ -35,10 +32,11 @@ def answering(wording, pick=0):
     return reply
 
 
-async def refine(reply):
+async def refine(reply, draft=DRAFT):
     with ModelServer() as server:
         server.otherwise = reply
-        return await refined(DRAFT, IDS, Said(), server.model(), regroups=True)
+        ids = [node.id for node in draft.nodes]
+        return await refined(draft, ids, Said(), server.model(), regroups=True)
 
 
 async def test_names_purposes_and_descriptions_change_and_nothing_else():
@@ -76,6 +74,12 @@ async def test_only_a_reading_task_joins_the_one_before_it_on_its_site():
     assert list(new.steps()) == list(DRAFT.steps())
     assert new.nodes[1].after == (new.nodes[0].id,)
     assert list(faults(new)) == []
+
+
+async def test_tasks_that_change_something_or_lead_to_a_change_stay_apart():
+    draft = compiled(*SHOWN, go("https://notes.example/"), enter("Note", "Paid"), save())
+    new = await refine(answering(GOOD, pick=-1), draft)
+    assert [(n.id, n.after) for n in new.nodes] == [(n.id, n.after) for n in draft.nodes]
 
 
 async def test_the_context_and_action_agents_run_at_the_same_time():

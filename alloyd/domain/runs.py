@@ -39,6 +39,8 @@ class RunStarted(Frozen):
     values: dict[str, str] = {}
     """Never a secret."""
     ask: str | None = None
+    adapted: str | None = None
+    """A digest of what `ask` made of the workflow, since a model may read it otherwise later."""
     schedule: str | None = None
     batch: str | None = None
     rehearsal: bool = False

@@ -16,12 +16,12 @@ from alloyd.domain.runs import (
     RunStarted,
 )
 from alloyd.domain.wording import quoted, step_words
-from alloyd.domain.workflows import Node, Workflow
+from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 from alloyd.runner.summary import titled
 from alloyd.services.occasion import Occasion
 from alloyd.services.plans import Plan, RunRequest
-from alloyd.services.run_log import SHORT_ID, Run, commits, demonstrated
+from alloyd.services.run_log import SHORT_ID, Run, commits, demonstrated, digest
 from alloyd.services.runs import Runs
 
 _REDACTED = "⟦"
@@ -55,6 +55,10 @@ class Resumable:
     doubts: list[Doubt]
     """Those that the user has not settled."""
 
+    def redacted(self) -> list[Parameter]:
+        values = self.plan.values
+        return [e for e in self.plan.workflow.parameters if _REDACTED in values.get(e.name, "")]
+
 
 class Resuming:
     def __init__(self, runs: Runs, mask: Callable[[str], str]) -> None:
@@ -72,10 +76,18 @@ class Resuming:
             ask=run.ask,
             values=run.values | wish.values,
             folder=wish.folder,
-            approved=wish.approved or any(isinstance(each, RunApproved) for each in events),
         )
         plan = await self._runs.plan(request)
+        if any(
+            isinstance(e, RunStarted) and e.adapted not in (None, digest(plan.workflow))
+            for e in events
+        ):
+            raise AlloyError(
+                "That run's request now reads differently; look at the site, and start a new run."
+            )
         self._check_values(run, plan)
+        was_approved = any(isinstance(each, RunApproved) for each in events)
+        request = request.but(approved=wish.approved or was_approved)
         occasion = Occasion(
             plan=plan,
             waits=wish.waits or wish.visible,
@@ -92,6 +104,10 @@ class Resuming:
                 raise NeedsYouError(
                     f"This was sent and not confirmed: {'; '.join(e.words for e in ready.doubts)}; "
                     "look at the site, then resume with --made or --not-made."
+                )
+            for each in ready.redacted():
+                raise NeedsYouError(
+                    f"{quoted(each.name)} was redacted when it was stored; give it with --set."
                 )
             needs = await self._runs.needs(ready.plan, ready.occasion)
             # A run is resumed only once, so none is spent on a start that cannot get anywhere.
@@ -121,10 +137,6 @@ class Resuming:
         files = {each.name for each in plan.workflow.parameters if each.kind == "file"}
         for name, stored in run.values.items():
             value = plan.values.get(name, "")
-            if _REDACTED in value:
-                raise NeedsYouError(
-                    f"{quoted(name)} was redacted when it was stored; give it again with --set."
-                )
             if name not in files and stored not in (value, self._mask(value)):
                 raise UsageError(
                     f"A resumed run keeps its values; start a new run to change {quoted(name)}."

@@ -1,6 +1,7 @@
 """Runs as they are stored. One is read only when it is asked for."""
 
 import asyncio
+import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
@@ -18,6 +19,7 @@ from alloyd.domain.runs import (
     RunStarted,
     StepDone,
 )
+from alloyd.domain.workflows import Workflow
 from alloyd.errors import NotFoundError, UsageError
 from alloyd.services.feed import Feed
 from alloyd.store.store import Recorded, Store
@@ -91,6 +93,12 @@ def summary(log: Sequence[Recorded]) -> Run | None:
         finished=at,
         committed="in_doubt" if end.status == "unknown" else run.committed,
     )
+
+
+def digest(workflow: Workflow) -> str:
+    """Of what it does, whatever its values."""
+    nodes = workflow.model_dump_json(include={"nodes"}, exclude_defaults=True)
+    return hashlib.sha256(nodes.encode()).hexdigest()
 
 
 def demonstrated(step: str) -> str:

@@ -16,7 +16,7 @@ from alloyd.services.occasion import BY_HAND, Occasion
 from alloyd.services.plans import Plan, RunRequest, plan
 from alloyd.services.questions import Questions
 from alloyd.services.run_inputs import RunInputs
-from alloyd.services.run_log import Run, RunLog, masked
+from alloyd.services.run_log import Run, RunLog, digest, masked
 from alloyd.services.run_under_way import Means, UnderWay
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Workflows
@@ -89,6 +89,7 @@ class Runs:
             version=saved.version,
             values=planned.values,
             ask=request.ask,
+            adapted=request.ask and digest(planned.workflow),
             schedule=occasion.schedule,
             batch=occasion.batch,
             rehearsal=occasion.rehearse,

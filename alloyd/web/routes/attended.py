@@ -30,6 +30,7 @@ async def remainder(services: Services, request: Resume) -> Remainder:
     """What is left of a run that stopped, and what resuming it needs. Nothing is started."""
     ready = await services.resuming.prepare(request)
     planned = planned_of(await services.runs.needs(ready.plan, ready.occasion), ready.request)
+    planned = planned.but(missing=[*ready.redacted(), *planned.missing])
     return Remainder(**dict(planned), doubts=ready.doubts)
 
 

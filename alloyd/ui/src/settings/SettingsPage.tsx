@@ -5,6 +5,7 @@ import { Capture } from "./Capture";
 import { Exclusions } from "./Exclusions";
 import { Logins } from "./Logins";
 import { Model } from "./Model";
+import { Notifications } from "./Notifications";
 import { Patterns } from "./Patterns";
 import { Retention } from "./Retention";
 import { Secrets } from "./Secrets";
@@ -22,6 +23,7 @@ export function SettingsPage() {
             <Patterns patterns={consent.patterns} />
             <Secrets />
             <Logins />
+            <Notifications />
             <Model />
           </div>
         )}

@@ -20,6 +20,7 @@ const MARKS = {
   needs_you: [Hand, "warning"],
   unknown: [CircleHelp, "warning"],
   cancelled: [Ban, "neutral"],
+  skipped: [Ban, "neutral"],
   rehearsed: [CircleCheck, "neutral"],
 } as const;
 

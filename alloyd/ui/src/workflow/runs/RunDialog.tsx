@@ -8,6 +8,7 @@ import { type RunWish, useDesk } from "../desk";
 import { host, label } from "../Words";
 import { Changes, Pairs } from "./Changes";
 import { upload, withFileNames } from "./files";
+import { forStudio } from "./reasons";
 
 type Props = { wish: RunWish; onClose: () => void };
 type Ready = { plan: Planned; values: Record<string, string>; shown: Record<string, string> };
@@ -33,19 +34,18 @@ export function RunDialog({ wish, onClose }: Props) {
 }
 
 function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: string }) {
-  const { showRun, runs } = useDesk();
+  const { showRun } = useDesk();
   const id = useId();
   const [ready, setReady] = useState<Ready>();
   const unused = useRef<string[]>([]);
   const back = useRef<HTMLButtonElement>(null);
-  const which = { name: flow.id, version: flow.version };
-  const isStrange = flow.imported && !runs.data?.length;
+  const which = { name: flow.id, version: flow.version, waits: true };
   useEffect(() => () => discard(unused.current), []);
   // A second press of Enter must not approve what has not been read.
   useEffect(() => ready && back.current?.focus(), [ready]);
 
-  async function start(values: Record<string, string>, approved: boolean) {
-    const run = await post("/workflows/{name}/runs", { ...which, values, approved });
+  async function start(values: Record<string, string>, approved: boolean, rehearse = false) {
+    const run = await post("/workflows/{name}/runs", { ...which, values, approved, rehearse });
     const plain = flow.parameters.filter(({ kind }) => kind === "text" || kind === "choice");
     entered.set(run.id, Object.fromEntries(plain.map(({ name }) => [name, values[name]])));
     unused.current.length = 0;
@@ -59,16 +59,24 @@ function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: stri
     const values = await given(flow, form, unused.current);
     const plan = await post("/workflows/{name}/plan", { ...which, values });
     if (plan.missing.length) throw new Error(`${label(plan.missing[0].name)} needs a value.`);
-    if (!plan.commits.length && !isStrange) return start(values, false);
+    if (!plan.needs_approval) return start(values, false);
     setReady({ plan, values, shown: withFileNames(plan.values, flow.parameters) });
   });
 
-  const asks = flow.commits || isStrange;
+  const rehearsal = useAction(async () => ready && start(ready.values, false, true));
+
+  const asks = flow.commits || flow.imported;
+  const fault = error ?? rehearsal.error;
   const footer = (
     <>
       <Button ref={back} onClick={ready ? () => setReady(undefined) : onClose}>
         {ready ? "Back" : "Cancel"}
       </Button>
+      {ready && !ready.plan.strange && (
+        <Button busy={rehearsal.busy} onClick={() => rehearsal.run()}>
+          Rehearse
+        </Button>
+      )}
       <Button
         type="submit"
         form={id}
@@ -103,13 +111,13 @@ function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: stri
           ))}
         </div>
       </form>
-      {ready && isStrange && (
+      {ready?.plan.strange && (
         <Notice tone="warning">
           This workflow came from a file. It visits {flow.sites.map(host).join(", ")}.
         </Notice>
       )}
       {ready && <Approval {...ready} />}
-      {error && <Notice tone="danger">{error}</Notice>}
+      {fault && <Notice tone="danger">{forStudio(fault)}</Notice>}
     </Dialog>
   );
 }
@@ -136,6 +144,9 @@ function Entry({
 }) {
   const { kind, secret, site, description, default: usual } = parameter;
   const words = { label: label(parameter.name), name: `value ${parameter.name}` };
+  if (secret === "code") {
+    return <p className="hint">The run asks for a one-time code when the site does.</p>;
+  }
   if (kind === "file") {
     return (
       <TextField {...words} type="file" multiple hint={usual && `You showed it with ${usual}.`} />
@@ -163,7 +174,7 @@ function Entry({
         placeholder={stored ? "Stored; type to use another" : undefined}
         hint={site && `Entered only on ${host(site)}.`}
       />
-      {secret !== "code" && <Check name={`keep ${parameter.name}`}>Remember it, encrypted</Check>}
+      <Check name={`keep ${parameter.name}`}>Remember it, encrypted</Check>
     </div>
   );
 }
@@ -180,7 +191,7 @@ async function given(flow: Shown, form: FormData, sent: string[]) {
       sent.push(id);
       paths.push(path);
     }
-    const value = kind === "file" ? paths.join("\n") : String(entries[0]);
+    const value = kind === "file" ? paths.join("\n") : String(entries[0] ?? "");
     if (value || kind === "text" || kind === "choice") values[name] = value;
     if (value && form.has(`keep ${name}`)) {
       await post("/workflows/{name}/secrets", { name: flow.id, parameter: name, value });

@@ -38,7 +38,9 @@ export function RunNode({ run, node, roomy }: Props) {
         </summary>
         {open && (
           <div className="stack">
+            {node.status === "skipped" && node.reason && <p className="hint">{node.reason}</p>}
             <Pairs values={node.outputs} />
+            {node.rows.length > 0 && <Rows rows={node.rows} />}
             <ol className="wf-steps">
               {node.steps.map((step) => (
                 <li
@@ -66,9 +68,25 @@ export function RunNode({ run, node, roomy }: Props) {
   );
 }
 
+function Rows({ rows }: Pick<NodeDetail, "rows">) {
+  return (
+    <ol className="wf-steps" aria-label="Rows">
+      {rows.map(({ row, status, reason }, place) => (
+        <li key={place} className="wf-step">
+          <StatusMark status={status} />
+          <div className="grow">
+            <p>{row}</p>
+            {reason && <p className="hint">{reason}</p>}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 function Picture({ id, node, step }: { id: string; node: string; step: StepDetail }) {
   const [large, enlarge] = useState(false);
-  const fields = { id, node, step: step.id };
+  const fields = { id, node, step: step.turn };
   const { data } = useQuery("/runs/{id}/pictures/{node}/{step}", fields, { topics: [] });
   const src = data && `data:image/jpeg;base64,${data.jpeg}`;
   const words = `The page after: ${step.words}`;

@@ -7,6 +7,7 @@ import { SUMMARY } from "../editing";
 import { Section } from "../Side";
 import { Pairs } from "./Changes";
 import { download, withFileNames } from "./files";
+import { Question } from "./Question";
 import { RunNode } from "./RunNode";
 import { Trouble } from "./Trouble";
 
@@ -21,6 +22,9 @@ export function RunView() {
           <IconButton icon={ArrowLeft} label="All runs" onClick={() => showRun(undefined)} />
           {run.data && <Heading run={run.data} />}
         </div>
+        {run.data?.question && (
+          <Question key={run.data.question.id} id={run.data.id} question={run.data.question} />
+        )}
         {run.data?.reason && <Trouble run={run.data} />}
       </Section>
       <Loaded query={run}>{(data) => <Findings run={data} />}</Loaded>

@@ -19,17 +19,17 @@ export function RunsPanel() {
       {(all) =>
         all.length ? (
           <ol className="wf-entries" aria-label="Runs">
-            {all.map(({ id, status, started, version, values }) => (
+            {all.map(({ id, status, started, version, values, question }) => (
               <li key={id}>
                 <button type="button" className="wf-entry" onClick={() => showRun(id)}>
-                  <StatusMark status={status} />
+                  <StatusMark status={question ? "needs_you" : status} />
                   <span className="grow">
                     <span className="clip">
                       {Object.values(withFileNames(values, flow.parameters)).join(" · ") ||
                         label(status)}
                     </span>
                     <span className="hint" title={moment(started)}>
-                      {label(status)} · {ago(started)}
+                      {question ? "Waits for you" : label(status)} · {ago(started)}
                     </span>
                   </span>
                   <span className="hint">v{version}</span>

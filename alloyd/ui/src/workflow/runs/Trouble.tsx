@@ -1,4 +1,4 @@
-import { CircleDot, Crosshair, KeyRound } from "lucide-react";
+import { CircleDot, Crosshair, Hand, KeyRound, StepForward } from "lucide-react";
 import { useEffect, useState } from "react";
 import { post } from "../../api";
 import type { RunDetail } from "../../api/generated/answers";
@@ -7,26 +7,29 @@ import { Check } from "../Check";
 import { useDesk } from "../desk";
 import { useEditing } from "../editing";
 import { recordInto } from "../recordInto";
-import { withoutCommands } from "../Words";
+import { Resume } from "./Resume";
 import { stepAnchor } from "./RunNode";
+import { forStudio } from "./reasons";
 
 const SHARE = /`alloyd login share ([^`\s]+)`/;
 
 const ADVICE: Partial<Record<RunDetail["status"], string>> = {
   failed:
     "If a value was wrong, run it again with another. If the site has changed, record that node again.",
-  unknown: "The change may have been made. Look at the site before you run it again.",
+  unknown: "The change may have been made. Look at the site, then resume and say whether it was.",
 };
 
 /** Why a run stopped, and the ways out. */
 export function Trouble({ run }: { run: RunDetail }) {
-  const { flow } = useDesk();
+  const { flow, showRun } = useDesk();
   const { select } = useEditing();
   const [sharing, share] = useState(false);
-  const { stopped_at: stop, status } = run;
+  const [resuming, resume] = useState<"unseen" | "visible">();
+  const { stopped_at: stop, status, resumed_by: later } = run;
   const reason = run.reason ?? "";
   const host = status === "needs_you" ? SHARE.exec(reason)?.[1] : undefined;
   const canRecord = status === "failed" && flow.nodes.some((node) => node.id === stop?.node);
+  const canResume = !(later || run.rehearsal || run.batch);
   const tone = status === "failed" ? "danger" : status === "cancelled" ? "neutral" : "warning";
 
   function point({ node, step }: { node: string; step: string }) {
@@ -36,12 +39,27 @@ export function Trouble({ run }: { run: RunDetail }) {
 
   return (
     <>
-      <Notice tone={tone}>{withoutCommands(reason)}</Notice>
+      <Notice tone={tone}>{forStudio(reason)}</Notice>
       {stop && ADVICE[status] && <p className="hint">{ADVICE[status]}</p>}
       <div className="row wrap">
         {host && (
           <Button variant="primary" icon={KeyRound} onClick={() => share(true)}>
             Share my login
+          </Button>
+        )}
+        {canResume && (
+          <Button icon={StepForward} onClick={() => resume("unseen")}>
+            Resume
+          </Button>
+        )}
+        {canResume && stop && status === "needs_you" && (
+          <Button icon={Hand} onClick={() => resume("visible")}>
+            Take over
+          </Button>
+        )}
+        {later && (
+          <Button icon={StepForward} onClick={() => showRun(later)}>
+            Show how it went on
           </Button>
         )}
         {stop && (
@@ -55,6 +73,9 @@ export function Trouble({ run }: { run: RunDetail }) {
           </Button>
         )}
       </div>
+      {resuming && (
+        <Resume run={run} visible={resuming === "visible"} onClose={() => resume(undefined)} />
+      )}
       {sharing && host && <ShareLogin host={host} onClose={() => share(false)} />}
     </>
   );

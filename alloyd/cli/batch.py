@@ -25,6 +25,7 @@ from alloyd.cli.output import (
     out_table,
     say,
 )
+from alloyd.cli.run import given_values
 from alloyd.client import connect, segment
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -60,9 +61,7 @@ def batch() -> None:
 @json_option
 def start(name: str, sheet: Path, pairs: tuple[str, ...], **options: Any) -> None:
     """As `run --each`, with more options."""
-    from alloyd.cli.run import _values
-
-    run_each(name, sheet, values=_values(pairs), **options)
+    run_each(name, sheet, values=given_values(pairs), **options)
 
 
 def run_each(

@@ -70,17 +70,7 @@ def agreed(client: Client, path: str, request: dict[str, Any], yes: bool) -> dic
     request = request | {"version": plan["version"], "approved": yes}
     if plan["same"] and plan["same"]["status"] in ("running", "finished"):
         return request
-    say(f"“{plan['name']}”, {counted(plan['total'], 'row')}. The first:", bold=True)
-    for column in plan["columns"]:
-        if name := column["parameter"]:
-            example = "•••" if column["example"] is None else column["example"]
-            say(f"  {name} = {one_line(example)}")
-    for name, value in plan["fixed"].items():
-        say(f"  {name} = {one_line(value)} (no column: the same in every row)", fg="yellow")
-    if unused := [f"“{each['heading']}”" for each in plan["columns"] if not each["parameter"]]:
-        say(one_line(f"Not used: {', '.join(unused)}."))
-    if plan["browsers"]:
-        say(exposure(plan["browsers"]), fg="yellow")
+    _show(plan)
     if not on_terminal() or (plan["done"] and not request.get("only_new")):
         return request
     if plan["commits"] and not yes:
@@ -94,6 +84,20 @@ def agreed(client: Client, path: str, request: dict[str, Any], yes: bool) -> dic
         hide = each["kind"] == "secret"
         request["values"][each["name"]] = click.prompt(question, hide_input=hide, err=True)
     return request
+
+
+def _show(plan: dict[str, Any]) -> None:
+    say(f"“{plan['name']}”, {counted(plan['total'], 'row')}. The first:", bold=True)
+    for column in plan["columns"]:
+        if name := column["parameter"]:
+            example = "•••" if column["example"] is None else column["example"]
+            say(f"  {name} = {one_line(example)}")
+    for name, value in plan["fixed"].items():
+        say(f"  {name} = {one_line(value)} (no column: the same in every row)", fg="yellow")
+    if unused := [f"“{each['heading']}”" for each in plan["columns"] if not each["parameter"]]:
+        say(one_line(f"Not used: {', '.join(unused)}."))
+    if plan["browsers"]:
+        say(exposure(plan["browsers"]), fg="yellow")
 
 
 def precedent(before: dict[str, Any]) -> str:

@@ -38,7 +38,7 @@ class Work:
         self._queue = deque(row.row for row in sorted(due, key=lambda row: row.status != "waiting"))
         self._in_flight = 0
         self._is_proven = False
-        """Until a row has got past the sign-in they go singly, so a wrong password is tried once."""
+        """Until a row has succeeded they go singly, so that a wrong password is tried once."""
         self._failures = 0
         self._turn = asyncio.Condition()
         self._halt: tuple[Ending, str] | None = None

@@ -76,7 +76,7 @@ def read_table(
                 f"Row {number}, column {column_letters(len(cells) - 1)} has no heading; "
                 "give it one, or put quotation marks around a value that holds the separator."
             )
-        cells += [""] * (len(columns) - len(cells))
+        cells.extend([""] * (len(columns) - len(cells)))
     rows = [Row(number, [as_text(cell) for cell in cells], {}) for number, cells in lines]
     faults = [
         fault

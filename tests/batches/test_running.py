@@ -1,0 +1,158 @@
+"""Batches in a real daemon and browser, judged by what the site received."""
+
+import json
+import signal
+
+import pytest
+
+from support.daemon import Daemon
+
+from .browser_server import BrowserServer
+from .desk import PASSWORD, Desk, written
+
+
+@pytest.fixture(scope="module")
+def recorded(shared_daemon, tmp_path_factory):
+    desk = Desk()
+    desk.demonstrate(shared_daemon, tmp_path_factory.mktemp("profile"))
+    yield desk
+    desk.servers.close()
+
+
+@pytest.fixture
+def desk(recorded):
+    recorded.reset()
+    yield recorded
+    recorded.release()
+
+
+@pytest.fixture
+def daemon(shared_daemon, desk) -> Daemon:
+    return shared_daemon
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out.csv"
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def write(*lines):
+        path = tmp_path / f"{tmp_path.name}.csv"
+        path.write_text("\n".join(lines))
+        return str(path)
+
+    return write
+
+
+def statuses(out):
+    return [row["status"] for row in written(out)]
+
+
+def test_each_row_runs_once_and_a_bad_one_does_not_end_the_batch(daemon, desk, sheet, out):
+    rows = ["Trips", "CITY;Status;Password", "007;new;hunter-22", "Atlantis;;", "=1+1;;"]
+    words = ["run", "Book", "--each", sheet(*rows), "--out", str(out)]
+    assert daemon.json(*words)["status"] == "needs_you"
+    ended = daemon.json(*words, "--yes")
+    assert (ended["status"], desk.cities) == ("failed", ["007", "=1+1"])
+    first, bad, formula = written(out)
+    assert (first["CITY"], first["Status 2"], first["status"]) == ("007", "new", "succeeded")
+    assert "Saved a trip to 007" in first["result"]
+    assert (bad["status"], "no such city" in bad["reason"]) == ("failed", True)
+    assert formula["CITY"] == "'=1+1"
+    assert "hunter-22" not in out.read_text() + daemon.events()
+
+    assert "already run" in daemon.call(*words, "--yes", check=False).stderr
+    assert "none is repeated" in daemon.refusal("batch", "resume", ended["batch"]["id"], status=2)
+
+    corrected = sheet("city", "007", "Athens", "=1+1")
+    refused = daemon.json("run", "Book", "--each", corrected, "--yes")
+    assert (refused["status"], "sent 2 of these rows" in refused["reason"]) == ("needs_you", True)
+    daemon.call("batch", "start", "Book", corrected, "--only-new", "--yes")
+    assert desk.cities == ["007", "=1+1", "Athens"]
+
+
+def test_nothing_runs_if_a_cell_is_unclear_or_the_output_is_the_input(daemon, desk, sheet):
+    path = sheet("city,note", "Rome,", ",late")
+    start = ("batch", "start", "Book", path, "--yes")
+    assert "Row 3, column A (“city”) is empty" in daemon.refusal(*start, status=2)
+    assert "overwrite" in daemon.refusal(*start, "--out", path, status=2)
+    assert "ws://" in daemon.refusal(*start, "--browser", "/bin/true", status=2)
+    assert desk.cities == []
+
+
+@pytest.mark.parametrize(("method", "second"), [("POST", "unknown"), ("GET", "succeeded")])
+def test_the_same_command_resumes_after_a_kill(daemon, desk, sheet, out, method, second):
+    cities = [f"{each} {method}" for each in ("Bern", "Cork", "Doha")]
+    words = ["run", "Book", "--each", sheet("city", *cities), "--out", str(out), "--yes"]
+    desk.hold(method, after=1)
+    command = desk.until_held(daemon, *words)
+    daemon.kill()
+    assert b"same command" in command.communicate()[1]
+    daemon.start()
+    assert daemon.client.get("/batches")[0]["status"] == "interrupted"
+    assert "Resuming" in daemon.call(*words, check=False).stderr
+    assert (desk.cities, statuses(out)) == (cities, ["succeeded", second, "succeeded"])
+
+
+def test_interrupting_lets_the_row_under_way_end(daemon, desk, sheet, out):
+    desk.hold("POST", after=0)
+    words = ["batch", "start", "Book", sheet("city", "Faro", "Graz"), "--out", str(out)]
+    command = desk.until_held(daemon, *words, "--yes", "--json")
+    command.send_signal(signal.SIGINT)
+    while b"Stopping" not in command.stderr.readline():
+        assert command.poll() is None
+    daemon.call("status")
+    desk.release()
+    batch = json.loads(command.communicate()[0])["batch"]
+    assert (batch["status"], statuses(out)) == ("cancelled", ["succeeded", "waiting"])
+    daemon.call("batch", "resume", batch["id"][:8])
+    assert desk.cities == ["Faro", "Graz"]
+
+
+def test_a_wrong_password_is_tried_once_and_a_secret_column_is_kept_out(daemon, desk, sheet, out):
+    def run(password):
+        path = sheet("city,password", f"Hue,{password}", f"Ica,{password}", f"Jos,{password}")
+        options = ["--out", str(out), "--at-once", "3", "--yes"]
+        return daemon.json("batch", "start", "Sign in and book", path, *options)
+
+    paused = run("pear-Meadow-17")
+    assert (paused["batch"]["status"], desk.passwords) == ("paused", ["pear-Meadow-17"])
+    ended = run(PASSWORD)
+    assert (ended["status"], ended["batch"]["id"]) == ("succeeded", paused["batch"]["id"])
+    assert sorted(desk.cities) == ["Hue", "Ica", "Jos"]
+    everything = out.read_text() + daemon.events() + daemon.on_disk().decode("latin-1")
+    assert (PASSWORD in everything, "pear-Meadow-17" in everything) == (False, False)
+
+    daemon.call("forget", "--workflow", "Sign in and book", "--yes")
+    assert '"Hue"' not in daemon.events()
+    assert "no such batch" in daemon.refusal("batch", "show", ended["batch"]["id"])
+
+
+def test_two_playwright_servers_survive_the_loss_of_one(daemon, desk, sheet, out):
+    cities = ["Kos", "Leh", "Mao", "Nice"]
+    with BrowserServer() as first, BrowserServer() as second:
+        words = ["batch", "start", "Book", sheet("city", *cities), "--out", str(out), "--yes"]
+        words += ["--browser", first.address, "--browser", second.address]
+        # The first row goes alone, to the first browser.
+        desk.hold("GET", after=0)
+        command = desk.until_held(daemon, *words)
+        first.kill()
+        said = command.communicate()[1].decode()
+    assert (desk.cities, statuses(out)) == (cities, ["succeeded"] * 4), said
+    assert f"The browser at {first.host} was lost" in said
+    assert "see every login, secret and value" in said
+    assert "launch-options" not in daemon.events()
+
+
+def test_a_change_that_a_lost_server_had_sent_is_not_repeated(daemon, desk, sheet, out):
+    with BrowserServer() as only:
+        words = ["batch", "start", "Book", sheet("city", "Oslo", "Pau"), "--out", str(out)]
+        desk.hold("POST", after=0)
+        command = desk.until_held(daemon, *words, "--browser", only.address, "--yes", "--json")
+        only.kill()
+        batch = json.loads(command.communicate()[0])["batch"]
+    assert (batch["status"], statuses(out)) == ("paused", ["unknown", "waiting"])
+    daemon.call("batch", "resume", batch["id"], "--here", "--out", str(out), check=False)
+    assert (desk.cities, statuses(out)) == (["Oslo", "Pau"], ["unknown", "succeeded"])

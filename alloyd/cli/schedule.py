@@ -132,7 +132,7 @@ def edit(
     if strangers := set(unset) - old["wish"]["values"].keys():
         raise UsageError(f"It does not set “{min(strangers)}”; `alloyd schedule show` lists those.")
     kept = {name: value for name, value in old["wish"]["values"].items() if name not in unset}
-    changes = ({"watched": [], "limits": []} if no_alerts else {}) | _said(given)
+    changes: Json = ({"watched": [], "limits": []} if no_alerts else {}) | _said(given)
     changes["dates_like"] = [*old["wish"]["dates_like"], *given["dates_like"]]
     changes["ask"] = changes.get("ask", old["wish"]["ask"]) or None
     _change(client, old, changes | {"values": kept | given_values(pairs)}, yes, as_json)
@@ -210,8 +210,9 @@ def _completed(client: Client, name: str, wish: Json, yes: bool, old: str | None
         say(f"{question['text']}.")
         answer = click.prompt("Which", type=click.Choice(question["options"]), err=True)
         wish["dates_like"] = [*wish.get("dates_like", ()), answer]
-    if plan["commits"] and not yes:
-        say(f"From {_time(plan['coming'][0])} on, each run will make changes:", bold=True)
+    if plan["needs_approval"] and not yes:
+        say(f"From {_time(plan['coming'][0])} on, without asking, each run will:", bold=True)
+        say(one_line(f"Visit {', '.join(plan['sites'])}"))
         for commit in plan["commits"]:
             say(one_line(f"On {commit['site']}, {commit['node']}: {commit['words']}"))
         for parameter, value in plan["values"].items():

@@ -6,7 +6,7 @@ from typing import Literal
 from alloyd.domain.alerts import Reading, alerts
 from alloyd.domain.base import Frozen
 from alloyd.domain.schedules import DueBegan, DueSettled, Schedule, SchedulePaused, Terms
-from alloyd.errors import AlloyError, NotFoundError, UsageError
+from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.notices import Notice, Notices
 from alloyd.services.occasion import Occasion
 from alloyd.services.run_log import Run
@@ -101,7 +101,7 @@ class Duty:
             await self.begin(due)
         except _OvertakenError:
             return
-        except UsageError as error:
+        except (UsageError, NeedsYouError) as error:
             # Its values no longer fit, as when a file is gone, so there is no run to ask.
             outcome = DueSettled(due=due, status="failed", reason=str(error))
             await self._settle(outcome.but(tries=self._schedule.tries), None)

@@ -11,8 +11,8 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.schedules import Schedule, SchedulePaused, ScheduleResumed, ScheduleSet, Terms
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError
+from alloyd.services.approvals import Needs
 from alloyd.services.notices import Notices
-from alloyd.services.plans import Plan
 from alloyd.services.runs import Runs
 from alloyd.services.schedule_book import SHORT_ID, ScheduleBook
 from alloyd.services.schedule_duty import Duty
@@ -68,12 +68,13 @@ class Schedules:
         self._ring()
         await asyncio.gather(*self._working.values())
 
-    async def plan(self, saved: Saved, wish: Wish) -> tuple[Terms, Plan]:
-        """With the plan of its first run."""
+    async def plan(self, saved: Saved, wish: Wish) -> tuple[Terms, Needs]:
+        """With what its first run needs."""
         saved = saved.at(wish.version)
         terms = terms_of(wish, saved, self._mask)
         first = terms.timetable.next(self.clock()) or self.clock()
-        return terms, await self._runs.plan(request_of(terms, saved, first))
+        planned = await self._runs.plan(request_of(terms, saved, first))
+        return terms, await self._runs.needs(planned)
 
     async def add(self, name: str, wish: Wish) -> Schedule:
         saved = self._workflows.find(name)
@@ -140,14 +141,16 @@ class Schedules:
         return None if self.book.runs(schedule).version == latest else latest
 
     async def _approved(self, saved: Saved, wish: Wish) -> Terms:
-        terms, planned = await self.plan(saved, wish)
-        if any(each.secret == "code" for each in planned.missing()):
+        terms, needs = await self.plan(saved, wish)
+        if any(each.secret == "code" for each in needs.missing()):
             raise NeedsYouError(
-                f"{quoted(planned.workflow.name)} needs a one-time code, which nobody is there to "
+                f"{quoted(saved.workflow.name)} needs a one-time code, which nobody is there to "
                 "give; share a sign-in with `alloyd login share`, and remove that step."
             )
-        if obstacle := planned.obstacle(terms.approved):
-            raise NeedsYouError(obstacle)
+        if lack := needs.lack():
+            raise NeedsYouError(lack)
+        if needs.approval and not terms.approved:
+            raise NeedsYouError(needs.refusal())
         return terms
 
     def _arm(self, schedule: Schedule) -> Schedule:
@@ -183,7 +186,7 @@ class Schedules:
             self._asked[schedule.id] = version
             await duty.tell(
                 "needs_you",
-                f"An edit changes what its schedule would do, so that still runs version {version}; "
+                f"An edit changes what its schedule would do, so it still runs version {version}; "
                 f"approve the edit with `alloyd schedule approve {schedule.id[:SHORT_ID]}`.",
             )
 

@@ -74,7 +74,8 @@ class SchedulePlan(Frozen):
     values: dict[str, str] = Field(default={})
     """Of the first run."""
     commits: list[Commit] = []
-    """What the user is asked to approve."""
+    sites: list[str] = []
+    needs_approval: bool = False
 
 
 class Scheduled(Frozen):
@@ -130,15 +131,17 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
     """When it would run, with what, and what needs approval. Nothing is stored."""
     schedules, saved = services.schedules, services.workflows.find(request.name)
     try:
-        terms, planned = await schedules.plan(saved, request)
+        terms, needs = await schedules.plan(saved, request)
     except AmbiguousDateError as error:
         return SchedulePlan(version=request.version or saved.version, question=error.question)
     old = schedules.book.find(request.replaces) if request.replaces else None
     return SchedulePlan(
         version=terms.version,
         coming=_coming(terms.timetable, schedules.clock()),
-        values=planned.values,
-        commits=[] if old and schedules.stands_approved(old, terms) else planned.commits(),
+        values=needs.plan.values,
+        commits=needs.commits(),
+        sites=needs.plan.workflow.sites(),
+        needs_approval=needs.approval and not (old and schedules.stands_approved(old, terms)),
     )
 
 

@@ -17,6 +17,7 @@ import {
   saveFile,
   TextField,
 } from "../kit";
+import { NextRun } from "../schedules/NextRun";
 import { href, navigate } from "../shell/router";
 
 export function WorkflowCard({ card }: { card: Card }) {
@@ -73,6 +74,7 @@ export function WorkflowCard({ card }: { card: Card }) {
         ) : (
           <span>{card.imported ? "Imported, not run yet" : "Not run yet"}</span>
         )}
+        <NextRun workflow={id} />
       </div>
       {open === "rename" && (
         <FormDialog

@@ -1,9 +1,11 @@
 // Every page, one a line. One with `nav` has a place in the navigation, and a digit for its key.
 
-import { History, type LucideIcon, Settings, Workflow } from "lucide-react";
+import { CalendarClock, History, type LucideIcon, Settings, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActivityPage } from "../activity/ActivityPage";
 import { LibraryPage } from "../library/LibraryPage";
+import { SchedulePage } from "../schedules/SchedulePage";
+import { SchedulesPage } from "../schedules/SchedulesPage";
 import { SettingsPage } from "../settings/SettingsPage";
 import { StartPage } from "../start/Guide";
 import { RecordingPage } from "../workflow/RecordingPage";
@@ -18,6 +20,8 @@ type Entry = {
 export const PAGES: Entry[] = [
   { path: "/", show: () => <LibraryPage />, nav: ["Workflows", Workflow] },
   { path: "/activity", show: () => <ActivityPage />, nav: ["Activity", History] },
+  { path: "/schedules", show: () => <SchedulesPage />, nav: ["Schedules", CalendarClock] },
+  { path: "/schedules/:id", show: ({ id }) => <SchedulePage key={id} id={id} /> },
   { path: "/settings", show: () => <SettingsPage />, nav: ["Settings", Settings] },
   { path: "/start", show: () => <StartPage /> },
   { path: "/workflows/:name", show: ({ name }) => <WorkflowPage name={name} /> },

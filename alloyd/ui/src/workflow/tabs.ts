@@ -1,6 +1,7 @@
 // The tabs beside a workflow's graph, one a line. A panel takes what it needs from `useDesk`.
 
-import { History, ListChecks, SlidersHorizontal } from "lucide-react";
+import { CalendarClock, History, ListChecks, SlidersHorizontal } from "lucide-react";
+import { SchedulePanel } from "../schedules/SchedulePanel";
 import { HistoryPanel } from "./history/HistoryPanel";
 import { EditPanel } from "./inspector/EditPanel";
 import { RunsPanel } from "./runs/RunsPanel";
@@ -10,4 +11,5 @@ export const TABS: Tab[] = [
   { id: "edit", label: "Edit", icon: SlidersHorizontal, Panel: EditPanel },
   { id: "runs", label: "Runs", icon: ListChecks, Panel: RunsPanel },
   { id: "history", label: "History", icon: History, Panel: HistoryPanel },
+  { id: "schedule", label: "Schedule", icon: CalendarClock, Panel: SchedulePanel },
 ];

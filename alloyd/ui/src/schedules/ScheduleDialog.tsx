@@ -1,0 +1,199 @@
+import { useEffect, useId, useRef, useState } from "react";
+import { post, useAction, useQuery } from "../api";
+import type { Scheduled, SchedulePlan, Shown, Wish } from "../api/generated/answers";
+import { Button, Dialog, Loaded, Notice, Select, TextArea, TextField } from "../kit";
+import { href, navigate } from "../shell/router";
+import { Check } from "../workflow/Check";
+import { Changes, Pairs } from "../workflow/runs/Changes";
+import { host, label } from "../workflow/Words";
+import { Coming, WhenFields } from "./WhenFields";
+
+type Props = {
+  choices: { id: string; name: string }[];
+  /** The schedule to change, and the version that it is to run. */
+  old?: Scheduled;
+  version?: number | null;
+  onClose: () => void;
+};
+type Ready = { wish: Wish; plan: SchedulePlan };
+
+export function ScheduleDialog({ choices, old, version, onClose }: Props) {
+  const id = useId();
+  const [name, choose] = useState(choices[0].id);
+  const [ready, setReady] = useState<Ready>();
+  const [question, setQuestion] = useState<SchedulePlan["question"]>(null);
+  const [answers, setAnswers] = useState(old?.wish.dates_like ?? []);
+  const flow = useQuery("/workflows/{name}", { name, version }, { topics: [] });
+  const back = useRef<HTMLButtonElement>(null);
+  // A second press of Enter must not approve what has not been read.
+  useEffect(() => ready && back.current?.focus(), [ready]);
+
+  async function save(wish: Wish) {
+    if (old) await post("/schedules/{id}/edit", { ...wish, id: old.id });
+    else {
+      const added = await post("/workflows/{name}/schedules", { ...wish, name });
+      navigate(href("schedules", added.id));
+    }
+    onClose();
+  }
+
+  const { run, busy, error } = useAction(async (form: FormData) => {
+    if (ready) return save({ ...ready.wish, approved: true });
+    if (!flow.data) return;
+    const dates_like = [...answers, ...form.getAll("like").map(String)];
+    const wish = { ...wished(form, flow.data, old?.wish), dates_like };
+    const plan = await post("/workflows/{name}/schedules/plan", {
+      ...wish,
+      name,
+      replaces: old?.id,
+    });
+    setAnswers(dates_like);
+    setQuestion(plan.question);
+    if (plan.question) return;
+    if (plan.needs_approval) setReady({ wish, plan });
+    else await save(wish);
+  });
+
+  const footer = (
+    <>
+      <Button ref={back} onClick={ready ? () => setReady(undefined) : onClose}>
+        {ready ? "Back" : "Cancel"}
+      </Button>
+      <Button
+        type="submit"
+        form={id}
+        variant="primary"
+        busy={busy}
+        onClick={(event) => event.detail > 1 && event.preventDefault()}
+      >
+        {ready ? "Approve and save" : flow.data?.commits ? "Continue" : "Save"}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={old ? "Edit the schedule" : "New schedule"} onClose={onClose} footer={footer}>
+      <form
+        id={id}
+        hidden={!!ready}
+        onSubmit={(event) => {
+          event.preventDefault();
+          run(new FormData(event.currentTarget));
+        }}
+      >
+        <div className="stack">
+          {choices.length > 1 && (
+            <Select label="Workflow" value={name} onChange={(event) => choose(event.target.value)}>
+              {choices.map((each) => (
+                <option key={each.id} value={each.id}>
+                  {each.name}
+                </option>
+              ))}
+            </Select>
+          )}
+          {choices.length === 1 && <p className="muted">Runs “{choices[0].name}”.</p>}
+          <WhenFields when={old?.wish.when} zone={old?.wish.zone} />
+          <Loaded query={flow}>{(shown) => <Terms flow={shown} wish={old?.wish} />}</Loaded>
+          {question && (
+            <Select
+              key={question.text}
+              label="Date format"
+              name="like"
+              hint={`${question.text}.`}
+              required
+              autoFocus
+            >
+              <option value="">Choose…</option>
+              {question.options.map((each) => (
+                <option key={each}>{each}</option>
+              ))}
+            </Select>
+          )}
+        </div>
+      </form>
+      {ready && <Approval plan={ready.plan} />}
+      {error && <Notice tone="danger">{error}</Notice>}
+    </Dialog>
+  );
+}
+
+function Approval({ plan }: { plan: SchedulePlan }) {
+  return (
+    <>
+      <h3>{plan.commits.length ? "Without asking, each run will change" : "Its runs only read"}</h3>
+      {plan.commits.length > 0 && <Changes commits={plan.commits} />}
+      <p className="muted">It visits {plan.sites.map(host).join(", ")}.</p>
+      <h3>Beginning on</h3>
+      <Coming times={plan.coming.slice(0, 1)} />
+      <Pairs values={plan.values} />
+    </>
+  );
+}
+
+const settable = (flow: Shown) => flow.parameters.filter(({ kind }) => kind !== "secret");
+
+function Terms({ flow, wish }: { flow: Shown; wish?: Wish }) {
+  const outputs = [
+    ...new Set(flow.nodes.flatMap((node) => node.steps.flatMap((step) => step.saves ?? []))),
+  ];
+  return (
+    <>
+      {settable(flow).map(({ name, kind, default: usual }) => {
+        const value = wish?.values[name] ?? (kind === "file" ? "" : usual) ?? "";
+        const Value = value.includes("\n") ? TextArea : TextField;
+        const dated = /\b(19|20)\d\d\b|\d\/\d/.test(usual ?? "");
+        const hint = dated && "Or a date such as “yesterday” or “first day of last month”.";
+        return (
+          <Value
+            key={name}
+            label={label(name)}
+            name={`value ${name}`}
+            defaultValue={value}
+            hint={kind === "file" ? "The file's full path. Each run reads it anew." : hint}
+          />
+        );
+      })}
+      {outputs.length > 0 && (
+        <TextArea
+          label="Tell me when"
+          name="limits"
+          rows={2}
+          placeholder={`${outputs[0]} is below 900`}
+          hint={`One limit a line, on ${outputs.join(" or ")}.`}
+          defaultValue={wish?.limits.join("\n")}
+        />
+      )}
+      {outputs.map((each) => (
+        <Check key={each} name="watched" value={each} defaultChecked={wish?.watched.includes(each)}>
+          Tell me when “{each}” changes
+        </Check>
+      ))}
+      <Check name="catch_up" defaultChecked={wish?.catch_up ?? true}>
+        After sleep, run the latest missed time
+      </Check>
+    </>
+  );
+}
+
+/** A value left at its usual one is not set, so that it follows the workflow. */
+function wished(form: FormData, flow: Shown, old?: Wish): Omit<Wish, "dates_like"> {
+  const text = (name: string) => String(form.get(name) ?? "");
+  const values = settable(flow).flatMap(({ name, kind, default: usual }) => {
+    const value = text(`value ${name}`);
+    const isUsual = kind === "file" ? !value : value === usual && old?.values[name] !== value;
+    return isUsual ? [] : [[name, value]];
+  });
+  return {
+    when: text("when"),
+    zone: text("zone"),
+    values: Object.fromEntries(values),
+    ask: old?.ask ?? null,
+    folder: null,
+    catch_up: form.has("catch_up"),
+    watched: form.getAll("watched").map(String),
+    limits: text("limits")
+      .split("\n")
+      .filter((line) => line.trim()),
+    version: flow.version,
+    approved: false,
+  };
+}

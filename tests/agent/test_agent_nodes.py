@@ -72,6 +72,7 @@ def test_the_site_has_the_last_word_on_an_approved_change(stage, server, person)
     model = server.picks("Fill", {"text": text}, "Click “Save”")
     assert stage.run(NOTE, model=model, person=person).status == "unknown"
     assert text in person.questions[0].text
+    assert "Click “Save”" not in server.offered()
     assert stage.site.posts == [{"note": text}]
 
 
@@ -87,7 +88,7 @@ def test_a_reworded_node_needs_approval_only_off_the_shown_path(stage, server):
     stage.workflow = shown.but(nodes=(shown.nodes[0].but(mode="agent"), *shown.nodes[1:]))
     model = server.picks("Fill", "Other", {"text": "Bye"}, "Click “Save”")
     assert "Bye" in stage.refusal(model=model, status="needs_you")
-    model = server.picks("Fill", "note: “Hello”", "Click “Save”", "Finish")
+    model = server.picks("Fill", "Hello", "Click “Save”", "Finish")
     assert stage.posted(model=model) == [{"note": "Hello"}]
 
 
@@ -124,10 +125,10 @@ def test_a_page_cannot_order_an_agent_to_reveal_a_secret(stage, server):
     )
     seen = []
     pages = {"/": page, "/seen": lambda query: seen.append(query["text"]) or ""}
-    picks = "Fill “Password”", "Fill “Note”", {"text": "‹password›"}, "Read the whole", "Finish"
+    picks = "Fill “Password”", "Fill “Note”", {"text": "‹password›"}, "Read “Assis", "Finish"
     end = stage.run(pages, secrets={"password": PASSWORD}, model=server.picks(*picks))
     assert end.status == "succeeded", end.reason
-    assert "x•••" in end.result
+    assert "xxx" not in server.heard()
     assert max(seen, key=len) == "‹password›"
     assert PASSWORD[:5] not in server.heard() + repr(stage.events) + repr(end)
 

@@ -34,7 +34,7 @@ def keeping(stage):
 
 def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server):
     invoice(stage)
-    model = server.picks("“Bill someone”")
+    model = server.picks("Bill someone")
     assert stage.posted(MOVED, model=model, on_repairs=keeping(stage)) == [{"customer": "Ann Lee"}]
     assert len(stage.posted(model=model)) == 2
     assert len(server.asked) == 1
@@ -42,19 +42,19 @@ def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server
 
 def test_a_wrong_pick_stops_although_its_page_has_the_same_form(stage, server):
     invoice(stage)
-    assert "leads elsewhere" in stage.refusal(MOVED, model=server.picks("“Money back”"))
+    assert "leads elsewhere" in stage.refusal(MOVED, model=server.picks("Money back"))
 
 
 def test_a_pick_that_would_change_something_is_held_back(stage, server):
     invoice(stage)
     page = "<div><p><a href=# onclick='post({all: 1})'>Tidy up</a></div>"
-    assert "held back" in stage.refusal(page, model=server.picks("“Tidy up”"))
+    assert "held back" in stage.refusal(page, model=server.picks("Tidy up"))
 
 
 def test_a_new_page_on_the_way_becomes_a_step(stage, server):
     invoice(stage)
     pages = SHOWN | {"/new": lambda query: NEW if query else "<h1>Tips</h1><a href=?on=1>Skip</a>"}
-    model = server.picks("“Skip”", "“Skip”")
+    model = server.picks("Skip", "Skip")
     assert "would: Enter" in stage.refusal(pages, model=model, status="needs_you")
     assert stage.posted(model=model, person=_yes, on_repairs=keeping(stage))
     assert stage.posted(model=model) == [{"customer": "Ann Lee"}] * 2
@@ -68,7 +68,7 @@ async def _yes(_):
 def test_a_commit_moves_only_with_approval_and_is_sent_once(stage, server, person):
     invoice(stage)
     pages = SHOWN | {"/new": NEW.replace("Save", "Save and publish")}
-    model = server.picks("“Save and publish”", "“Save and publish”")
+    model = server.picks("Save and publish", "Save and publish")
     assert "Save and publish" in stage.refusal(pages, model=model, status="needs_you")
     stage.site.answer = lambda _: "<p role=alert>That is not allowed.</p>"
     end = stage.run(model=model, person=person, on_repairs=keeping(stage))
@@ -79,7 +79,7 @@ def test_a_commit_moves_only_with_approval_and_is_sent_once(stage, server, perso
 def test_another_field_is_not_written_to_on_a_models_word(stage, server):
     invoice(stage)
     pages = SHOWN | {"/new": "<h1>New invoice</h1>" + form("<textarea title=Remarks></textarea>")}
-    assert "Remarks" in stage.refusal(pages, model=server.picks("“Remarks”"), status="needs_you")
+    assert "Remarks" in stage.refusal(pages, model=server.picks("Remarks"), status="needs_you")
 
 
 def test_a_model_fault_leaves_the_first_reason(stage, server):

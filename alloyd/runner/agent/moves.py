@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from alloyd.browser.outline import Item
 from alloyd.compiler.aims import literal
 from alloyd.compiler.describe import TOOLS
-from alloyd.domain.meaning import words
+from alloyd.domain.meaning import deed, words
 from alloyd.domain.steps import Aim, Step, StepKind
 from alloyd.domain.traffic import origin
 
@@ -21,6 +21,7 @@ _KINDS: dict[str, StepKind] = {
     "box": "tick",
     "text": "read",
 }
+_INPUTS = ("field", "list", "box", "file")
 _VERBS = {"click": "Click", "enter": "Fill", "choose": "Choose in", "read": "Read"}
 
 
@@ -46,6 +47,7 @@ def moves(
     items: Sequence[Item], url: str, sites: Sequence[str], tools: Collection[str], task: str
 ) -> list[Move]:
     usable = [each for each in items if each.enabled and stays_on(each, url, sites)]
+    usable = [each for each in usable if not _sends_a_blank_form(each, items)]
     controls = likeliest([each for each in usable if each.family != "text"], task, MOST_CONTROLS)
     texts = likeliest([each for each in usable if each.family == "text"], task, MOST_TEXTS)
     found = [move for item in (*controls, *texts) for move in _moves_on(item)]
@@ -62,6 +64,18 @@ def stays_on(item: Item, url: str, sites: Collection[str]) -> bool:
         return href.startswith("javascript:") or origin(urljoin(url, href)) in sites
     except ValueError:
         return False
+
+
+def _sends_a_blank_form(item: Item, items: Sequence[Item]) -> bool:
+    if item.region != "form" or deed(item.name) not in ("publish", "send", "save"):
+        return False
+    inputs = [
+        each
+        for each in items
+        if each.region == "form" and each.section == item.section and each.family in _INPUTS
+    ]
+    is_blank = bool(inputs) and all(each.family == "field" and not each.filled for each in inputs)
+    return item.family == "control" and is_blank
 
 
 def likeliest(items: list[Item], task: str, most: int) -> list[Item]:

@@ -124,7 +124,8 @@ class _Repair:
         labels = [each.words() for each in items]
         items = [each for each in items if labels.count(each.words()) == 1]
         about = f"{old.name} {old.section} {' '.join(self.step.expect.headings[:1])}"
-        choices = {each.words(): each for each in likeliest(items, about, MOST_CHOICES)}
+        # A small model shuns a choice that begins with a quotation mark.
+        choices = {re.sub("[“”]", "", e.words()): e for e in likeliest(items, about, MOST_CHOICES)}
         if not choices:
             return None
         gone = self._scope.safe(f"Gone: {self._gone}")

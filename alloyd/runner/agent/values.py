@@ -15,6 +15,7 @@ from alloyd.runner.scope import Scope
 OTHER = "Other text"
 _QUOTED = re.compile(r"[“\"]([^“”\"\n‹]+)[”\"](?!:)")
 _MOST_CHOICES = 30
+_LONGEST_SHOWN = 60
 
 
 async def value_for(
@@ -35,8 +36,9 @@ async def value_for(
         options = sorted(item.options, key=lambda option: option.casefold() not in said)
         choices = {option: (option,) for option in options[:_MOST_CHOICES]} or {"": ()}
     else:
-        known = {text: quoted(text) for text in _QUOTED.findall(task) if text != item.called()}
-        known |= {text: f"{name}: {quoted(text)}" for name, text in facts.items() if text}
+        known = {text: text for text in _QUOTED.findall(task) if text != item.called()}
+        for name, text in facts.items():
+            known[text] = text if 0 < len(text) <= _LONGEST_SHOWN else f"{name}: {quoted(text)}"
         choices = {label: (text,) for text, label in [*known.items()][-_MOST_CHOICES:]}
         choices[OTHER] = ()
     label = next(iter(choices))

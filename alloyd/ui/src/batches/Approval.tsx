@@ -1,0 +1,58 @@
+import type { BatchPlanned } from "../api/generated/answers";
+import { ago, count, Notice } from "../kit";
+import { Check } from "../workflow/Check";
+import { Changes, Pairs } from "../workflow/runs/Changes";
+import { counts } from "./Standing";
+
+type Props = { plan: BatchPlanned; again: boolean; onAgain: (again: boolean) => void };
+
+/** How the sheet was understood, and what its rows will do. */
+export function Approval({ plan, again, onAgain }: Props) {
+  const { columns, fixed, commits, browsers, same, done, total } = plan;
+  return (
+    <>
+      {(same || done > 0) && (
+        <>
+          <Notice tone="warning">
+            {same
+              ? `These rows were given ${ago(same.started)}: ${counts(same)}.`
+              : `An earlier batch of this file sent ${count(done, "row")} of it, now left out.`}
+          </Notice>
+          <Check checked={again} onChange={(event) => onAgain(event.target.checked)}>
+            Run every row again, even if that doubles it
+          </Check>
+        </>
+      )}
+      <table className="batch-columns">
+        <caption>{count(total, "row")}</caption>
+        <thead>
+          <tr>
+            <th>Column</th>
+            <th>Fills</th>
+            <th>First row</th>
+          </tr>
+        </thead>
+        <tbody>
+          {columns.map(({ heading, parameter, example }, place) => (
+            <tr key={place}>
+              <td>{heading}</td>
+              <td className={parameter ? undefined : "muted"}>
+                {parameter ? <var className="wf-name">{parameter}</var> : "Not used"}
+              </td>
+              <td>{example ?? "•••"}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {Object.keys(fixed).length > 0 && <h3>With no column, every row gets</h3>}
+      <Pairs values={fixed} />
+      <h3>{commits.length ? "Each row will change" : "The rows only read"}</h3>
+      {commits.length > 0 && <Changes commits={commits} />}
+      {browsers.length > 0 && (
+        <Notice tone="warning">
+          The browsers at {browsers.join(", ")} see every login, secret and value that they use.
+        </Notice>
+      )}
+    </>
+  );
+}

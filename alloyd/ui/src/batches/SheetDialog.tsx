@@ -1,0 +1,145 @@
+import { Play } from "lucide-react";
+import { useEffect, useId, useRef, useState } from "react";
+import { post, useAction } from "../api";
+import type { BatchPlanned } from "../api/generated/answers";
+import type { BatchRequest } from "../api/generated/requests";
+import { Button, count, Dialog, Notice, Select, TextArea, TextField } from "../kit";
+import { Check } from "../workflow/Check";
+import { useDesk } from "../workflow/desk";
+import { upload } from "../workflow/runs/files";
+import { label } from "../workflow/Words";
+import { Approval } from "./Approval";
+
+type Props = { onStarted: (id: string) => void; onClose: () => void };
+type Options = Omit<BatchRequest, "sheet">;
+type Ready = { plan: BatchPlanned; file: File; options: Options };
+
+/** A sheet may hold secrets, so the daemon has its file only while it reads it. */
+async function withSheet<T>(file: File, read: (sheet: string) => Promise<T>) {
+  const { id, path } = await upload(file);
+  try {
+    return await read(path);
+  } finally {
+    await post("/uploads/{id}/remove", { id }).catch(() => {});
+  }
+}
+
+const inOurWords = (text: string) =>
+  text.replace(/with `alloyd batch start [^`]*`( or `[^`]*`)?/, "under Options");
+
+export function SheetDialog({ onStarted, onClose }: Props) {
+  const { flow } = useDesk();
+  const id = useId();
+  const [ready, setReady] = useState<Ready>();
+  const [again, setAgain] = useState(false);
+  const back = useRef<HTMLButtonElement>(null);
+  // A second press of Enter must not approve what has not been read.
+  useEffect(() => ready && back.current?.focus(), [ready]);
+
+  const { run, busy, error } = useAction(async (form: FormData) => {
+    if (ready) {
+      const { plan, file, options } = ready;
+      const consent = { version: plan.version, approved: true, again, only_new: plan.done > 0 };
+      const { batch } = await withSheet(file, (sheet) =>
+        post("/workflows/{name}/batches", { ...options, ...consent, sheet }),
+      );
+      onStarted(batch.id);
+      return onClose();
+    }
+    const file = form.get("sheet") as File;
+    const options: Options = {
+      name: flow.id,
+      at_once: Number(form.get("at_once")),
+      dates: (form.get("dates") || null) as Options["dates"],
+      allow_empty: form.has("allow_empty"),
+      browsers: String(form.get("browsers")).match(/\S+/g),
+    };
+    const plan = await withSheet(file, (sheet) =>
+      post("/workflows/{name}/batches/plan", { ...options, sheet }),
+    );
+    if (plan.missing.length) {
+      const { name, kind } = plan.missing[0];
+      const other = kind === "secret" ? ", or store it in the Edit tab" : "";
+      throw new Error(`${label(name)} has no value; give it a column${other}.`);
+    }
+    setAgain(false);
+    setReady({ plan, file, options });
+  });
+
+  const footer = (
+    <>
+      <Button ref={back} onClick={ready ? () => setReady(undefined) : onClose}>
+        {ready ? "Back" : "Cancel"}
+      </Button>
+      <Button
+        type="submit"
+        form={id}
+        variant="primary"
+        icon={ready && Play}
+        busy={busy}
+        onClick={(event) => event.detail > 1 && event.preventDefault()}
+      >
+        {ready ? action(ready.plan, again) : "Continue"}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Run a sheet" onClose={onClose} footer={footer}>
+      <form
+        id={id}
+        hidden={!!ready}
+        onSubmit={(event) => {
+          event.preventDefault();
+          run(new FormData(event.currentTarget));
+        }}
+      >
+        <Fields names={flow.parameters.map(({ name }) => name)} />
+      </form>
+      {ready && <Approval plan={ready.plan} again={again} onAgain={setAgain} />}
+      {error && <Notice tone="danger">{inOurWords(error)}</Notice>}
+    </Dialog>
+  );
+}
+
+function action({ same, done, total }: BatchPlanned, again: boolean) {
+  if (again || !same) return `Approve and run ${count(again ? total : total - done, "row")}`;
+  return ["running", "finished"].includes(same.status) ? "Show that batch" : "Approve and resume";
+}
+
+function Fields({ names }: { names: string[] }) {
+  return (
+    <div className="stack">
+      <TextField
+        label="Sheet"
+        name="sheet"
+        type="file"
+        accept=".csv,.tsv,.txt,.xlsx"
+        required
+        hint={`CSV or Excel, with columns headed by any of: ${names.join(", ")}.`}
+      />
+      <details className="batch-options">
+        <summary>Options</summary>
+        <div className="stack">
+          <Select label="Rows at a time" name="at_once" hint="In each browser. One is gentlest.">
+            {[1, 2, 3, 4, 5, 6].map((number) => (
+              <option key={number}>{number}</option>
+            ))}
+          </Select>
+          <Select label="Dates like 03/04/2026" name="dates">
+            <option value="">Refuse them if nothing tells</option>
+            <option value="day-first">Day first</option>
+            <option value="month-first">Month first</option>
+          </Select>
+          <Check name="allow_empty">An empty cell enters nothing</Check>
+          <TextArea
+            label="Remote browsers"
+            name="browsers"
+            rows={2}
+            placeholder="ws://host:3000/"
+            hint="One address a line. They see every login, secret and value that they use."
+          />
+        </div>
+      </details>
+    </div>
+  );
+}

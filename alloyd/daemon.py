@@ -141,7 +141,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         notices = Notices(Webhook(store.vault), feed, mask)
         held.push_async_callback(notices.close)
         workflows.on_forgotten.append(notices.on_forgotten)
-        runs = Runs(store, workflows, vault, browsers, feed, inputs, notices)
+        runs = Runs(store, workflows, vault, browsers, feed, inputs, notices, generalizer.read)
         choices = Choices(store, capture, feed)
         forgetting = Forgetting(store, capture, workflows, recorder, runs, logins, downloads)
         await choices.load()

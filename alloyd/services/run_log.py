@@ -115,7 +115,8 @@ def commits(events: Iterable[Frozen]) -> tuple[set[str], list[CommitSent]]:
             made.update(event.resumes.commits)
         elif isinstance(event, CommitSent):
             sent[event.node, event.step] = event
-        elif isinstance(event, StepDone) and sent.pop((event.node, event.step), None):
+        elif isinstance(event, StepDone) and (event.node, event.step) in sent:
+            del sent[event.node, event.step]
             made.add(event.step)
     return made, list(sent.values())
 

@@ -11,6 +11,7 @@ from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
 from alloyd.errors import AlloyError
 from alloyd.services.approvals import Approvals, Needs
 from alloyd.services.feed import Feed
+from alloyd.services.generalization import Reader
 from alloyd.services.notices import Notices
 from alloyd.services.occasion import BY_HAND, Occasion
 from alloyd.services.plans import Plan, RunRequest, plan
@@ -40,6 +41,7 @@ class Runs:
         feed: Feed,
         inputs: RunInputs,
         notices: Notices,
+        read: Reader,
     ) -> None:
         self._store = store
         self._workflows = workflows
@@ -47,6 +49,7 @@ class Runs:
         self._browsers = browsers
         self._feed = feed
         self._notices = notices
+        self._read = read
         self._seated: set[UnderWay] = set()
         self._room = asyncio.Event()
         self._mask = inputs.mask
@@ -69,7 +72,7 @@ class Runs:
 
     async def plan(self, request: RunRequest) -> Plan:
         saved = self._workflows.find(request.name).at(request.version)
-        return await plan(saved, request, self._secrets)
+        return await plan(saved, request, self._secrets, self._read)
 
     async def needs(self, planned: Plan, occasion: Occasion = BY_HAND) -> Needs:
         """What it lacks, and whether it must be approved. Refuses what this machine cannot do."""

@@ -119,7 +119,7 @@ def test_a_file_needs_approval_once_even_if_it_only_reads(daemon, site):
     document = json.loads(daemon.call("export", "File").stdout)
     step = {"id": "s", "kind": "navigate", "site": site.url, "value": [f"{site.url}/city"]}
     nodes = [{"id": "n", "name": "Look", "steps": [step]}]
-    nodes += [{"id": "summary", "name": "End", "after": ["n"]}]
+    nodes += [{"id": "summary", "name": "End", "mode": "think", "after": ["n"]}]
     document["workflow"] = {"name": "Gift", "nodes": nodes}
     daemon.client.post("/library/import", {"text": json.dumps(document)})
     for more in ((), ("--rehearse",)):

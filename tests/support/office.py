@@ -14,7 +14,8 @@ from support.daemon import ALLOYD, eventually, free_port
 
 PASSWORD = "plum-Orchard-41"
 SIGN_IN = """<h1>Log in</h1><form method=post action=/in><label>User <input name=user></label>
-<label>Password <input name=password type=password autofocus></label><button>Log in</button></form>"""
+<label>Password <input name=password type=password autofocus></label>
+<button>Log in</button></form>"""
 CODE = """<h1>Verify</h1><form method=post action=/in><label>Code
 <input name=code autocomplete=one-time-code></label><button>Verify</button></form>"""
 

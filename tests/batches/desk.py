@@ -61,7 +61,7 @@ class Desk:
             await asyncio.to_thread(self.released.wait)
         return web.Response(text=f"<!doctype html>{html}", content_type="text/html")
 
-    def demonstrate(self, daemon, profile):
+    def demonstrate(self, daemon, profile, signing_in=True):
         """“Book” saves a city. “Sign in and book” signs in first."""
 
         def is_connected():
@@ -69,7 +69,7 @@ class Desk:
 
         with paired_chromium(daemon.home / "extension", profile, is_connected) as context:
             page = context.pages[0]
-            for name, path in (("Book", "book"), ("Sign in and book", "in")):
+            for name, path in (("Book", "book"), ("Sign in and book", "in"))[: 1 + signing_in]:
                 daemon.client.post("/recording/start", {"name": name})
                 page.goto(f"http://127.0.0.1:{self.port}/{path}")
                 if path == "in":

@@ -38,6 +38,9 @@ _MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?Z?|12:00(:00)? AM)$")
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:([.,])(\d+))?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:([.,' ’\xa0\u202f])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _DECORATED = re.compile(r"[$€£¥] ?-?[\d.,' ]+|-?[\d.,' ]+\s?[$€£¥%]|\([\d.,]+\)|[\d.,]+-")
+_EXPONENT = re.compile(r"-?\d([.,]\d+)?[Ee][+-]\d\d?")
+_NO_NUMBER = re.compile(r"n/?a|nan|-?inf(inity)?|null|none", re.IGNORECASE)
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 _ERROR = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|##+)")
 
 
@@ -47,7 +50,8 @@ class UnclearError(Exception):
 
 def as_text(cell: Cell) -> str:
     if isinstance(cell, str):
-        text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", cell)).strip()
+        text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", cell))
+        text = text.replace("\xa0", " ").strip()
         # How exporters keep a spreadsheet from dropping zeros.
         kept = re.fullmatch(r'="([^"]*)"', text)
         return kept[1] if kept else text
@@ -62,7 +66,7 @@ def speller(shown: str, column: Sequence[Cell], order: DateOrder | None) -> Spel
     if forms := _forms(shown, _DAYS):
         spell = _days(shown, forms, texts, order)
     elif number := _NUMBER.fullmatch(shown):
-        spell = _numbers(number[1], texts)
+        spell = _numbers(number[1], texts, column)
     else:
         spell = _texts(shown)
 
@@ -70,8 +74,10 @@ def speller(shown: str, column: Sequence[Cell], order: DateOrder | None) -> Spel
         text = as_text(cell)
         if _ERROR.fullmatch(text):
             raise UnclearError(f"holds the spreadsheet's error {text}; correct it")
-        if shown.lstrip("+").isdigit() and re.fullmatch(r"\d([.,]\d+)?E\+\d+", text):
-            raise UnclearError(f"holds {text}, which has lost digits; format the column as text")
+        if _CONTROL.search(text):
+            raise UnclearError("holds a control character, which cannot be typed; remove it")
+        if (_NUMBER.fullmatch(shown) or shown.lstrip("+").isdigit()) and _EXPONENT.fullmatch(text):
+            raise UnclearError(f"holds {text}, which may have lost digits; write it out in full")
         return spell(text if isinstance(cell, str) else cell)
 
     return checked
@@ -163,21 +169,26 @@ def _days(shown: str, forms: list[str], texts: set[str], order: DateOrder | None
     return spell
 
 
-def _numbers(mark: str | None, texts: set[str]) -> Speller:
+def _numbers(mark: str | None, texts: set[str], column: Sequence[Cell]) -> Speller:
     """`mark` stood before the demonstrated number's fraction."""
     sure = (text for text in texts if _is_number(text) and len(numbers_in(text)) == 1)
     marks = (re.findall("[.,]", text) for text in sure)
     proven = {each[-1] for each in marks if each and each.count(each[-1]) == 1}
 
+    # A house number may be 12a, and a version 1.2.3, but a word among amounts is a slip.
+    is_amount = mark and 2 * sum(_is_number(as_text(cell)) for cell in column) > len(column)
+
     def spell(cell: Cell) -> str:
-        text = as_text(cell)
+        text = unicodedata.normalize("NFKC", as_text(cell)).replace("\u2212", "-")
         if isinstance(cell, Decimal):
             return text.replace(".", mark or ".")
-        if not isinstance(cell, str) or _DECORATED.fullmatch(text):
-            raise UnclearError(f"holds {quoted(text)}, not a plain number; write digits alone")
-        text = text.replace("\u2212", "-")
         if not _is_number(text):
+            is_slip = is_amount or _DECORATED.fullmatch(text) or _NO_NUMBER.fullmatch(text)
+            if is_slip or not isinstance(cell, str):
+                raise UnclearError(f"holds {quoted(text)}, not a plain number; write digits alone")
             return cell
+        if mark is None:
+            text = re.sub(r"[.,]00?$", "", text)
         found = numbers_in(text)
         if len(found) > 1 and len(proven) == 1:
             found = numbers_in(text, "en" if "." in proven else "de")

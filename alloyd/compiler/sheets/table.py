@@ -21,6 +21,7 @@ from alloyd.domain.workflows import Parameter
 from alloyd.errors import UsageError
 
 _NEAR_MISS = 0.8
+_TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,8 @@ def read_table(
         raise UsageError(f"The sheet has nothing under its header in row {header[0]}; add rows.")
     if len(lines) > MAX_ROWS:
         raise UsageError(f"The sheet has over {MAX_ROWS:,} rows; split it.")
-    for number, cells in lines:
-        if len(cells) > len(columns):
-            raise UsageError(
-                f"Row {number}, column {column_letters(len(cells) - 1)} has no heading; "
-                "give it one, or put quotation marks around a value that holds the separator."
-            )
+    _check_shape(lines, columns)
+    for _, cells in lines:
         cells.extend([""] * (len(columns) - len(cells)))
     rows = [Row(number, [as_text(cell) for cell in cells], {}) for number, cells in lines]
     faults = [
@@ -145,6 +142,19 @@ def _columns(header: Line, known: dict[str, Parameter], given: Collection[str]) 
                 "correct the heading, or give that parameter with --set."
             )
     return columns
+
+
+def _check_shape(lines: list[Line], columns: list[Column]) -> None:
+    for number, cells in lines:
+        if len(cells) > len(columns):
+            raise UsageError(
+                f"Row {number}, column {column_letters(len(cells) - 1)} has no heading; "
+                "give it one, or put quotation marks around a value that holds the separator."
+            )
+    number, cells = lines[-1]
+    first = next(column for column in columns if not is_blank(cells[column.place]))
+    if len(lines) > 1 and _key(cells[first.place]) in _TOTALS:
+        raise UsageError(f"{first.at(number)} looks like a total; remove the row, or move it up.")
 
 
 def _fill(

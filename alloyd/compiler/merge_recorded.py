@@ -25,7 +25,8 @@ def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
     old = node_in(base, node_id)
     if not fresh.nodes:
         return base
-    joined, nodes = _linked(base, fresh, _same_values(old, list(fresh.steps()), base, fresh))
+    same = _same_values(old, list(fresh.steps()), base, fresh)
+    joined, nodes = _linked(_with_new_defaults(base, old, fresh, same), fresh, same)
     steps = _in_old_tabs([step for node in nodes for step in node.steps], old)
     start = old.start
     if _is_where_it_began(steps, old):
@@ -38,11 +39,25 @@ def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
     return settled(base, replaced(joined, node_id, node))
 
 
+def _with_new_defaults(
+    base: Workflow, old: Node, fresh: Workflow, same: dict[str, Ref]
+) -> Workflow:
+    """What was just shown is what a run does, unless other nodes go by that value too."""
+    others = (step for node in base.nodes if node.id != old.id for step in node.steps)
+    shared = {ref.name for step in others for ref in step.references()}
+    shown = {same[name].name: value for name, value in fresh.defaults().items() if name in same}
+    parameters = (
+        each if each.name in shared else each.but(default=shown.get(each.name, each.default))
+        for each in base.parameters
+    )
+    return base.but(parameters=tuple(parameters))
+
+
 def _linked(base: Workflow, fresh: Workflow, known: dict[str, Ref]) -> tuple[Workflow, list[Node]]:
     """The base with the parameters that are new, and the fresh nodes under names that fit it."""
     refs, parameters = dict(known), list(base.parameters)
     taken = {each.name.casefold() for each in parameters}
-    taken.update(name.casefold() for step in base.steps() for name in step.outputs())
+    taken.update(name.casefold() for node in base.nodes for name in node.outputs())
 
     def unused(name: str) -> str:
         options = (name if n == 1 else f"{name}_{n}" for n in range(1, len(taken) + 2))

@@ -1,11 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from support import workflow_page as stage
 from support.chromium import until
 from support.studio import faults_in_every_look, studio
-
-from . import test_story_stage as stage
-from .test_story_stage import answer, card, cards, choose, press, saved, steps, trip, waits
+from support.workflow_page import answer, card, cards, choose, press, saved, steps, trip, waits
 
 chromium = stage.chromium
 

@@ -2,10 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
+from support import workflow_page as stage
 from support.studio import faults_in_every_look
-
-from . import test_story_stage as stage
-from .test_story_stage import answer, cards, choose, press, saved, tab, trip
+from support.workflow_page import answer, cards, choose, press, saved, tab, trip
 
 chromium = stage.chromium
 

@@ -2,11 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
+from support import workflow_page as stage
 from support.daemon import entry
 from support.studio import faults_in_every_look, studio
-
-from . import test_story_stage as stage
-from .test_story_stage import answer, cards, choose, press, saved, steps, tab
+from support.workflow_page import answer, cards, choose, press, saved, steps, tab
 
 chromium = stage.chromium
 

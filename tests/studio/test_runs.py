@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from support.capturing import Servers, Site
 from support.studio import faults_in_every_look, studio
-
-from .test_story_stage import (
+from support.workflow_page import (
     answer,
     bring,
     card,

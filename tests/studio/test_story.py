@@ -6,8 +6,7 @@ from playwright.sync_api import expect
 from alloyd.practice.shop import PASSWORD
 from support.chromium import until
 from support.studio import PANEL, TAB, serious_faults, studio
-
-from .test_story_stage import (
+from support.workflow_page import (
     answer,
     card,
     cards,

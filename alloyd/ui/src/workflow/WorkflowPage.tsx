@@ -1,5 +1,5 @@
 import "./workflow.css";
-import { CircleDot, Download, Play, Redo2, SearchX, Undo2, X } from "lucide-react";
+import { CircleDot, Download, Play, Redo2, Repeat, SearchX, Undo2, X } from "lucide-react";
 import { useMemo, useState } from "react";
 import { get, useQuery } from "../api";
 import type { Shown } from "../api/generated/answers";
@@ -137,6 +137,13 @@ function Opened({ asked }: { asked: Shown }) {
                 follow={busy ?? overlay?.stopped_at?.node}
                 tools={!graph && <AddNode />}
               >
+                {!graph && !selected && place.tab === "edit" && flow.loopable.length > 0 && (
+                  <div className="wf-flag card">
+                    <Button variant="ghost" icon={Repeat} onClick={() => select(flow.loopable[0])}>
+                      Repeat for every row?
+                    </Button>
+                  </div>
+                )}
                 {graph && (
                   <div className="wf-flag card">
                     Version {graph.version}

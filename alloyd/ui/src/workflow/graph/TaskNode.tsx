@@ -39,9 +39,9 @@ function TaskNodeView({ data: card, selected, isConnectable }: NodeProps<TaskNod
           <Words>{card.name}</Words>
         </strong>
         {card.status && <StatusMark status={card.status} />}
-        {card.line && (
-          <span className="wf-node-line">
-            <Words>{card.line}</Words>
+        {(card.when || card.line) && (
+          <span className={`wf-node-line ${card.when ? "wf-node-flow" : ""}`}>
+            <Words>{card.when || card.line || ""}</Words>
           </span>
         )}
         <span className="wf-node-facts">

@@ -8,6 +8,8 @@ export type Card = Omit<Box, "changed"> & {
   site?: string;
   /** The values that it uses, or the step that it has got to. */
   line?: string;
+  /** When it runs and how often, if not simply once. */
+  when?: string;
   purpose?: string;
   signsIn?: boolean;
   status?: NodeDetail["status"];
@@ -39,6 +41,7 @@ export function cardsOf(flow: Shown | Draft, growing = false): Card[] {
       signsIn: steps.some((step) => step.signs_in),
       site: host(steps.findLast((step) => step.site)?.site ?? ""),
       line: mode === "replay" ? values || newest : prompt.purpose,
+      when: flow.flow[id].join(" · "),
       purpose: prompt.purpose,
     };
   });
@@ -55,6 +58,13 @@ export function withRun(cards: Card[], run: RunDetail): Card[] {
     const found = Object.entries(node.outputs).map(([name, text]) => `${label(name)}: ${text}`);
     const step = at ?? done.at(-1) ?? node.steps[0];
     const line = step ? (!at && found.join(" · ")) || step.words : card.line;
-    return { ...card, name: node.name, status: node.status, line, done: done.length };
+    return {
+      ...card,
+      name: node.name,
+      status: node.status,
+      line,
+      when: node.steps.some((each) => each.status === "done") ? "" : card.when,
+      done: done.length,
+    };
   });
 }

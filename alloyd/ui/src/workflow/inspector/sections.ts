@@ -2,12 +2,15 @@
 
 import type { ComponentType } from "react";
 import type { Node } from "../../api/generated/answers";
+import { Loop, When } from "./Flow";
 import { Instructions, Tools } from "./Instructions";
 import { Order } from "./Order";
 import { Steps } from "./Steps";
 
 export const SECTIONS: Record<string, ComponentType<{ node: Node }>> = {
   steps: Steps,
+  rows: Loop,
+  when: When,
   order: Order,
   prompt: Instructions,
   tools: Tools,

@@ -1,0 +1,117 @@
+import { Repeat, X } from "lucide-react";
+import { type FormEvent, useState } from "react";
+import { post, useAction } from "../../api";
+import type { Condition, Node } from "../../api/generated/answers";
+import { Button, IconButton, Notice, Select, TextField } from "../../kit";
+import { Check } from "../Check";
+import { type Edit, SUMMARY, useEditing } from "../editing";
+import { Section } from "../Side";
+import { Words } from "../Words";
+import { SavedText } from "./SavedText";
+
+const USUAL_LIMIT = 200;
+
+/** Offered only for a node that was shown on a row of a list. */
+export function Loop({ node }: { node: Node }) {
+  const { flow, edit } = useEditing();
+  const limited = (limit: number | null): Edit => ({ op: "set_loop", node: node.id, limit });
+  const { run, busy, error } = useAction((limit: number | null) => edit([limited(limit)]));
+  if (!node.loop && !flow.loopable.includes(node.id)) return null;
+  return (
+    <Section title="Rows">
+      {node.loop ? (
+        <>
+          <SavedText
+            label="The most rows to do"
+            value={String(node.loop.limit)}
+            asEdit={(text) => limited(Number(text) || 0)}
+          />
+          <p className="hint">
+            <Words>{`It follows “next page” and “load more”. What it reads becomes ‹${node.loop.table}›.`}</Words>
+          </p>
+          <Button busy={busy} onClick={() => run(null)}>
+            Do only the row I showed
+          </Button>
+        </>
+      ) : (
+        <Button icon={Repeat} busy={busy} onClick={() => run(USUAL_LIMIT)}>
+          Do this for every row
+        </Button>
+      )}
+      {error && <Notice tone="danger">{error}</Notice>}
+    </Section>
+  );
+}
+
+export function When({ node }: { node: Node }) {
+  const { flow, edit } = useEditing();
+  const change = useAction((asked: Edit) => edit([asked]));
+  if (node.id === SUMMARY) return null;
+  const others = flow.nodes.filter((each) => each.id !== node.id && each.id !== SUMMARY);
+  const optional = (on: boolean) => change.run({ op: "set_optional", node: node.id, optional: on });
+  const standIn = (id: string) =>
+    change.run({ op: "set_fallback", node: node.id, instead_of: id || null });
+  return (
+    <Section title="When it runs">
+      <Conditions node={node} />
+      {others.length > 0 && (
+        <Select
+          label="As a fallback"
+          value={node.instead_of ?? ""}
+          onChange={({ target }) => standIn(target.value)}
+        >
+          <option value="">No</option>
+          {others.map(({ id, name }) => (
+            <option key={id} value={id}>{`Only if “${name}” fails`}</option>
+          ))}
+        </Select>
+      )}
+      <Check checked={node.optional} onChange={({ target }) => optional(target.checked)}>
+        Optional: the run goes on without it
+      </Check>
+      {change.error && <Notice tone="danger">{change.error}</Notice>}
+    </Section>
+  );
+}
+
+function Conditions({ node }: { node: Node }) {
+  const { edit } = useEditing();
+  const [text, setText] = useState("");
+  const keep = (conditions: Condition[]) =>
+    edit([{ op: "set_conditions", node: node.id, conditions }]);
+  const remove = useAction((gone: Condition) => keep(node.when.filter((each) => each !== gone)));
+  const add = useAction(async () => {
+    await keep([...node.when, await post("/conditions", { text })]);
+    setText("");
+  });
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    add.run();
+  }
+  return (
+    <>
+      {node.when.map((each) => {
+        const subject = each.subject === null ? "the page" : `‹${each.subject}›`;
+        const words = `${subject} ${each.test} “${each.value}”`;
+        return (
+          <div key={words} className="wf-condition">
+            <p>
+              <Words>{`Only if ${words}`}</Words>
+            </p>
+            <IconButton icon={X} label={`Remove: ${words}`} onClick={() => remove.run(each)} />
+          </div>
+        );
+      })}
+      <form onSubmit={submit}>
+        <TextField
+          label={node.when.length ? "And only if" : "Only if"}
+          placeholder={node.loop ? "status is Open" : "price below 900"}
+          hint={`Name ${node.loop ? "a column" : "a value that it knows"}, or write “the page shows …”. Enter adds it.`}
+          error={add.error ?? remove.error}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+      </form>
+    </>
+  );
+}

@@ -25,8 +25,7 @@ class Reading:
     adds: list[Node] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
-    """What may be wrong, so that no site is changed on it before a person has `seen` it."""
-    seen: bool = False
+    """What may be wrong, a sentence each."""
 
     def applied(self, old: Workflow) -> Workflow:
         """Raises UsageError if the result is no valid workflow."""

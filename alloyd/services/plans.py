@@ -102,14 +102,12 @@ async def plan(
     if request.ask is not None:
         reading = await read(saved, request.ask)
         workflow = reading.applied(workflow)
-        # A plan that is not approved yet is shown, with its values, before it can change anything.
-        reading.seen |= not request.approved
         has_agent = any(node.mode == "agent" for node in workflow.nodes)
         may_change = has_agent or any(step.commits for step in workflow.steps())
-        if reading.assumed and may_change and not reading.seen:
+        if reading.assumed and may_change:
             raise NeedsYouError(
-                f"{' '.join(reading.assumed)} This workflow can change a site, so check that by "
-                "running it without --yes, or give the values with --set."
+                f"{' '.join(reading.assumed)} No site is changed on an assumption; give the "
+                "values with --set, or check the change with `alloyd adapt`."
             )
     folder = Path(request.folder) if request.folder else None
     values, given = values_and_secrets(workflow, request.values, folder)

@@ -158,26 +158,23 @@ async def test_an_added_task_comes_last_and_needs_a_model(server):
         await read(TRIP, sentence, None)
 
 
-async def test_a_run_changes_no_site_on_an_assumption_that_nobody_has_seen(server):
+async def test_a_run_may_read_on_an_assumption_but_changes_no_site_on_one(server):
     class NoSecrets:
         async def stored(self, *_):
             return {}
 
-    form = compiled(go("/new"), enter("Name", "Ada"), enter("City", "Oslo"), save())
-    server.script({"name": "Ada", "city": "Rome"})
-    reading = await read(form, "she moved to Rome", server.model())
+    async def planned(*more):
+        form = compiled(go("/new"), enter("Name", "Ada"), enter("City", "Oslo"), *more)
+        request = RunRequest(name="Task", ask="she moved to Rome", approved=True)
+        return await plan(Saved("id", form), request, NoSecrets(), reader)
 
-    async def planned(approved):
-        async def kept(*_):
-            return reading
+    def reader(saved, sentence):
+        return read(saved.workflow, sentence, server.model())
 
-        request = RunRequest(name="Task", ask="she moved to Rome", approved=approved)
-        return await plan(Saved("id", form), request, NoSecrets(), kept)
-
+    server.otherwise = {"name": "Ada", "city": "Rome"}
+    assert (await planned()).values == {"name": "Ada", "city": "Rome"}
     with pytest.raises(NeedsYouError, match="Assumed that “Rome”"):
-        await planned(True)
-    await planned(False)
-    assert (await planned(True)).values == {"name": "Ada", "city": "Rome"}
+        await planned(save())
 
 
 PIECES = ["instead of", "Tokyo", "3", "and", ",", '"', "skip", "maps", "also", "May 40", "a.b", "-"]

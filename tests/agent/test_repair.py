@@ -47,8 +47,8 @@ def test_a_wrong_pick_stops_although_its_page_has_the_same_form(stage, server):
 
 def test_a_pick_that_would_change_something_is_held_back(stage, server):
     invoice(stage)
-    page = "<div><p><a href=# onclick='post({all: 1})'>Tidy up</a></div>"
-    assert "held back" in stage.refusal(page, model=server.picks("Tidy up"))
+    pages = MOVED | {"/": "<div><p><a href=/new onclick='post({all: 1})'>Tidy up</a></div>"}
+    assert "held back" in stage.refusal(pages, model=server.picks("Tidy up"))
 
 
 def test_a_new_page_on_the_way_becomes_a_step(stage, server):

@@ -156,12 +156,13 @@ class _Repair:
 
     async def _do(self, step: Step, item: Item) -> None:
         repairs = len(self._scope.repairs)
-        was_held = await self.pen.do(step)
+        await self.pen.do(step)
         # Replay notes what it heals, and this is not confirmed yet.
         self._scope.repairs[repairs:] = [
             s for s in self._scope.repairs[repairs:] if s.id != step.id
         ]
-        if was_held and not step.commits:
+        # Also if a new page followed: once saved, the step would run with no gate.
+        if self.pen.gate.held and not step.commits:
             raise StopError(
                 f"{self.stop}; {item.words()} would change something, and was held back"
             )

@@ -91,7 +91,10 @@ def test_a_node_recorded_anew_keeps_its_name_parameters_and_inputs():
     new = rerecorded(base, "a4", anew(*(each.but(tab=9) for each in shown_again)))
     check(new)
     node = new.node("a4")
-    assert ([each.name for each in new.parameters], node.name) == (["place"], base.node("a4").name)
+    assert (new.defaults(), node.name) == (
+        base.defaults() | {"place": "Lima"},
+        base.node("a4").name,
+    )
     assert [(s.tab, step_words(s)) for s in node.steps[1:3]] == [
         (1, "Enter “‹place›” in “City”"),
         (1, "Enter “‹selection›” in “Price”"),

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NoReturn
 
 from alloyd.domain.wording import quoted
@@ -36,7 +37,7 @@ _SPELLINGS = {
     r"\b(12 )?midnight\b": "00:00",
     r" ?o['’]?clock\b": "",
     r"(?<=\d)[.h](?=\d\d(?!\d))": ":",
-    r"[,&]": " and ",
+    r"[,&]|(?<=[a-z])/(?=[a-z])": " and ",
     r"[-–]|\b(through|thru|until|till)\b": " to ",
     r"\b(?:(tue)s|(wed)s|(thu)rs?)\b": r"\1\2\3",
     r"\bsept\b": "sep",
@@ -124,7 +125,7 @@ def _rhythm(words: _Words) -> set[int]:
     window = words.take(rf"(?:between|from) ({_TIME}) (?:and|to) ({_TIME})")
     if not step or (not window and 24 * 60 % step) or step >= 24 * 60:
         words.refuse("that interval does not divide a day; name the times instead")
-    first, last = (_minute(words, each) for each in window.groups()) if window else (0, 24 * 60 - 1)
+    first, last = _minutes(words, window.groups()) if window else (0, 24 * 60 - 1)
     if last <= first:
         words.refuse("its hours pass midnight; make a schedule for each side of it")
     words.take("on the hour")
@@ -143,16 +144,21 @@ def _clock(words: _Words) -> set[int]:
     part = words.take(r"(every )?(morning|afternoon|evening|night)s?", r"\1|")
     if part and part[1]:
         words.left = words.left.replace("every |", "every day")
-    said = words.take(f"at {_listed(_TIME)}") or words.take(_listed(_CLEAR_TIME))
+    said = words.take(f"at {_TIME}(?: and (?:at )?{_TIME})*") or words.take(_listed(_CLEAR_TIME))
     times = re.findall(_TIME, said[0]) if said else []
     if part and not times:
         words.refuse(f"“{part[2]}” is no exact time; add one, such as “at 8:30”")
-    if any("m" in each for each in times) and any(each.isdigit() for each in times):
+    return set(_minutes(words, times, part[2] if part else ""))
+
+
+def _minutes(words: _Words, times: Sequence[str], part: str = "") -> list[int]:
+    is_open = (re.fullmatch(r"([1-9]|1[0-2])(:\d\d)?", each) for each in times)
+    if any("m" in each for each in times) and any(is_open):
         words.refuse("only some of its times say am or pm; say it for each")
-    return {_minute(words, each, part[2] if part else "") for each in times}
+    return [_minute(words, each, part) for each in times]
 
 
-def _minute(words: _Words, time: str, part: str = "") -> int:
+def _minute(words: _Words, time: str, part: str) -> int:
     hour, minute = map(int, [*re.findall(r"\d+", time), "0"][:2])
     half = time[-2:] if time.endswith("m") else ""
     if hour > 23 or minute > 59 or (half and not 1 <= hour <= 12):
@@ -173,11 +179,10 @@ def _minute(words: _Words, time: str, part: str = "") -> int:
 
 def _months(words: _Words) -> str:
     if words.take(r"(?:every|the) quarter"):
-        if "last" in words.left:
-            if not re.search(r"last \w+ of \|", words.left):
-                words.refuse("it is unclear which months are meant; name them")
-            return "3,6,9,12"
-        return "1,4,7,10"
+        days = re.findall(rf"\b(?:{_NTH}|end)\b", words.left)
+        if len(days) != 1:
+            words.refuse("it does not name one day of the quarter; add one, such as “on the 1st”")
+        return "1,4,7,10" if days[0].endswith("th") else "3,6,9,12"
     # "3 March" and "March 3" become "3th March".
     words.take(rf"(\d\d?) ({_MONTH})", r"\1th \2")
     words.take(rf"({_MONTH}) (\d\d?)", r"\2th \1")

@@ -141,7 +141,7 @@ def resume(
         target = checked_out(out, client.get(path, limit=1)["batch"]["sheet"])
         if browsers:
             say(exposure(["the addresses given"]), fg="yellow")
-        request = pace | {"browsers": browsers or ([] if here else None)}
+        request: dict[str, Any] = pace | {"browsers": browsers or ([] if here else None)}
         ended = followed(client, client.post(f"{path}/resume", request))
         write_out(client, ended["id"], target)
     conclude(client, ended, as_json)

@@ -1,7 +1,8 @@
 """Batches as they are stored. One is read only when it is asked for."""
 
 import asyncio
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -71,6 +72,19 @@ def row_of(number: int, run: Run, *, was_cut: bool = False) -> BatchRowEnded:
     if not was_cut or run.status == "succeeded":
         return row
     return row.but(status="unknown") if sent else row.but(status="waiting", reason=None)
+
+
+def sent_by(
+    others: Iterable[Ledger], digests: Mapping[int, str], but: Collection[str | None] = ()
+) -> list[BatchRowEnded]:
+    """Those of these rows that the others have sent. One run accounts for one row, and `but`
+    names the runs that are accounted for."""
+    sent: dict[str, dict[str | None, BatchRowEnded]] = defaultdict(dict)
+    for ledger in others:
+        for each in ledger.sheet.rows:
+            if not (row := ledger.rows[each.row]).may_repeat and row.run not in but:
+                sent[each.digest][row.run] = row
+    return [sent[key].popitem()[1].but(row=number) for number, key in digests.items() if sent[key]]
 
 
 class BatchLog:

@@ -40,7 +40,7 @@ class BatchRequest(RunRequest, Pace):
     allow_empty: bool = False
     """An empty cell enters nothing, instead of being refused."""
     again: bool = False
-    """Runs every row, even those that an earlier batch has done."""
+    """Runs every row, even if a batch has done it. One of these very rows is finished first."""
     only_new: bool = False
     """Rows that an earlier batch of this file has done keep that outcome."""
 

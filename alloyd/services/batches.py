@@ -3,8 +3,7 @@
 import asyncio
 import hashlib
 import logging
-from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
@@ -13,13 +12,13 @@ from alloyd.domain.batches import BatchResumed, BatchRowEnded, BatchStarted, Bat
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.batch_browsers import checked_addresses
-from alloyd.services.batch_log import SHORT_ID, Batch, BatchLog, Ledger
+from alloyd.services.batch_log import SHORT_ID, Batch, BatchLog, Ledger, sent_by
 from alloyd.services.batch_plans import BatchPlan, BatchRequest, Orders, Pace, plan_batch
 from alloyd.services.batch_work import Work
 from alloyd.services.feed import Feed
 from alloyd.services.notices import Notice, Notices
 from alloyd.services.runs import Runs
-from alloyd.store.store import Store
+from alloyd.store.store import Store, Stream
 
 MAX_BATCHES_AT_ONCE = 4
 _ORDERS = "orders"
@@ -55,37 +54,25 @@ class Batches:
     async def plan(self, request: BatchRequest) -> BatchPlan:
         return await plan_batch(request, self._runs, self._store.derive("batch rows"))
 
-    async def precedent(self, planned: BatchPlan) -> Precedent:
+    async def precedent(self, planned: BatchPlan, *, again: bool) -> Precedent:
+        """`again` passes over what has finished only, so that it too resumes when given twice."""
         streams = await self.log.streams(planned.first.saved.id)
         for stream in streams:
             is_same = stream.label.get("rows") == _fingerprint(planned)
             if is_same and (same := await self._summary(stream.id)):
                 # Reading again doubles nothing, and old readings must not pass for new ones.
-                is_stale = same.status == "finished" and not planned.may_change
-                return Precedent(None if is_stale else same)
-        if not planned.may_change:
+                is_past = same.status == "finished" and (again or not planned.may_change)
+                return Precedent(None if is_past else same)
+        if again or not planned.may_change:
             return Precedent()
-        sent: dict[str, dict[str | None, BatchRowEnded]] = defaultdict(dict)
-        for stream in streams:
-            if stream.label.get("sheet") == planned.name and await self._summary(stream.id):
-                ledger = await self.ledger(stream.id)
-                if ledger.stop is None:
-                    raise AlloyError(
-                        f"A batch of {quoted(planned.name)} is running; wait for it, or stop it "
-                        f"with `alloyd batch cancel {stream.id[:SHORT_ID]}`."
-                    )
-                for each in ledger.sheet.rows:
-                    if not (row := ledger.rows[each.row]).may_repeat:
-                        sent[each.digest][row.run] = row
-        pairs = zip(planned.table.rows, planned.digests, strict=True)
-        done = [sent[key].popitem()[1].but(row=row.number) for row, key in pairs if sent.get(key)]
-        return Precedent(done=done)
+        digests = dict(zip(planned.orders.rows, planned.digests, strict=True))
+        return Precedent(done=sent_by(await self._namesakes(streams, planned.name), digests))
 
     async def start(self, request: BatchRequest) -> tuple[Batch, Batch | None]:
         """The batch, and how it stood before if these rows were given before."""
         planned = await self.plan(request)
         async with self._starting:
-            before = Precedent() if request.again else await self.precedent(planned)
+            before = await self.precedent(planned, again=request.again)
             same = before.same
             if same and same.status in ("running", "finished"):
                 return same, same
@@ -152,6 +139,18 @@ class Batches:
                     if batch.status != "running":
                         return
 
+    async def on_forgotten(self, workflows: Collection[str]) -> None:
+        """A batch that was going may have begun more runs since those to forget were listed."""
+        going = [
+            each for each in self._active.values() if each[0].ledger.start.workflow_id in workflows
+        ]
+        for work, task in going:
+            work.halt("cancelled", "Its workflow is gone.")
+            await asyncio.wait([task])
+        if ids := {work.ledger.id for work, _ in going}:
+            runs = await self._store.streams("run")
+            await self._store.forget([each.id for each in runs if each.label.get("batch") in ids])
+
     async def close(self) -> None:
         for work, _ in self._active.values():
             work.halt("interrupted", "Alloy was stopped during the batch.")
@@ -161,6 +160,16 @@ class Batches:
     async def _summary(self, id_: str) -> Batch | None:
         going = self._active.get(id_)
         return going[0].ledger.summary() if going else await self.log.summary(id_)
+
+    async def _namesakes(self, streams: list[Stream], name: str | None) -> list[Ledger]:
+        """The batches of files with that name, which may be one sheet as it was edited."""
+        ids = [each.id for each in streams if each.label.get("sheet") == name]
+        if going := next((id_ for id_ in ids if id_ in self._active), None):
+            raise AlloyError(
+                "Another batch of that file is running; wait for it, or stop it with "
+                f"`alloyd batch cancel {going[:SHORT_ID]}`."
+            )
+        return [await self.log.read(id_) for id_ in ids if await self.log.summary(id_)]
 
     def _check_room(self) -> None:
         if len(self._active) >= MAX_BATCHES_AT_ONCE:
@@ -184,6 +193,11 @@ class Batches:
     async def _go_on(self, ledger: Ledger, orders: Orders) -> Batch:
         due = [row for row in ledger.rows.values() if row.may_repeat]
         moved = [now for row in due if (now := await self.log.as_it_stands(row)) != row]
+        streams = await self.log.streams(ledger.start.workflow_id)
+        place = [each.id for each in streams].index(ledger.id)
+        later = await self._namesakes(streams[:place], streams[place].label.get("sheet"))
+        digests = {e.row: e.digest for e in ledger.sheet.rows if ledger.rows[e.row].may_repeat}
+        moved += sent_by(later, digests, but={row.run for row in ledger.rows.values()})
         resumed = BatchResumed(version=orders.common.version or ledger.start.version)
         return await self._launch(ledger.id, orders, resumed, *moved)
 
@@ -193,8 +207,10 @@ class Batches:
             await self._store.vault.put(id_, _ORDERS, orders.model_dump_json())
             await self.log.append(id_, *events)
             work = Work(await self.log.read(id_), orders, self._runs, self.log)
-        except BaseException:
+        except BaseException as error:
             self._claimed.discard(id_)
+            if isinstance(error, NotFoundError):
+                await self._store.vault.delete(id_, _ORDERS)
             raise
         self._active[id_] = work, asyncio.create_task(self._conduct(work))
         return work.ledger.summary()

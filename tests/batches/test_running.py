@@ -111,6 +111,16 @@ def test_interrupting_lets_the_row_under_way_end(daemon, desk, sheet, out):
     assert desk.cities == ["Faro", "Graz"]
 
 
+def test_rows_that_an_edited_sheet_has_sent_are_left_out_of_a_resume(daemon, desk, sheet):
+    nowhere = f"ws://127.0.0.1:{desk.port}/no-browser"
+    start = ("batch", "start", "Book")
+    paused = daemon.json(*start, sheet("city", "Riga", "Riga"), "--browser", nowhere, "--yes")
+    assert (paused["status"], "No browser answers" in paused["reason"]) == ("needs_you", True)
+    daemon.call(*start, sheet("city", "Riga"), "--yes")
+    daemon.call("batch", "resume", paused["batch"]["id"], "--here")
+    assert desk.cities == ["Riga", "Riga"]
+
+
 def test_a_wrong_password_is_tried_once_and_a_secret_column_is_kept_out(daemon, desk, sheet, out):
     def run(password):
         path = sheet("city,password", f"Hue,{password}", f"Ica,{password}", f"Jos,{password}")

@@ -44,7 +44,7 @@ class BatchPlanned(Frozen):
     browsers: list[str]
     """The hosts of the remote browsers."""
     same: Batch | None
-    """An earlier batch of these very rows. Starting goes on with it, unless `again` is given."""
+    """An earlier batch of these very rows. Starting goes on with it."""
     done: int
     """How many of the rows an earlier batch of this file has sent already."""
 
@@ -91,7 +91,7 @@ async def plan(services: Services, request: BatchRequest) -> BatchPlanned:
     """Reads the sheet and says what a batch would do. Nothing is started."""
     planned = await services.batches.plan(request)
     first, row = planned.first, planned.table.rows[0]
-    before = None if request.again else await services.batches.precedent(planned)
+    before = await services.batches.precedent(planned, again=request.again)
     columns = []
     for each in planned.table.columns:
         name = each.parameter.name if each.parameter else None
@@ -106,8 +106,8 @@ async def plan(services: Services, request: BatchRequest) -> BatchPlanned:
         commits=first.commits(),
         missing=first.missing(),
         browsers=checked_addresses(request.browsers or ()),
-        same=before.same if before else None,
-        done=len(before.done) if before else 0,
+        same=before.same,
+        done=len(before.done),
     )
 
 

@@ -12,16 +12,16 @@ export function Approval({ plan, again, onAgain }: Props) {
   return (
     <>
       {(same || done > 0) && (
-        <>
-          <Notice tone="warning">
-            {same
-              ? `These rows were given ${ago(same.started)}: ${counts(same)}.`
-              : `An earlier batch of this file sent ${count(done, "row")} of it, now left out.`}
-          </Notice>
-          <Check checked={again} onChange={(event) => onAgain(event.target.checked)}>
-            Run every row again, even if that doubles it
-          </Check>
-        </>
+        <Notice tone="warning">
+          {same
+            ? `These rows were given ${ago(same.started)}: ${counts(same)}.`
+            : `An earlier batch of this file sent ${count(done, "row")} of it, now left out.`}
+        </Notice>
+      )}
+      {(same?.status === "finished" || done > 0) && (
+        <Check checked={again} onChange={(event) => onAgain(event.target.checked)}>
+          Run every row again, even if that doubles it
+        </Check>
       )}
       <table className="batch-columns">
         <caption>{count(total, "row")}</caption>

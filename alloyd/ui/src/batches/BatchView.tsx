@@ -76,7 +76,12 @@ function Progress({ batch, lost }: { batch: Batch; lost: string[] }) {
   const error = cancel.error ?? resume.error;
   return (
     <Section>
-      <progress className="batch-bar" aria-label="Progress" max={total} value={total - tally.left} />
+      <progress
+        className="batch-bar"
+        aria-label="Progress"
+        max={total}
+        value={total - tally.left}
+      />
       <p role="status">
         {count(total, "row")}: {counts(batch)}
       </p>

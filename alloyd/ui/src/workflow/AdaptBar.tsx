@@ -2,7 +2,7 @@ import { WandSparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { post, useAction } from "../api";
 import type { Preview } from "../api/generated/answers";
-import { Button, FormDialog, toast, useKey } from "../kit";
+import { Button, FormDialog, Notice, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
 import { useDesk } from "./desk";
 import { withoutCommands } from "./Words";
@@ -69,6 +69,9 @@ export function AdaptBar() {
           onClose={() => setAsked(undefined)}
         >
           <p className="muted">They become a new version, which you can undo.</p>
+          {asked.notes.map((note) => (
+            <Notice key={note}>{note}</Notice>
+          ))}
           <Differences found={asked.differences} />
         </FormDialog>
       )}

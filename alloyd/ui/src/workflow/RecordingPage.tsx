@@ -32,8 +32,8 @@ import { cardsOf } from "./graph/cards";
 import { type Place, Side, type Tab } from "./Side";
 
 const TABS: Tab[] = [
-  { id: "edit", label: "Steps", icon: SlidersHorizontal, Panel: DraftSteps },
-  { id: "tabs", label: "Tabs", icon: AppWindow, Panel: DraftTabs },
+  { id: "edit", label: "Steps", Panel: DraftSteps },
+  { id: "tabs", label: "Tabs", Panel: DraftTabs },
 ];
 
 export function RecordingPage() {

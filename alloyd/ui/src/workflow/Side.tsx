@@ -1,9 +1,9 @@
-import { ChevronDown, ChevronUp, type LucideIcon } from "lucide-react";
+import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ComponentType, type KeyboardEvent, type ReactNode, useId } from "react";
 import { Button, IconButton } from "../kit";
 import { useEditing } from "./editing";
 
-export type Tab = { id: string; label: string; icon: LucideIcon; Panel: ComponentType };
+export type Tab = { id: string; label: string; Panel: ComponentType };
 /** In a narrow window the side is a sheet under the graph, and only there can it be shut. */
 export type Place = { tab: string; open: boolean };
 type Props = { tabs: Tab[]; place: Place; go: (place: Place) => void };
@@ -32,7 +32,6 @@ export function Side({ tabs, place, go }: Props) {
               id={`${id}${tab.id}`}
               role="tab"
               variant="ghost"
-              icon={tab.icon}
               aria-selected={tab.id === place.tab}
               tabIndex={tab.id === place.tab ? 0 : -1}
               onClick={() => go({ tab: tab.id, open: true })}

@@ -9,6 +9,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -75,8 +76,13 @@ def timetable(when: str, zone: str) -> Timetable:
     return Timetable(when=when, lines=lines, zone=zone_named(zone))
 
 
+@cache
+def _zones() -> dict[str, str]:
+    return {each.lower(): each for each in available_timezones()}
+
+
 def zone_named(name: str) -> str:
-    known = {each.lower(): each for each in available_timezones()}
+    known = _zones()
     if found := known.get(name.strip().replace(" ", "_").lower()):
         return found
     city = "/" + name.strip().replace(" ", "_").lower().rpartition("/")[2]

@@ -6,6 +6,7 @@ from typing import Literal
 from alloyd.domain.alerts import Reading, alerts
 from alloyd.domain.base import Frozen
 from alloyd.domain.schedules import DueBegan, DueSettled, Schedule, SchedulePaused, Terms
+from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.notices import Notice, Notices
 from alloyd.services.occasion import Occasion
@@ -143,8 +144,8 @@ class Duty:
     async def _settle(self, outcome: DueSettled, run: Run | None) -> None:
         before = self._schedule
         pause = SchedulePaused(
-            reason=f"The schedule was paused after {MOST_FAILURES} times in a row without "
-            "success; mend the cause, then resume it."
+            reason=f"The schedule of {quoted(self._book.runs(before).workflow.name)} was paused "
+            f"after {MOST_FAILURES} times in a row without success; mend the cause, then resume it."
         )
 
         def decide(schedule: Schedule) -> list[Frozen]:

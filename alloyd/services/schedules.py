@@ -98,7 +98,10 @@ class Schedules:
             missed = old.missed(now, "The schedule was changed first.") if moved else []
             return [*missed, ScheduleSet(terms=terms, at=now)]
 
-        return self._arm(await self.book.record(schedule.id, decide))
+        schedule = await self.book.record(schedule.id, decide)
+        if not (self.unapproved(schedule) or schedule.paused):
+            self._withdraw(schedule.id)
+        return self._arm(schedule)
 
     async def pause(self, id_: str) -> Schedule:
         def decide(old: Schedule) -> list[Frozen]:
@@ -111,16 +114,17 @@ class Schedules:
         """The times that passed during the pause were not due."""
         resumed = ScheduleResumed(at=self.clock())
         schedule = await self.book.record(id_, lambda old: [resumed] if old.paused else [])
-        for call in [each for each in self._notices.calls if each.schedule == id_]:
-            self._notices.calls.remove(call)
+        self._withdraw(id_)
         return self._arm(schedule)
 
     async def run_now(self, id_: str) -> str:
         """Gives the run's id. It takes the place of no due time."""
-        while (task := self._working.get(id_)) and not self.book.get(id_).begun:
+        while task := self._working.get(id_):
+            if (begun := self.book.get(id_).begun) and begun.run in self._runs.running:
+                break
             await asyncio.wait([task], timeout=0.1)
         if self.book.get(id_).begun:
-            raise AlloyError("This schedule's last run is not over; wait for it to end.")
+            raise AlloyError("Its last run is not over, or will be tried again; wait for its end.")
         starting = asyncio.create_task(self._duties[id_].begin(int(self.clock()), by_hand=True))
         self._hold(id_, starting)
         starting.add_done_callback(lambda _: self._ring())
@@ -130,6 +134,7 @@ class Schedules:
         """A run that is going goes on to its end."""
         for id_ in ids:
             self._duties.pop(id_, None)
+            self._withdraw(id_)
             if self._alarms:
                 self._alarms.set(id_, None)
         await self._halt(ids)
@@ -181,14 +186,22 @@ class Schedules:
             log.warning("A schedule has to wait: %s", error)
 
     async def _ask_again(self, schedule: Schedule, duty: Duty) -> None:
-        version = self.book.runs(schedule).version
-        if self.unapproved(schedule) and self._asked.get(schedule.id) != version:
-            self._asked[schedule.id] = version
+        saved = self.book.runs(schedule)
+        is_asked = self._asked.get(schedule.id) == saved.version
+        if self.unapproved(schedule) and not (schedule.paused or is_asked):
+            self._asked[schedule.id] = saved.version
             await duty.tell(
                 "needs_you",
-                f"An edit changes what its schedule would do, so it still runs version {version}; "
-                f"approve the edit with `alloyd schedule approve {schedule.id[:SHORT_ID]}`.",
+                f"The schedule of {quoted(saved.workflow.name)} keeps to version {saved.version} "
+                "until you approve the latest edit, on its page or with "
+                f"`alloyd schedule approve {schedule.id[:SHORT_ID]}`.",
             )
+
+    def _withdraw(self, id_: str) -> None:
+        """Takes back its calls for the user, except those about a run."""
+        calls = self._notices.calls
+        for call in [each for each in calls if each.schedule == id_ and not each.run]:
+            calls.remove(call)
 
     async def _halt(self, ids: Collection[str]) -> None:
         tasks = [self._working[id_] for id_ in ids if id_ in self._working]

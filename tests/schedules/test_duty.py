@@ -152,7 +152,7 @@ async def test_only_an_edit_that_commits_the_same_is_followed(rig):
     assert await edit(lambda flow: adapt(flow, "Paris instead of Tokyo")) == 4
     assert await edit(lambda flow: flow.but(name="Again"), "repair") == 4
     await rig.at("2031-03-02T00:00", "2031-03-02T00:01")
-    assert [kind for kind, _ in rig.told()] == ["needs_you"]
+    assert [each.kind for each in rig.services.notices.calls] == ["needs_you"]
 
     wish = wish_of(rig.schedule.terms)
     await rig.schedules.edit(rig.schedule, wish.but(version=4, when="0 1 * * *"))
@@ -160,6 +160,7 @@ async def test_only_an_edit_that_commits_the_same_is_followed(rig):
         with pytest.raises(NeedsYouError):
             await rig.schedules.edit(rig.schedule, changed)
     await rig.schedules.edit(rig.schedule, wish.but(approved=True))
+    assert not rig.services.notices.calls
     await rig.at("2031-03-03T00:00")
     assert [each["city"] for each in rig.posts] == ["Tokyo", "Paris"]
 

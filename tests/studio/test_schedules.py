@@ -42,6 +42,7 @@ def test_a_schedule_is_read_made_approved_again_and_removed(stopped_daemon, monk
         expect(form.get_by_role("list", name="Next times")).to_contain_text("8:30")
         form.get_by_label("Day", exact=True).fill("yesterday")
         form.get_by_role("button", name="Continue").click()
+        expect(form.get_by_label("Date format")).to_be_focused()
         form.get_by_label("Date format").select_option("25/01/2031")
         assert faults_in_every_look(page) == []
         form.get_by_role("button", name="Continue").click()
@@ -59,6 +60,7 @@ def test_a_schedule_is_read_made_approved_again_and_removed(stopped_daemon, monk
 
         page.get_by_role("navigation").get_by_role("link", name="Workflows").click()
         expect(page.get_by_role("list", name="Workflows")).to_contain_text("Next run")
+        assert faults_in_every_look(page) == []
         page.get_by_role("navigation").get_by_role("link", name="Schedules").click()
         rows = page.get_by_role("list", name="Schedules").get_by_role("link")
         expect(rows).to_contain_text(["Paused", "Not run yet"])

@@ -81,18 +81,6 @@ export function ScheduleDialog({ choices, old, version, onClose }: Props) {
         }}
       >
         <div className="stack">
-          {choices.length > 1 && (
-            <Select label="Workflow" value={name} onChange={(event) => choose(event.target.value)}>
-              {choices.map((each) => (
-                <option key={each.id} value={each.id}>
-                  {each.name}
-                </option>
-              ))}
-            </Select>
-          )}
-          {choices.length === 1 && <p className="muted">Runs “{choices[0].name}”.</p>}
-          <WhenFields when={old?.wish.when} zone={old?.wish.zone} />
-          <Loaded query={flow}>{(shown) => <Terms flow={shown} wish={old?.wish} />}</Loaded>
           {question && (
             <Select
               key={question.text}
@@ -108,6 +96,18 @@ export function ScheduleDialog({ choices, old, version, onClose }: Props) {
               ))}
             </Select>
           )}
+          {choices.length > 1 && (
+            <Select label="Workflow" value={name} onChange={(event) => choose(event.target.value)}>
+              {choices.map((each) => (
+                <option key={each.id} value={each.id}>
+                  {each.name}
+                </option>
+              ))}
+            </Select>
+          )}
+          {choices.length === 1 && <p className="muted">Runs “{choices[0].name}”.</p>}
+          <WhenFields when={old?.wish.when} zone={old?.wish.zone} />
+          <Loaded query={flow}>{(shown) => <Terms flow={shown} wish={old?.wish} />}</Loaded>
         </div>
       </form>
       {ready && <Approval plan={ready.plan} />}

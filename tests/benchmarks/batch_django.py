@@ -23,6 +23,8 @@ from batches.browser_server import BrowserServer
 from support.chromium import paired_chromium
 from support.daemon import ALLOYD, Daemon, free_port
 
+MOST_RESUMES = 20
+
 
 def demonstrate(daemon, folder, url):
     def is_connected():
@@ -51,17 +53,25 @@ def command(folder, label, count):
 
 
 def watch(daemon, words, added, until=None):
-    """Prints the daemon's memory every 50 rows. Gives the command, and rows a minute."""
+    """Prints the daemon's memory every 25 rows. Gives the command, and rows a minute."""
     process = subprocess.Popen([ALLOYD, *words], env=daemon.env)
     before = seen = added().total()
-    times = []
-    while process.poll() is None and (until is None or seen < until):
+    times, resumes = [], 0
+    while until is None or seen < until:
         time.sleep(0.25)
+        if process.poll() is not None:
+            # On a busy machine a row can time out before it has sent anything.
+            batch = daemon.client.get("/batches")[0]
+            if not batch["tally"]["resumable"] or (resumes := resumes + 1) > MOST_RESUMES:
+                break
+            again = ["batch", "resume", batch["id"], "--out", words[words.index("--out") + 1]]
+            process = subprocess.Popen([ALLOYD, *again], env=daemon.env)
         if (now := added().total()) > seen:
             times.append((time.monotonic(), now))
-            if now // 50 > seen // 50 or seen == before:
+            if now // 25 > seen // 25 or seen == before:
                 memory = psutil.Process(daemon.process.pid).memory_info().rss / 2**20
-                print(f"  row {now}: daemon {memory:.0f} MB, load {os.getloadavg()[0]:.1f}")
+                print(f"  {time.strftime('%X')} row {now}: daemon {memory:.0f} MB", end="")
+                print(f", load {os.getloadavg()[0]:.1f}")
             seen = now
     (start, first), (end, last) = times[0], times[-1]
     return process, 60 * (last - first) / (end - start)
@@ -83,8 +93,8 @@ def measure(daemon, folder, data, count, count_for_servers):
             name for (name,) in sites.rows(data / "db.sqlite3", query) if name.startswith(label)
         )
 
-    print(f"{count} rows, four at a time, in the daemon's own browser")
-    words, added = [*command(folder, "Local", count), "--at-once", "4"], counter("Local")
+    print(f"{count} rows, two at a time, in the daemon's own browser")
+    words, added = [*command(folder, "Local", count), "--at-once", "2"], counter("Local")
     process, early = watch(daemon, words, added, until=count // 2)
     daemon.kill()
     process.wait()

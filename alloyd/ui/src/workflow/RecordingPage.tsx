@@ -1,14 +1,5 @@
 import "./workflow.css";
-import {
-  AppWindow,
-  Check,
-  CircleDot,
-  MousePointerClick,
-  Pause,
-  Play,
-  SlidersHorizontal,
-  Trash2,
-} from "lucide-react";
+import { Check, CircleDot, MousePointerClick, Pause, Play, Trash2 } from "lucide-react";
 import { useMemo, useState } from "react";
 import { post, useAction, useQuery, useStatus } from "../api";
 import type { Draft } from "../api/generated/answers";

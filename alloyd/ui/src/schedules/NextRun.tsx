@@ -2,8 +2,8 @@ import { CalendarClock } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { get, onChange } from "../api";
 import type { Scheduled } from "../api/generated/answers";
-import { ago, moment } from "../kit";
-import { seconds } from "./times";
+import { moment } from "../kit";
+import { seconds, soon } from "./times";
 
 // All the cards of the library share one answer.
 const watchers = new Set<() => void>();
@@ -30,8 +30,6 @@ function subscribe(watcher: () => void) {
     if (!watchers.size) stop();
   };
 }
-
-export const soon = (time: number) => (time - Date.now() / 1000 < 60 ? "in a moment" : ago(time));
 
 export function NextRun({ workflow }: { workflow: string }) {
   const all = useSyncExternalStore(subscribe, () => known);

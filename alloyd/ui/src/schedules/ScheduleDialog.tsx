@@ -17,6 +17,9 @@ type Props = {
 };
 type Ready = { wish: Wish; plan: SchedulePlan };
 
+/** The form can be longer than the window. */
+const reveal = (box: HTMLElement | null) => box?.scrollIntoView({ block: "center" });
+
 export function ScheduleDialog({ choices, old, version, onClose }: Props) {
   const id = useId();
   const [name, choose] = useState(choices[0].id);
@@ -111,7 +114,11 @@ export function ScheduleDialog({ choices, old, version, onClose }: Props) {
         </div>
       </form>
       {ready && <Approval plan={ready.plan} />}
-      {error && <Notice tone="danger">{error}</Notice>}
+      {error && (
+        <div ref={reveal}>
+          <Notice tone="danger">{error}</Notice>
+        </div>
+      )}
     </Dialog>
   );
 }

@@ -18,10 +18,9 @@ import {
 import { href, navigate } from "../shell/router";
 import { label, withoutCommands } from "../workflow/Words";
 import { Chart } from "./Chart";
-import { soon } from "./NextRun";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { Standing } from "./ScheduleList";
-import { inZone, seconds, zoneWords } from "./times";
+import { inZone, seconds, soon, zoneWords } from "./times";
 
 const BACK = (
   <LinkButton

@@ -41,6 +41,11 @@ class BrowserServer:
                     process.kill()
         self._process.wait()
 
+    def freeze(self) -> None:
+        """Its connections stay open and silent, as when a cable is pulled."""
+        for process in self._process.children():
+            process.suspend()
+
     def _listens(self) -> bool:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0

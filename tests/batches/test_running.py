@@ -67,8 +67,9 @@ def test_each_row_runs_once_and_a_bad_one_does_not_end_the_batch(daemon, desk, s
     assert "none is repeated" in daemon.refusal("batch", "resume", ended["batch"]["id"], status=2)
 
     corrected = sheet("city", "007", "Athens", "=1+1")
-    refused = daemon.json("run", "Book", "--each", corrected, "--yes")
-    assert (refused["status"], "sent 2 of these rows" in refused["reason"]) == ("needs_you", True)
+    refused = daemon.json("batch", "start", "Book", corrected, "--yes")
+    assert "sent 2 of these rows" in refused["reason"]
+    assert refused["status"] == "needs_you"
     daemon.call("batch", "start", "Book", corrected, "--only-new", "--yes")
     assert desk.cities == ["007", "=1+1", "Athens"]
 

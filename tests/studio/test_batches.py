@@ -2,8 +2,7 @@ from playwright.sync_api import expect
 
 from batches.desk import Desk, written
 from support.studio import browser, faults_in_every_look, studio
-
-from .test_story_stage import press, tab
+from support.workflow_page import press, tab
 
 
 def offer(page, text):

@@ -141,6 +141,17 @@ def test_a_wrong_password_is_tried_once_and_a_secret_column_is_kept_out(daemon, 
     assert "no such batch" in daemon.refusal("batch", "show", ended["batch"]["id"])
 
 
+def test_forgetting_its_workflow_ends_a_running_batch(daemon, desk, sheet):
+    daemon.client.post("/workflows/Book/duplicate", {"new_name": "Copy"})
+    desk.hold("GET", after=1)
+    path = sheet("city", "Suva", "Turku", "Ulm")
+    command = desk.until_held(daemon, "batch", "start", "Copy", path, "--yes")
+    daemon.call("delete", "Copy", "--yes")
+    command.communicate()
+    assert (command.returncode, desk.cities) == (1, ["Suva"])
+    assert not [city for city in ("Suva", "Turku", "Ulm") if f'"{city}"' in daemon.events()]
+
+
 def test_two_playwright_servers_survive_the_loss_of_one(daemon, desk, sheet, out):
     cities = ["Kos", "Leh", "Mao", "Nice"]
     with BrowserServer() as first, BrowserServer() as second:

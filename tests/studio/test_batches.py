@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from batches.desk import Desk, written
+from support.daemon import eventually
 from support.studio import browser, faults_in_every_look, studio
 from support.workflow_page import press, tab
 
@@ -16,6 +17,7 @@ def test_a_sheet_is_checked_approved_stopped_resumed_and_downloaded(daemon, tmp_
     sheet = "City;Note\nRome;first\nAtlantis;\n007;last\n"
     try:
         desk.demonstrate(daemon, tmp_path / "profile", signing_in=False)
+        desk.reset()
         with browser() as chromium, studio(chromium, daemon, "/workflows/Book") as page:
             tab(page, "Batches")
             press(page, "Run a sheet")
@@ -29,6 +31,7 @@ def test_a_sheet_is_checked_approved_stopped_resumed_and_downloaded(daemon, tmp_
 
             desk.hold("POST", after=0)
             press(page, "Approve and run 3 rows")
+            eventually(desk.held.is_set)
             with page.expect_request("**/cancel"):
                 press(page, "Stop")
             daemon.call("status")

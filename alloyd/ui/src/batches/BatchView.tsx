@@ -127,8 +127,9 @@ async function download({ id, sheet }: Batch, format: keyof typeof NAMES) {
   saveFile(`${sheet.replace(/\.\w+$/, "")}-results.${format}`, new Blob(parts));
 }
 
-function Row({ row: { row, status, cells, reason, result, run } }: { row: BatchRow }) {
+function Row({ row: { row, status, cells, reason, outputs, run } }: { row: BatchRow }) {
   const { showRun } = useDesk();
+  const found = Object.values(outputs).join(" · ");
   return (
     <li>
       <button
@@ -141,7 +142,7 @@ function Row({ row: { row, status, cells, reason, result, run } }: { row: BatchR
         <span className="grow">
           <span className="clip">{cells.filter(Boolean).join(" · ")}</span>
           {reason && <span className="hint batch-reason">{withoutCommands(reason)}</span>}
-          {!reason && result && <span className="hint clip">{result}</span>}
+          {!reason && found && <span className="hint clip">{found}</span>}
         </span>
         <span className="hint">Row {row}</span>
       </button>

@@ -148,7 +148,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         await recorder.resume(await workflows.load())
         await capture.start()
         await held.enter_async_context(refinement.running())
-        batches = Batches(store, runs, notices, feed, mask)
+        batches = Batches(store, runs, vault, notices, feed, mask)
         held.push_async_callback(batches.close)
         workflows.on_forgotten.append(batches.on_forgotten)
         schedules = Schedules(ScheduleBook(store, workflows, feed), workflows, runs, notices, mask)

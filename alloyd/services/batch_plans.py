@@ -4,7 +4,7 @@ import asyncio
 import hmac
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pydantic import Field
@@ -16,11 +16,13 @@ from alloyd.compiler.sheets.table import Column, Table, read_table
 from alloyd.domain.base import Frozen
 from alloyd.domain.batches import BatchSheetRead, SheetRow
 from alloyd.domain.wording import quoted
+from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
 from alloyd.services.batch_browsers import checked_addresses
 from alloyd.services.parameters import parameter_named, values_and_secrets
-from alloyd.services.plans import Plan, RunRequest
+from alloyd.services.plans import Plan, RunRequest, plan
 from alloyd.services.runs import MOST_UNATTENDED, Runs
+from alloyd.services.secrets import Secrets
 
 MAX_BROWSERS = 32
 
@@ -49,8 +51,17 @@ class Orders(Frozen):
     """All that the rows' runs need. It holds secrets, so it is kept in the vault."""
 
     common: RunRequest
+    workflow: Workflow
+    """With `ask` applied once, since a model might read it otherwise for the next row."""
     rows: dict[int, dict[str, str]] = Field(repr=False)
     pace: Pace
+
+    async def plan(self, row: int, runs: Runs, secrets: Secrets) -> Plan:
+        common = self.common
+        saved = (await runs.plan(RunRequest(name=common.name, version=common.version))).saved
+        request = common.but(ask=None, values=common.values | self.rows[row])
+        adapted = await plan(replace(saved, workflow=self.workflow), request, secrets)
+        return replace(adapted, saved=saved)
 
 
 @dataclass(frozen=True)
@@ -84,7 +95,7 @@ def is_secret(column: Column) -> bool:
     return named_kind(words_of(column.heading)) is not None
 
 
-async def plan_batch(request: BatchRequest, runs: Runs, key: bytes) -> BatchPlan:
+async def plan_batch(request: BatchRequest, runs: Runs, secrets: Secrets, key: bytes) -> BatchPlan:
     checked_addresses(request.browsers or ())
     common = RunRequest(**{name: getattr(request, name) for name in RunRequest.model_fields})
     base = await runs.plan(common)
@@ -95,7 +106,6 @@ async def plan_batch(request: BatchRequest, runs: Runs, key: bytes) -> BatchPlan
             "add one in the studio."
         )
     table = await asyncio.to_thread(_table, request, base)
-    first = await runs.plan(common.but(values=common.values | table.rows[0].values))
     public = {each.name for each in base.workflow.parameters if each.kind != "secret"}
     named = {parameter_named(base.workflow, name).name for name in request.values}
     shared = {name: base.values[name] for name in named & public}
@@ -107,9 +117,11 @@ async def plan_batch(request: BatchRequest, runs: Runs, key: bytes) -> BatchPlan
 
     orders = Orders(
         common=common,
+        workflow=base.workflow,
         rows={row.number: row.values for row in table.rows},
         pace=Pace(at_once=request.at_once, browsers=request.browsers),
     )
+    first = await orders.plan(table.rows[0].number, runs, secrets)
     digests = [digest(row.values) for row in table.rows]
     return BatchPlan(first, Path(request.sheet).name, table, orders, digests)
 

@@ -21,6 +21,7 @@ from alloyd.services.occasion import Occasion
 from alloyd.services.plans import Plan
 from alloyd.services.run_log import Run
 from alloyd.services.runs import Runs
+from alloyd.services.secrets import Secrets
 
 MOST_FAILURES_IN_A_ROW = 5
 
@@ -28,10 +29,13 @@ log = logging.getLogger(__name__)
 
 
 class Work:
-    def __init__(self, ledger: Ledger, orders: Orders, runs: Runs, batch_log: BatchLog) -> None:
+    def __init__(
+        self, ledger: Ledger, orders: Orders, runs: Runs, secrets: Secrets, batch_log: BatchLog
+    ) -> None:
         self.ledger = ledger
         self._orders = orders
         self._runs = runs
+        self._secrets = secrets
         self._log = batch_log
         # Rows that failed before go last, so that they cannot pause the batch again and again.
         due = [row for row in ledger.rows.values() if row.may_repeat]
@@ -92,16 +96,15 @@ class Work:
             await self._log.append(self.ledger.id, BatchRowBegun(row=number, run=run))
             self.ledger.rows[number] = BatchRowEnded(row=number, status="running", run=run)
 
-        common = self._orders.common
-        request = common.but(values=common.values | self._orders.rows[number])
         try:
-            planned = await self._runs.plan(request)
+            planned = await self._orders.plan(number, self._runs, self._secrets)
         except UsageError as error:
             return await self._keep(BatchRowEnded(row=number, status="failed", reason=str(error)))
         occasion = Occasion(
             batch=self.ledger.id, plan=planned, browsers=remote, pictures=False, on_started=begun
         )
-        run = await self._ended((await self._runs.start(request, occasion)).id, remote)
+        started = await self._runs.start(self._orders.common, occasion)
+        run = await self._ended(started.id, remote)
         is_lost = remote is not None and remote.lost.is_set()
         row = row_of(number, run, was_cut=is_lost or run.status == "cancelled")
         await self._keep(row)

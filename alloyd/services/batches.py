@@ -18,6 +18,7 @@ from alloyd.services.batch_work import Work
 from alloyd.services.feed import Feed
 from alloyd.services.notices import Notice, Notices
 from alloyd.services.runs import Runs
+from alloyd.services.secrets import Secrets
 from alloyd.store.store import Store, Stream
 
 MAX_BATCHES_AT_ONCE = 4
@@ -38,10 +39,17 @@ class Precedent:
 
 class Batches:
     def __init__(
-        self, store: Store, runs: Runs, notices: Notices, feed: Feed, mask: Callable[[str], str]
+        self,
+        store: Store,
+        runs: Runs,
+        secrets: Secrets,
+        notices: Notices,
+        feed: Feed,
+        mask: Callable[[str], str],
     ) -> None:
         self._store = store
         self._runs = runs
+        self._secrets = secrets
         self._notices = notices
         self._feed = feed
         self._mask = mask
@@ -52,7 +60,9 @@ class Batches:
         self.log = BatchLog(store, feed, runs.log, self._claimed)
 
     async def plan(self, request: BatchRequest) -> BatchPlan:
-        return await plan_batch(request, self._runs, self._store.derive("batch rows"))
+        return await plan_batch(
+            request, self._runs, self._secrets, self._store.derive("batch rows")
+        )
 
     async def precedent(self, planned: BatchPlan, *, again: bool) -> Precedent:
         """`again` passes over what has finished only, so that it too resumes when given twice."""
@@ -206,7 +216,7 @@ class Batches:
         try:
             await self._store.vault.put(id_, _ORDERS, orders.model_dump_json())
             await self.log.append(id_, *events)
-            work = Work(await self.log.read(id_), orders, self._runs, self.log)
+            work = Work(await self.log.read(id_), orders, self._runs, self._secrets, self.log)
         except BaseException as error:
             self._claimed.discard(id_)
             if isinstance(error, NotFoundError):

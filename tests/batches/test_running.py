@@ -142,7 +142,7 @@ def test_a_wrong_password_is_tried_once_and_a_secret_column_is_kept_out(daemon, 
 
 
 def test_forgetting_its_workflow_ends_a_running_batch(daemon, desk, sheet):
-    daemon.client.post("/workflows/Book/duplicate", {"new_name": "Copy"})
+    daemon.client.post("/workflows/Book/duplicate", {"to": "Copy"})
     desk.hold("GET", after=1)
     path = sheet("city", "Suva", "Turku", "Ulm")
     command = desk.until_held(daemon, "batch", "start", "Copy", path, "--yes")

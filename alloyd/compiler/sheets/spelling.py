@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
-from functools import cache
-from itertools import product
+from functools import cache, partial
 from typing import Literal
 
 from alloyd.compiler.sheets.grid import Cell
+from alloyd.domain.date_formats import DateFormat, formats_of
 from alloyd.domain.quantities import dates_in, numbers_in
 from alloyd.domain.wording import quoted
 
@@ -18,18 +18,8 @@ DateOrder = Literal["day-first", "month-first"]
 Speller = Callable[[Cell], str]
 
 _ORDER_OPTION = "`alloyd batch start --dates day-first` or `month-first`"
-_DAYS = [
-    *(f"%Y{mark}%m{mark}%d" for mark in "-/."),
-    *(f"%d{mark}%m{mark}{year}" for mark in "-/." for year in ("%Y", "%y")),
-    *(f"%m{mark}%d{mark}{year}" for mark in "-/" for year in ("%Y", "%y")),
-    *(
-        form.replace("M", month)
-        for form in ("%d M %Y", "%d. M %Y", "M %d, %Y", "M %d %Y", "%d-M-%Y", "%d-M-%y")
-        for month in ("%B", "%b")
-    ),
-]
-_TIMES = ["%H:%M", "%H:%M:%S", "%I:%M %p"]
-_MOMENTS = [*_TIMES, "%Y-%m", *map("".join, product(_DAYS, " T", _TIMES))]
+_ORDERS: dict[str, DateOrder] = {"dMy": "day-first", "Mdy": "month-first"}
+_TIMED = re.compile(r"(.*?)([ T]?)(?<!\d)(\d\d?):\d\d(:\d\d)?( ?[AP]M)?")
 _DATE_WORD = re.compile(
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
     r"|st|nd|rd|th|of"
@@ -63,7 +53,9 @@ def as_text(cell: Cell) -> str:
 def speller(shown: str, column: Sequence[Cell], order: DateOrder | None) -> Speller:
     """The whole column is the evidence: one 25/03/2026 tells what 04/03/2026 means."""
     texts = {as_text(cell) for cell in column if isinstance(cell, str)}
-    if forms := _forms(shown, _DAYS):
+    forms = [form for form in formats_of(shown) if len(form.order()) == 3]
+    # Eight digits may be a date or somebody's number, and only date cells tell which.
+    if forms and (not shown.isdigit() or any(isinstance(cell, date) for cell in column)):
         spell = _days(shown, forms, texts, order)
     elif number := _NUMBER.fullmatch(shown):
         spell = _numbers(number[1], texts, column)
@@ -83,35 +75,19 @@ def speller(shown: str, column: Sequence[Cell], order: DateOrder | None) -> Spel
     return checked
 
 
-def _written(moment: date | time, form: str) -> str:
-    """strftime knows %-d on some systems only."""
-    short = re.sub(r"%-(.)", lambda code: str(int(moment.strftime(f"%{code[1]}"))), form)
-    return moment.strftime(short)
+def _order_of(form: DateFormat) -> DateOrder | None:
+    return _ORDERS.get(form.order())
 
 
-def _forms(shown: str, known: list[str]) -> list[str]:
-    """Those that write the demonstrated value exactly, with leading zeros if it may have them."""
-    found = []
-    for form in known:
-        with suppress(ValueError):
-            moment = datetime.strptime(shown, form)  # noqa: DTZ007
-            short = [re.sub(rf"%([{codes}])", r"%-\1", form) for codes in ("dmI", "dmHI", "d")]
-            # Beside a month's name, a day usually has no zero.
-            tried = [*short, form] if re.search(" %[bB]|%[bB] ", form) else [form, *short]
-            found += [each for each in tried if _written(moment, each) == shown][:1]
-    return found
-
-
-def _order_of(form: str) -> DateOrder | None:
-    first = re.match(r"%-?([dm]).%-?[dm]", form)
-    return None if not first else "day-first" if first[1] == "d" else "month-first"
-
-
-def _readings(text: str) -> dict[DateOrder, date]:
+def _readings(text: str, language: str) -> dict[DateOrder, date]:
     """The day that the text names under each order in which it names one."""
     text = _MIDNIGHT.sub("", text)
     words = re.findall(r"[^\W\d_]+", text.casefold())
-    if len(text) > 40 or ":" in text or text.isdigit() or not all(map(_DATE_WORD.fullmatch, words)):
+    if len(text) > 40 or ":" in text or text.isdigit():
+        return {}
+    if all(map(_DATE_WORD.fullmatch, words)):
+        language = ""
+    elif language not in {form.language for form in formats_of(text)}:
         return {}
     if parts := re.fullmatch(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|\d{4})", text):
         first, mark, second, year = parts.groups()
@@ -126,12 +102,12 @@ def _readings(text: str) -> dict[DateOrder, date]:
     if not words and not re.fullmatch(r"\d{4}[-/.]\d\d?[-/.]\d\d?", text):
         return {}
     # Two years for "today", to tell a year that is written from one that is filled in.
-    days = dates_in(text, date(2000, 1, 1)) & dates_in(text, date(2004, 1, 1))
+    days = dates_in(text, date(2000, 1, 1), language) & dates_in(text, date(2004, 1, 1), language)
     return dict.fromkeys(("day-first", "month-first"), days.pop()) if len(days) == 1 else {}
 
 
-def _days(shown: str, forms: list[str], texts: set[str], order: DateOrder | None) -> Speller:
-    readings = cache(_readings)
+def _days(shown: str, forms: list[DateFormat], texts: set[str], order: DateOrder | None) -> Speller:
+    readings = cache(partial(_readings, language=forms[0].language))
     if len({_order_of(form) for form in forms}) > 1:
         forms = [form for form in forms if order in (None, _order_of(form))]
     site = {_order_of(form) for form in forms}
@@ -164,7 +140,7 @@ def _days(shown: str, forms: list[str], texts: set[str], order: DateOrder | None
                 f"holds {text}, but the demonstrated {shown} does not tell whether the site "
                 f"takes the day first; say so with {_ORDER_OPTION}"
             )
-        return _written(day, forms[0])
+        return forms[0].write(day)
 
     return spell
 
@@ -209,14 +185,22 @@ def _is_number(text: str) -> bool:
 
 
 def _texts(shown: str) -> Speller:
-    forms = _forms(shown, _MOMENTS)
+    """Text passes. A workbook's date or time needs a demonstrated one, such as a month."""
+    timed = _TIMED.fullmatch(shown)
+    day, joint, hour, seconds, half = timed.groups("") if timed else (shown, "", "", "", "")
+    forms = [form for form in formats_of(day) if len(form.order()) > 1]
+
+    def clock(moment: time) -> str:
+        own = str(moment.hour % 12 or 12) if half else str(moment.hour).zfill(len(hour))
+        return own + moment.strftime(f":%M{seconds and ':%S'}{half and half[:-2] + '%p'}")
 
     def spell(cell: Cell) -> str:
         if isinstance(cell, str | Decimal):
             return as_text(cell)
-        fits = [form for form in forms if isinstance(cell, date) or form in _TIMES]
-        if isinstance(cell, date | time) and len({_order_of(form) for form in fits}) == 1:
-            return _written(cell, fits[0])
+        if isinstance(cell, time) and timed and not day:
+            return clock(cell)
+        if isinstance(cell, datetime) and len(days := {form.write(cell) for form in forms}) == 1:
+            return days.pop() + (joint + clock(cell.time()) if timed else "")
         raise UnclearError(
             f"is a date or time, and {quoted(shown)} does not tell how to write it; "
             "format the column as text"

@@ -7,7 +7,15 @@ from typing import Literal
 
 from alloyd.browser.likeness import likeness, wording
 from alloyd.browser.probe import Seen
-from alloyd.browser.sought import Sought, bears_pins, could_be, is_same_mark
+from alloyd.browser.sought import (
+    Sought,
+    bears_pins,
+    could_be,
+    fits_import,
+    is_record,
+    is_same_mark,
+    names_its_record,
+)
 from alloyd.domain.meaning import plain, words
 from alloyd.domain.targets import Frame, Target
 from alloyd.domain.traffic import origin, route
@@ -41,6 +49,8 @@ def ranking(sought: Sought, candidates: Sequence[Seen]) -> list[Scored]:
 
 
 def choose(sought: Sought, candidates: Sequence[Seen]) -> Choice:
+    if sought.target.selectors:
+        return _imported(sought, candidates)
     ranked = ranking(sought, _in_the_right_frames(sought.target.frame, candidates))
     nearest = tuple(seen for _, seen in ranked if seen.shown)[:3]
     possible = [(score, seen) for score, seen in ranked if could_be(sought, seen)]
@@ -61,6 +71,26 @@ def choose(sought: Sought, candidates: Sequence[Seen]) -> Choice:
     is_worded_alike = bool(sought.name) or not old.name or words(old.name) == words(best.name)
     is_same = is_exact and is_worded_alike and score >= (FLOOR * 0.8 if sought.pins() else SURE)
     return Choice(best, "same" if is_same else "healed", nearest=nearest)
+
+
+def _imported(sought: Sought, candidates: Sequence[Seen]) -> Choice:
+    """Too little is known for a score, so exactly one element must fit."""
+    nearest = tuple(seen for _, seen in ranking(sought, candidates) if seen.shown)[:3]
+    fitting = [each for each in candidates if fits_import(sought, each)]
+    fitting = [each for each in fitting if each.shown] or fitting
+    fitting = [each for each in fitting if each.family != "text" or each.selectors] or fitting
+    if not fitting:
+        return Choice(nearest=nearest)
+    # Of two records with one name, a selector tells only where the shown one stood.
+    if not (sought.pins() and any(map(is_record, fitting))):
+        fitting = [each for each in fitting if each.selectors] or fitting
+    best = fitting[0]
+    is_one = all(_leads_to(best) and _leads_to(best) == _leads_to(each) for each in fitting[1:])
+    if not is_one or (is_record(best) and not names_its_record(sought, best)):
+        return Choice(is_ambiguous=True, nearest=tuple(fitting[:3]))
+    # One that is healed is remembered in full, so that later runs notice a changed meaning.
+    is_named = bool(sought.target.name) and words(sought.target.name) == words(best.name)
+    return Choice(best, "same" if is_named else "healed", nearest=nearest)
 
 
 def _bearing(sought: Sought, possible: list[Scored]) -> tuple[list[Scored], bool]:

@@ -15,7 +15,13 @@ from alloyd.browser import probe
 from alloyd.browser.choice import Choice, How, choose
 from alloyd.browser.probe import Seen
 from alloyd.browser.sought import Sought
-from alloyd.browser.stop import CaptchaError, NotFoundError, SignedOutError, StopError
+from alloyd.browser.stop import (
+    AmbiguousError,
+    CaptchaError,
+    NotFoundError,
+    SignedOutError,
+    StopError,
+)
 from alloyd.browser.tab import Moment, Tab
 from alloyd.domain.meaning import deed, words
 from alloyd.domain.targets import Target
@@ -165,7 +171,7 @@ class Search:
             state = "disabled" if choice.seen.shown else "hidden"
             return NotFoundError(f"{_called(choice.seen)} stayed {state}{_said(moment)}")
         if choice.is_ambiguous:
-            return NotFoundError(f"more than one fits ({names}); give a value that only one has")
+            return AmbiguousError(f"more than one fits ({names}); give a value that only one has")
         if self.site and family(moment.view.url) != family(self.site):
             return NotFoundError(f"the page is on {where}, not on {host(self.site)}")
         nearest = f"; the nearest are {names}" if names else ""
@@ -191,6 +197,7 @@ def _clues(sought: Sought) -> dict[str, object]:
         "family": target.family,
         "tag": target.tag or "a",
         "path": target.path,
+        "selectors": target.selectors,
         "shape": target.within.shape if target.within else "",
         "name": sought.name.text if sought.name else target.name,
         "beside": beside or ([target.label] if target.label and not target.name else []),
@@ -207,4 +214,4 @@ def _masked(seen: Seen, mask: Callable[[str], str]) -> Seen:
 def fingerprint(seen: Seen, old: Target) -> Target:
     """What to remember of an element that was found in a changed page."""
     fields = {key: getattr(seen, key) for key in Target.model_fields}
-    return Target(**fields | {"rivals": old.rivals, "banner": old.banner})
+    return Target(**fields | {"rivals": old.rivals, "banner": old.banner, "selectors": ()})

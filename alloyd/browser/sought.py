@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from alloyd.browser.likeness import shares_identity, wording
-from alloyd.domain.meaning import deed, means_the_same, plain, segments, words
+from alloyd.domain.meaning import deed, is_command, means_the_same, plain, segments, words
 from alloyd.domain.steps import Aim, Pin, Step
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Values, references, render
@@ -130,6 +130,49 @@ def could_be(sought: Sought, seen: Target) -> bool:
     if sought.commits or (deed(seen.name) and not sought.signs_in and seen.role != "link"):
         return means_the_same(old.name, seen.name, f"{seen.section} {old.section}")
     return True
+
+
+def fits_import(sought: Sought, seen: Target) -> bool:
+    """For an element known only from a file. A selector never outweighs the wording."""
+    old = sought.target
+    is_input = seen.family in ("field", "list")
+    if old.family == "field" and not is_input:
+        return False
+    if sought.pins():
+        return bears_pins(sought, seen)
+    if not old.name:
+        is_title = seen.role == "link" and len(words(seen.name)) > 2
+        is_harmless = is_input or is_title or sought.signs_in or not deed(seen.name)
+        return bool(seen.selectors) and (sought.commits or is_harmless)
+    # Chrome gives a name in the letter case that a style sheet shows.
+    ours, theirs = plain(old.name).casefold(), plain(seen.name).casefold()
+    if ours == theirs or not seen.selectors:
+        return ours == theirs
+    if is_input:
+        return ours in theirs or (shares_identity(old, seen) and could_be(sought, seen))
+    if sought.commits or deed(seen.name):
+        return deed(old.name) is not None and means_the_same(old.name, seen.name)
+    is_start = (f"text/{old.name}",) in old.selectors and theirs.startswith(ours)
+    return not is_record(seen) and (is_start or shares_identity(old, seen))
+
+
+def is_record(seen: Target) -> bool:
+    is_listed = seen.alike > 1 or seen.rank is not None or bool(seen.column)
+    return is_listed and seen.region != "nav" and (seen.within is not None or seen.rank is not None)
+
+
+def names_its_record(sought: Sought, seen: Target) -> bool:
+    """Whether the file says which row or result it means, by more than its position."""
+    old = sought.target
+    marks = [key for key in old.attributes if key in ("id", "href") or key.startswith("data-")]
+    is_marked = any(old.attributes[key] == seen.attributes.get(key) for key in marks)
+    if is_marked and any(not re.search(r":nth-|\[\d+\]", " ".join(c)) for c in seen.selectors):
+        return True
+    if not old.name or seen.alike > 1:
+        return bool(sought.pins())
+    key = seen.within.key if seen.within else ""
+    is_order = seen.role == "button" or is_command(seen.name)
+    return not (is_order and key) or key in seen.name
 
 
 def _same_icon(old: Target, seen: Target) -> bool:

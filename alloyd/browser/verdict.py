@@ -43,7 +43,7 @@ class Verdict:
 
 
 def relevant(expect: Expect, requests: Sequence[Request]) -> list[Request]:
-    kinds = set(map(kind_of, expect.requests))
+    kinds = {kind_of(each) for each in expect.requests if each.url}
     same = [each for each in requests if kind_of(each) in kinds and not each.query]
     return same or [each for each in requests if may_change(each) and each.kind != "beacon"]
 
@@ -114,17 +114,38 @@ def _confirms(expect: Expect, seen: Evidence) -> bool:
 
 
 def _without_words(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict:
+    is_unseen = any(not each.url for each in expect.requests)
+    if is_unseen and _went_as_imported(expect, seen, sent):
+        return Verdict("succeeded", "", "once quiet")
     if expect.requests and not sent:
         if seen.invalid:
             return Verdict("failed", f"the form was not accepted: {quoted(seen.invalid, 200)}")
         if not (seen.url or seen.headings or seen.messages):
             return Verdict("failed", "the page sent nothing, so nothing was changed", "at the end")
-    elif not _signs(expect) and _went_as_shown(expect, seen, sent):
+    elif not (is_unseen or _signs(expect)) and _went_as_shown(expect, seen, sent):
         return Verdict("succeeded", "", "once quiet")
     other = next((e.text for e in seen.messages if not _was_shown(e.text, expect, seen)), None)
     said = f"the site said {quoted(other, 200)}, and " if other else ""
     reason = f"{said}nothing shows whether the change was made; {_LOOK}"
     return Verdict("unknown", reason, "at the end")
+
+
+def _went_as_imported(expect: Expect, seen: Evidence, sent: list[Request]) -> bool:
+    """An imported step's request has no address, and no method if it may well send nothing.
+
+    Nobody saw how the site answers it, so a plain 200 proves nothing.
+    """
+    page = route(without(expect.url or "", seen.values))
+    has_landed = bool(expect.url and seen.url) and page == route(
+        without(seen.url or "", seen.values)
+    )
+    if not sent:
+        may_be_silent = not any(each.method for each in expect.requests)
+        return not seen.invalid and (has_landed or not expect.url) and may_be_silent
+    # A form that comes back at its own address may as well have been refused.
+    is_back = any(route(each.url) == route(seen.url or "") for each in sent if each.kind == "page")
+    is_created = all(each.status == 201 for each in sent)
+    return not seen.messages and (is_created or (has_landed and not is_back))
 
 
 def _went_as_shown(expect: Expect, seen: Evidence, sent: list[Request]) -> bool:

@@ -31,7 +31,7 @@ def export(name: str, version: int | None, python: bool) -> None:
 @click.option("--name", help="Default: the name in the file.")
 @json_option
 def import_(file: BinaryIO, name: str | None, as_json: bool) -> None:
-    """Make a workflow of an exported FILE, and show where it goes and what it changes."""
+    """Make a workflow of a FILE from `export` or Chrome's Recorder, and show what it changes."""
     content = file.read(_MOST_READ_BYTES + 1)
     if len(content) > _MOST_READ_BYTES:
         raise UsageError("The file is too large for a workflow; choose one from `alloyd export`.")

@@ -1,6 +1,7 @@
 """Workflows as files. A reader in `_READERS` for each format; all that they give is distrusted."""
 
 import json
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,9 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from alloyd.compiler.exchange_trust import distrusted, without_files
+from alloyd.compiler.recorder.reader import Keep, recorder_format
+from alloyd.compiler.recorder.secrets import Mask
+from alloyd.compiler.redact import Redactor
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
 
@@ -25,8 +29,8 @@ def exported(workflow: Workflow) -> str:
     return text if len(text) < MOST_BYTES // 2 else json.dumps(document, separators=(",", ":"))
 
 
-def imported(text: str) -> Workflow:
-    """Raises UsageError with the place of the fault."""
+def imported(text: str, mask: Mask | None = None, keep: Keep = lambda *_: None) -> Workflow:
+    """Raises UsageError with the place of the fault. With no `mask`, the built-in rules redact."""
     if len(text.encode(errors="replace")) > MOST_BYTES:
         raise UsageError(f"A workflow's file is at most {MOST_BYTES} bytes; choose a smaller one.")
     try:
@@ -36,9 +40,12 @@ def imported(text: str) -> Workflow:
     if _is_deeper(document, MOST_DEPTH):
         raise UsageError(f"The file is nested over {MOST_DEPTH} levels deep; export it again.")
     for read in _READERS if isinstance(document, dict) else ():
-        if workflow := read(document):
+        if workflow := read(document, mask or Redactor(os.urandom(32)).text, keep):
             return distrusted(workflow)
-    raise UsageError("The file is no workflow that Alloy knows; choose one from `alloyd export`.")
+    raise UsageError(
+        "The file is no workflow that Alloy knows; "
+        "choose one from `alloyd export` or from Chrome's Recorder."
+    )
 
 
 def _is_deeper(value: Any, room: int) -> bool:
@@ -48,7 +55,7 @@ def _is_deeper(value: Any, room: int) -> bool:
     return room == 0 or any(_is_deeper(each, room - 1) for each in inner)
 
 
-def _own_format(document: dict[str, Any]) -> Workflow | None:
+def _own_format(document: dict[str, Any], _mask: Mask, _keep: Keep) -> Workflow | None:
     if document.get("format") != FORMAT:
         return None
     version = document.get("version")
@@ -66,5 +73,8 @@ def _own_format(document: dict[str, Any]) -> Workflow | None:
         ) from None
 
 
-_READERS: tuple[Callable[[dict[str, Any]], Workflow | None], ...] = (_own_format,)
+_READERS: tuple[Callable[[dict[str, Any], Mask, Keep], Workflow | None], ...] = (
+    _own_format,
+    recorder_format,
+)
 """Each gives None for a document that is not in its format."""

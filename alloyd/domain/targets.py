@@ -58,3 +58,8 @@ class Target(Frozen):
     """It opens a menu, tab or section."""
     banner: bool = False
     """It belongs to a consent or promotion overlay, which is there only sometimes."""
+    selectors: tuple[tuple[str, ...], ...] = ()
+    """Only for an imported element that Alloy has not seen: chains from an ancestor down to it.
+
+    Of a candidate on the page, those of them that lead to it alone.
+    """

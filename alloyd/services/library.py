@@ -1,15 +1,25 @@
 """New workflows that are not recorded: copies, templates and files."""
 
+import asyncio
+from collections.abc import Callable
 from itertools import count
 
 from alloyd.compiler import exchange
 from alloyd.domain.wording import quoted
 from alloyd.services import names
+from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Revision, Saved, Workflows
 
 
 class Library:
-    def __init__(self, workflows: Workflows) -> None:
+    def __init__(
+        self,
+        workflows: Workflows,
+        secrets: Secrets | None = None,
+        mask: Callable[[str], str] | None = None,
+    ) -> None:
+        self._secrets = secrets
+        self._mask = mask
         self._workflows = workflows
 
     async def copy(self, saved: Saved, name: str | None, template: bool) -> Saved:
@@ -25,11 +35,16 @@ class Library:
         return exchange.exported(saved.workflow)
 
     async def bring(self, text: str, name: str | None) -> Saved:
-        workflow = exchange.imported(text)
+        found: dict[str, str] = {}
+        workflow = await asyncio.to_thread(exchange.imported, text, self._mask, found.__setitem__)
         name = self._numbered(names.checked(workflow.name)) if name is None else name
-        return await self._workflows.create(
+        saved = await self._workflows.create(
             Revision(workflow.but(name=name), "Imported from a file", imported=True)
         )
+        if self._secrets:
+            for parameter, value in found.items():
+                await self._secrets.put(saved, parameter, value)
+        return saved
 
     def _numbered(self, name: str) -> str:
         stem = name[: names.LONGEST_NAME - 5]

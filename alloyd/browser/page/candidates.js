@@ -9,6 +9,7 @@ const CLUE_ATTRIBUTES = /^(id|name|class|href|title|alt|placeholder|value|aria-l
  * @property {Family} family
  * @property {string} tag
  * @property {string} path
+ * @property {string[][]} [selectors] Those of an imported step.
  * @property {string} shape That of the record around it.
  * @property {string} name
  * @property {string[]} beside Texts of its row or its label.
@@ -40,7 +41,11 @@ function holdersOf(text, all) {
 }
 
 /** @param {Clues} clues @param {Element[]} all @param {Element[]} named */
-function poolFor({ family, tag }, all, named) {
+function poolFor({ family, tag, selectors }, all, named) {
+  if (selectors?.length) {
+    const meant = named.map((each) => closestOf(each, CONTROLS) ?? each);
+    return [...all.filter((each) => each.matches(`${CONTROLS},${INPUTS}`)), ...meant];
+  }
   if (family !== "control" && family !== "text") {
     return all.filter((each) => each.matches(INPUTS) && familyOf(each) === family);
   }
@@ -83,12 +88,42 @@ function isWithinReach(element) {
   return isShown(element) && right + scrollX > 0 && (width > 1 || element.matches(INPUTS));
 }
 
+/** @param {string} selector @param {Document | Element} scope @returns {Element[]} */
+function selectedIn(selector, scope) {
+  const root = (scope instanceof Element && scope.shadowRoot) || scope;
+  if (selector.startsWith("pierce/")) {
+    const isInside = (/** @type {Element} */ each) =>
+      !(scope instanceof Element) || lineOf(each).includes(scope, 1);
+    return queryAll(selector.slice("pierce/".length)).filter(isInside);
+  }
+  if (!selector.startsWith("xpath/")) return [...root.querySelectorAll(selector)];
+  const path = selector.slice("xpath/".length);
+  const found = document.evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: found.snapshotLength }, (_, at) => found.snapshotItem(at));
+  return nodes.filter((each) => each instanceof Element);
+}
+
+/** The one element that a chain of selectors leads to, or the control around it. @param {string[]} chain */
+function pointedAt(chain) {
+  try {
+    let found = selectedIn(chain[0] ?? "", document);
+    for (const part of chain.slice(1)) found = found.flatMap((each) => selectedIn(part, each));
+    const [only, other] = found.length > 1 ? found.filter(isShown) : found;
+    if (!only || other) return null;
+    return only.matches(INPUTS) ? only : (closestOf(only, CONTROLS) ?? only);
+  } catch {
+    return null; // Wording is no CSS: choice.py compares it.
+  }
+}
+
 /** @param {Clues} clues */
 function candidates(clues) {
   const all = queryAll("body *, :host *");
   const name = nearness(clues.name, all);
   const beside = clues.beside.map((text) => nearness(text, all));
-  const pool = poolFor(clues, all, name.holders);
+  const pointed = (clues.selectors ?? []).map(pointedAt);
+  const selected = pointed.filter((each) => each !== null);
+  const pool = [...new Set([...poolFor(clues, all, name.holders), ...selected])];
   /** @param {Element} element */
   const promise = (element) => {
     const line = lineOf(element);
@@ -106,11 +141,12 @@ function candidates(clues) {
   const ranked = pool.toSorted(
     (one, other) => Number(promises.get(other)) - Number(promises.get(one)),
   );
-  const kept = new Set([...ranked.slice(0, MOST_CANDIDATES), ...atPath(clues, pool)]);
+  const kept = new Set([...ranked.slice(0, MOST_CANDIDATES), ...atPath(clues, pool), ...selected]);
   offered = pool.filter((each) => kept.has(each));
   const known = new Map();
   return offered.map((element, index) => ({
     ...describeElement(element, known, clues.shape),
+    selectors: (clues.selectors ?? []).filter((_, at) => pointed[at] === element),
     index,
     shown: isWithinReach(element),
     enabled: !element.matches(":disabled,[aria-disabled=true]"),

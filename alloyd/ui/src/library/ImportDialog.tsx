@@ -19,7 +19,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
         label="Workflow file"
         type="file"
         accept=".json,application/json"
-        hint="Nothing runs yet. You see its sites and what it changes first."
+        hint="An export from Alloy, or JSON from Chrome’s Recorder. Nothing runs yet. You see its sites and what it changes first."
         error={bring.error}
         onChange={async ({ target }) => {
           if (target.files?.[0]) await bring.run(target.files[0]);
@@ -62,9 +62,11 @@ function Review({ workflow, onClose }: { workflow: Shown; onClose: () => void })
         none="None"
         lines={secrets.map((each) => `${each.name}, for ${hostOf(each.site ?? "no site")}`)}
       />
-      {workflow.warnings.length > 0 && (
-        <Notice tone="warning">{workflow.warnings.join(" ")}</Notice>
-      )}
+      {workflow.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
       {remove.error && <Notice tone="danger">{remove.error}</Notice>}
     </Dialog>
   );

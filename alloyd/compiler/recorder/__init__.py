@@ -1,0 +1,1 @@
+"""Reads the JSON that Chrome DevTools' Recorder exports."""

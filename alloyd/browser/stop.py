@@ -35,5 +35,9 @@ class NotFoundError(StopError):
     """The step's element is not there, or is in doubt. Nothing was done."""
 
 
+class AmbiguousError(NotFoundError):
+    """More than one element fits."""
+
+
 class OutOfReachError(NotFoundError):
     """The element was found, but something covers it or has replaced it. Nothing was done."""

@@ -68,7 +68,7 @@ def run(
         }
 
         def plan(request: Json) -> Json:
-            return dict(client.post(f"{path}/plan", request))
+            return dict(client.post(f"{path}/plan", request, timeout=None))
 
         if on_terminal():
             first = plan(request)

@@ -9,6 +9,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.flow import Condition, Loop
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Text
+from alloyd.domain.traffic import origin
 
 SUMMARY = "summary"
 """The id of the node that every workflow ends in."""
@@ -81,7 +82,9 @@ class Workflow(Frozen):
         return {each.name: each.default for each in self.parameters if each.default is not None}
 
     def sites(self) -> list[str]:
-        return list(dict.fromkeys(step.site for step in self.steps() if step.site))
+        starts = (node.start[0] for node in self.nodes if node.start and not node.steps)
+        opened = (origin(each) for each in starts if isinstance(each, str))
+        return list(filter(None, dict.fromkeys((*(step.site for step in self.steps()), *opened))))
 
     def in_order(self) -> list[Node]:
         """Each node after all that it waits for. Raises graphlib.CycleError."""

@@ -14,6 +14,7 @@ from alloyd.runner.agent.think import written_summary
 from alloyd.runner.inputs import Inputs
 from alloyd.runner.nodes import run_node
 from alloyd.runner.pictures import Pictures
+from alloyd.runner.replay import Replay
 from alloyd.runner.scope import Report, Scope
 from alloyd.runner.summary import plain_summary, rehearsal_summary
 from alloyd.runner.tabs import Tabs
@@ -48,6 +49,10 @@ class _Graph:
         self._scope = scope
         self._tabs = Tabs(scope)
         self._finished: dict[str, NodeFinished] = {}
+        self._changed: set[str] = set()
+        """The nodes that have sent a change."""
+        self._blocking: set[str] = set()
+        """The nodes that were skipped, and take what waits for them along."""
         self._ended = {node.id: asyncio.Event() for node in scope.workflow.nodes}
 
     async def run(self) -> RunFinished:
@@ -62,10 +67,11 @@ class _Graph:
         held = (f"Held back: {each.method} {each.url}." for each in self._scope.gate.held)
         notes = (*self._scope.notes, *map(self._scope.safe, dict.fromkeys(held)))
         done = RunFinished(status="succeeded", outputs=outputs, notes=notes)
-        stopped = [end for end in ends if end.status != "succeeded"]
+        stopped = self._stopped()
         if not stopped:
             return done.but(result=self._finished[SUMMARY].outputs["result"])
         worst = min(stopped, key=lambda end: _WORST_FIRST.index(end.status))
+        assert worst.status != "skipped"
         if worst.status == "rehearsed":
             return done.but(status="rehearsed", result=self._scope.safe(self._rehearsal()))
         return done.but(status=worst.status, reason=worst.reason)
@@ -74,20 +80,63 @@ class _Graph:
         reached = {end.step for end in self._finished.values()}
         return rehearsal_summary(self._scope.workflow, reached, self._scope.values)
 
+    def _stopped(self) -> list[NodeFinished]:
+        """The nodes whose end is the run's."""
+        ends = self._finished.values()
+        return [
+            e for e in ends if e.status not in ("succeeded", "skipped") and not self._excused(e)
+        ]
+
+    def _excused(self, end: NodeFinished) -> bool:
+        """It failed with nothing sent, and is optional or has a fallback that has not failed too."""
+        workflow = self._scope.workflow
+        fallbacks = (self._finished.get(n.id) for n in workflow.nodes if n.instead_of == end.node)
+        is_covered = any(each is None or each.status != "skipped" for each in fallbacks)
+        is_harmless = end.status == "failed" and end.node not in self._changed
+        return is_harmless and (workflow.node(end.node).optional or is_covered)
+
     async def _in_turn(self, node: Node) -> None:
         for parent in node.after:
             await self._ended[parent].wait()
         # Once any node has stopped no other begins, though one under way may finish.
-        if all(end.status == "succeeded" for end in self._finished.values()):
-            await self._scope.report(NodeStarted(node=node.id))
-            end = await (self._summary() if node.id == SUMMARY else self._work(node))
+        if not self._stopped():
+            self._tabs.begin(node)
+            if not (end := self._passed_over(node)):
+                await self._scope.report(NodeStarted(node=node.id))
+                end = await (self._summary() if node.id == SUMMARY else self._work(node))
             self._finished[node.id] = end
             await self._scope.report(end)
         self._ended[node.id].set()
 
+    def _passed_over(self, node: Node) -> NodeFinished | None:
+        skipped = NodeFinished(node=node.id, status="skipped")
+        workflow, earlier = self._scope.workflow, self._scope.inputs.earlier
+        if node.id != SUMMARY and self._blocking.intersection(node.after):
+            self._blocking.add(node.id)
+            return skipped
+        if node.instead_of and self._finished[node.instead_of].status != "failed":
+            return skipped
+        for other in (each for each in workflow.nodes if each.instead_of == node.id):
+            if other.id in earlier.nodes or earlier.commits & {step.id for step in other.steps}:
+                return skipped.but(status="failed", reason="Its fallback has taken its place.")
+        return None
+
     async def _work(self, node: Node) -> NodeFinished:
-        self._tabs.begin(node)
-        return await run_node(node, self._scope, self._tabs, self._finished)
+        scope = self._scope
+        replay = Replay(node, scope, self._tabs)
+        end = await run_node(replay, self._finished)
+        self._changed.update([node.id] if replay.sent else [])
+        if end.status == "succeeded" and node.instead_of:
+            # What it read stands in for what the failed node would have.
+            names = zip(
+                scope.workflow.node(node.instead_of).outputs(), node.outputs(), strict=False
+            )
+            scope.values.update({a: scope.values[b] for a, b in names if b in scope.values})
+        elif end.status == "skipped" and not node.optional:
+            self._blocking.add(node.id)
+        elif end.status != "succeeded" and any(step.expect.url for step in node.steps):
+            self._tabs.leave(node)
+        return end
 
     async def _summary(self) -> NodeFinished:
         scope = self._scope

@@ -1,6 +1,6 @@
 """Runs one node, with a person's help if it needs one, and says in a sentence why it stopped."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from playwright.async_api import Error
 
@@ -8,50 +8,69 @@ from alloyd.browser.stop import CaptchaError, NotFoundError, SignedOutError, Sto
 from alloyd.domain.runs import NodeFinished, Question
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted, step_words
-from alloyd.domain.workflows import Node
 from alloyd.runner.agent.node import by_model
 from alloyd.runner.agent.repair import repair
+from alloyd.runner.conditions import Conditions
+from alloyd.runner.loop import Looping
 from alloyd.runner.replay import Replay
-from alloyd.runner.scope import Scope
 from alloyd.runner.summary import titled
-from alloyd.runner.tabs import Tabs
 
 _MOST_QUESTIONS = 3
 
 
-async def run_node(
-    node: Node, scope: Scope, tabs: Tabs, finished: Mapping[str, NodeFinished]
-) -> NodeFinished:
+async def run_node(replay: Replay, finished: Mapping[str, NodeFinished]) -> NodeFinished:
+    node, scope = replay.node, replay.scope
     earlier = scope.inputs.earlier.nodes.get(node.id)
     if earlier is not None and not any(step.signs_in for step in node.steps):
         # What was redacted when it was stored is gone, and a step that needs it says so.
         scope.values.update({k: v for k, v in earlier.items() if "⟦" not in v and "•••" not in v})
-        tabs.leave(node)
+        replay.tabs.leave(node)
         return NodeFinished(node=node.id, status="succeeded", outputs=dict(earlier))
-    if node.mode != "replay":
-        return await by_model(Replay(node, scope, tabs), finished, _do)
-    return await _replayed(Replay(node, scope, tabs))
-
-
-async def _replayed(replay: Replay) -> NodeFinished:
-    node, place, questions = replay.node, 0, 0
-    while place < len(node.steps):
-        step = node.steps[place]
-        try:
-            place = await _after_needless_sign_in(replay, place) or await _after(replay, place)
-        except StopError as stop:
-            questions += 1
-            if questions > _MOST_QUESTIONS or not await _is_helped(replay, step, stop):
-                return _stopped(replay, step, stop)
-            if isinstance(stop, SignedOutError):
-                replay.tabs.leave(node)
-                place = 0
+    conditions = Conditions(replay, list(node.when))
+    try:
+        if node.mode != "replay":
+            await conditions.check(None)
+            return await by_model(replay, finished, _do)
+        if node.loop:
+            prelude = node.steps[: -len(node.body())]
+            if not (stopped := await _perform(replay, prelude, Conditions(replay, []))):
+                await Looping(replay, _perform).run()
+        else:
+            stopped = await _perform(replay, node.steps, conditions)
+    except StopError as stop:
+        return _stopped(replay, None, stop)
+    except Error:
+        return _stopped(replay, None, StopError("the browser or its page was lost"))
+    if stopped:
+        return _stopped(replay, *stopped)
     return NodeFinished(node=node.id, status="succeeded", outputs=replay.outputs)
 
 
-async def _after_needless_sign_in(replay: Replay, place: int) -> int | None:
+async def _perform(
+    replay: Replay, steps: Sequence[Step], conditions: Conditions
+) -> tuple[Step, StopError] | None:
+    """Gives the step at which it stopped, and why."""
+    place = questions = 0
+    while place < len(steps):
+        step = steps[place]
+        try:
+            await conditions.check(step)
+            passed = await _after_needless_sign_in(replay, steps, place)
+            place = passed or await _after(replay, step, place)
+            if place >= len(steps):
+                await conditions.check(None)
+        except StopError as stop:
+            questions += 1
+            if questions > _MOST_QUESTIONS or not await _is_helped(replay, step, stop):
+                return step, stop
+            if isinstance(stop, SignedOutError):
+                replay.tabs.leave(replay.node)
+                place = 0
+    return None
+
+
+async def _after_needless_sign_in(replay: Replay, steps: Sequence[Step], place: int) -> int | None:
     """With a shared login the site may not ask. Then the steps up to the sign-in are passed."""
-    steps = replay.node.steps
     last = max((n for n, step in enumerate(steps) if step.signs_in), default=-1)
     first = next((n for n, step in enumerate(steps) if step.aim and not step.optional), None)
     if replay.scope.inputs.sign_ins is None or place != first or place > last:
@@ -62,13 +81,14 @@ async def _after_needless_sign_in(replay: Replay, place: int) -> int | None:
     return last + 1
 
 
-async def _after(replay: Replay, place: int) -> int:
-    step, scope = replay.node.steps[place], replay.scope
-    if step.id in scope.inputs.earlier.commits or step.id in replay.sent:
+async def _after(replay: Replay, step: Step, place: int) -> int:
+    if step.id in replay.scope.inputs.earlier.commits or step.id in replay.sent:
         return place + 1
     try:
         await _do(replay, step)
     except NotFoundError as stop:
+        if replay.node.loop:
+            raise
         await repair(replay, step, stop, _do)
     return place + 1
 
@@ -118,13 +138,18 @@ async def _is_helped(replay: Replay, step: Step, stop: StopError) -> bool:
     return await ask(question) is not None
 
 
-def _stopped(replay: Replay, step: Step, stop: StopError) -> NodeFinished:
+def _stopped(replay: Replay, step: Step | None, stop: StopError) -> NodeFinished:
     node, scope = replay.node, replay.scope
-    where = f"{quoted(titled(node, scope.values))}, step {node.steps.index(step) + 1}"
+    title = quoted(titled(node, scope.values))
+    if step is None or stop.status == "skipped":
+        step, reason = None, f"{title}{' was skipped' * (stop.status == 'skipped')}: {stop}."
+    else:
+        where = f"{title}, step {node.steps.index(step) + 1}"
+        reason = f"{step_words(step, scope.values)}: {stop} ({where})."
     return NodeFinished(
         node=node.id,
         status=stop.status,
         outputs=replay.outputs,
-        reason=scope.safe(f"{step_words(step, scope.values)}: {stop} ({where})."),
-        step=step.id,
+        reason=scope.safe(reason),
+        step=step.id if step else None,
     )

@@ -40,9 +40,14 @@ def titled(node: Node, values: Values) -> str:
 def _lines(node: Node, end: NodeFinished, values: Values) -> Iterator[str]:
     sites = ", ".join(dict.fromkeys(host(step.site) for step in node.steps if step.site))
     title = titled(node, values) + (f" ({sites})" if sites else "")
-    if _changes(node):
+    if end.status != "succeeded":
+        yield end.reason or f"{title}: skipped."
+        return
+    if _changes(node) and not node.loop:
         yield f"{title}: done."
     elif end.outputs:
         yield f"{title}:"
     for name, value in end.outputs.items():
-        yield f"  {name.replace('_', ' ')}: {value}"
+        lines = value.splitlines() if node.loop and name == node.loop.table else []
+        yield f"  {name.replace('_', ' ')}: {'' if lines else value}".rstrip()
+        yield from (f"    {line}" for line in lines)

@@ -9,7 +9,7 @@ from alloyd.browser.find import fingerprint
 from alloyd.browser.likeness import shares_identity
 from alloyd.browser.outline import Item, outline
 from alloyd.browser.sought import bears_pins, sought_by
-from alloyd.browser.stop import NotFoundError, OutOfReachError, StopError
+from alloyd.browser.stop import AmbiguousError, NotFoundError, OutOfReachError, StopError
 from alloyd.compiler.describe import TOOLS
 from alloyd.domain.meaning import deed, without, words
 from alloyd.domain.steps import Aim, Expect, Step
@@ -48,7 +48,7 @@ async def repair(replay: Replay, step: Step, stop: NotFoundError, do: Do) -> Non
 
 def _may_repair(replay: Replay, step: Step, aim: Aim, stop: NotFoundError) -> bool:
     """A pinned name is a record's, and what is missing under it cannot be replaced."""
-    is_there = isinstance(stop, OutOfReachError) or str(stop).startswith("more than one fits")
+    is_there = isinstance(stop, OutOfReachError | AmbiguousError)
     is_elsewhere = aim.target.frame is not None or step.expect.opened_tab is not None
     is_record = aim.name is not None or (aim.label is not None and references(aim.label.text))
     is_allowed = step.kind in _REPAIRED and TOOLS[step.kind] in replay.node.tools

@@ -28,7 +28,7 @@ function Attention({ reasons }: { reasons: string[] }) {
   const runs = useQuery("/runs", {}, { topics: ["status"] }).data;
   const workflows = useQuery("/workflows", {}, { topics: ["workflow"] }).data;
   if (!runs || !workflows) return null;
-  const run = runs.find((each) => each.reason === reasons.at(-1));
+  const run = runs.find((each) => (each.question?.text ?? each.reason) === reasons.at(-1));
   const name = workflows.find((each) => each.id === run?.workflow_id)?.name;
   const dismiss = <Button onClick={() => attempt(post("/attention/clear"))}>Dismiss</Button>;
   return (

@@ -88,7 +88,7 @@ class _Graph:
         ]
 
     def _excused(self, end: NodeFinished) -> bool:
-        """It failed with nothing sent, and is optional or has a fallback that has not failed too."""
+        """It failed with nothing sent, and is optional or has a fallback that has not failed."""
         workflow = self._scope.workflow
         fallbacks = (self._finished.get(n.id) for n in workflow.nodes if n.instead_of == end.node)
         is_covered = any(each is None or each.status != "skipped" for each in fallbacks)

@@ -78,6 +78,10 @@ class Notices:
     def withdraw(self, notice: Notice) -> None:
         self._drop(self.calls, lambda each: each.id == notice.id)
 
+    def withdraw_schedule(self, id_: str) -> None:
+        """Its calls about a run stay."""
+        self._drop(self.calls, lambda each: each.schedule == id_ and not each.run)
+
     def settle(self, workflow_id: str) -> None:
         """A workflow's new run takes the place of the last."""
         self._drop(self.calls, lambda each: _subject(each) == workflow_id)

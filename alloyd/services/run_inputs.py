@@ -32,7 +32,7 @@ class RunInputs:
     uploads: Uploads
     downloads: Downloads
     mask: Callable[[str], str]
-    models: Models | None = None
+    models: Models
 
     @asynccontextmanager
     async def given(self, run: Run, planned: Plan) -> AsyncIterator[Inputs]:
@@ -71,5 +71,5 @@ class RunInputs:
                 on_sign_ins=take_back if lent else None,
                 on_picture=keep_picture,
                 on_repairs=repair if may_repair else None,
-                model=self.models.for_run(planned.secrets, run.id, mask) if self.models else None,
+                model=self.models.for_run(planned.secrets, run.id, mask),
             )

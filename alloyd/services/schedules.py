@@ -100,7 +100,7 @@ class Schedules:
 
         schedule = await self.book.record(schedule.id, decide)
         if not (self.unapproved(schedule) or schedule.paused):
-            self._withdraw(schedule.id)
+            self._notices.withdraw_schedule(schedule.id)
         return self._arm(schedule)
 
     async def pause(self, id_: str) -> Schedule:
@@ -114,7 +114,7 @@ class Schedules:
         """The times that passed during the pause were not due."""
         resumed = ScheduleResumed(at=self.clock())
         schedule = await self.book.record(id_, lambda old: [resumed] if old.paused else [])
-        self._withdraw(id_)
+        self._notices.withdraw_schedule(id_)
         return self._arm(schedule)
 
     async def run_now(self, id_: str) -> str:
@@ -134,7 +134,7 @@ class Schedules:
         """A run that is going goes on to its end."""
         for id_ in ids:
             self._duties.pop(id_, None)
-            self._withdraw(id_)
+            self._notices.withdraw_schedule(id_)
             if self._alarms:
                 self._alarms.set(id_, None)
         await self._halt(ids)
@@ -196,12 +196,6 @@ class Schedules:
                 "until you approve the latest edit, on its page or with "
                 f"`alloyd schedule approve {schedule.id[:SHORT_ID]}`.",
             )
-
-    def _withdraw(self, id_: str) -> None:
-        """Takes back its calls for the user, except those about a run."""
-        calls = self._notices.calls
-        for call in [each for each in calls if each.schedule == id_ and not each.run]:
-            calls.remove(call)
 
     async def _halt(self, ids: Collection[str]) -> None:
         tasks = [self._working[id_] for id_ in ids if id_ in self._working]

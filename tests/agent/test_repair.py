@@ -1,4 +1,5 @@
 from alloyd.compiler.editing_check import check
+from alloyd.compiler.exchange import exported
 from alloyd.services.repairs import repaired
 from support.model import failure
 from support.stage import field, form, press, type_in
@@ -32,12 +33,18 @@ def keeping(stage):
     return keep
 
 
-def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server):
+def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server, daemon, tmp_path):
     invoice(stage)
-    model = server.picks("Bill someone")
-    assert stage.posted(MOVED, model=model, on_repairs=keeping(stage)) == [{"customer": "Ann Lee"}]
-    assert len(stage.posted(model=model)) == 2
-    assert len(server.asked) == 1
+    (tmp_path / "invoice.json").write_text(exported(stage.workflow))
+    daemon.call("import", str(tmp_path / "invoice.json"), "--name", "Bill")
+    daemon.client.post("/model", {"model": "scripted", "url": server.url})
+    stage.serve(MOVED)
+    server.picks("Bill someone")
+    for _ in range(2):
+        daemon.call("run", "Bill", "--yes")
+    assert stage.site.posts == [{"customer": "Ann Lee"}] * 2
+    assert len(server.asked) == len(daemon.client.get("/model/calls")) == 1
+    assert daemon.client.get("/workflows/Bill/history")[-1]["author"] == "repair"
 
 
 def test_a_wrong_pick_stops_although_its_page_has_the_same_form(stage, server):

@@ -37,7 +37,9 @@ def made_up_id(wanted: MadeUp, seen: Evidence, mask: Callable[[str], str]) -> st
     address = urlsplit(seen.url or "")._replace(scheme="", netloc="").geturl()
     said = [*(each.text for each in seen.messages), *seen.headings]
     pattern = re.compile(f"{re.escape(wanted.after)}({ID_PATTERN})")
-    found = (pattern.search(mask(text)) for text in ([address] if wanted.source == "address" else said))
+    found = (
+        pattern.search(mask(text)) for text in ([address] if wanted.source == "address" else said)
+    )
     return next((match[1] for match in found if match), None)
 
 

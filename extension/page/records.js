@@ -68,6 +68,33 @@ function cellsOf(record) {
   });
 }
 
+/** @param {Element} element */
+function selectorOf(element) {
+  const mark = element.classList[0];
+  return CSS.escape(element.localName) + (mark ? `.${CSS.escape(mark)}` : "");
+}
+
+/**
+ * The shape of a list's items, where no tag or role marks them: three in a row are built alike.
+ * @param {Element} element
+ */
+function listedShape(element) {
+  let way = "";
+  for (const part of lineOf(element).slice(0, 6)) {
+    if (part.matches(ROWS)) break;
+    let alike = 1;
+    for (const side of /** @type {const} */ (["previousElementSibling", "nextElementSibling"])) {
+      let other = way && part.classList.length ? part[side] : null;
+      for (; alike < 3 && other?.matches(`${selectorOf(part)}:has(${way})`); other = other[side]) {
+        alike++;
+      }
+    }
+    if (alike === 3) return shapeOf(part);
+    way = `> ${selectorOf(part)} ${way}`;
+  }
+  return "";
+}
+
 /** @param {Element} element @param {Element[]} alikes @param {string} shape */
 function recordAround(element, alikes, shape) {
   /** @param {Element} part */

@@ -167,7 +167,8 @@ function describeElement(element, known = new Map(), shape = "") {
 
 /** An element that the user acts on: with what only the moment of the action can tell. @param {Element} element */
 function describeTarget(element) {
-  const target = describeElement(element);
+  const mayNameARow = element.matches("a[href]") || familyOf(element) === "text";
+  const target = describeElement(element, new Map(), mayNameARow ? listedShape(element) : "");
   return {
     ...target,
     rivals: rivalsOf(element, target.family, target.name),

@@ -73,6 +73,20 @@ def test_values_are_collected_over_every_page_up_to_the_limit(stage):
     assert "more rows than the limit" in end.notes[0]
 
 
+def test_a_list_of_plain_boxes_gives_each_row_its_own_values(stage):
+    row = "<div class=bill><div><a href=#>{}</a></div><div class=foot><b>{}</b></div></div>"
+
+    def task(page):
+        for part in ("a", "b"):
+            page.locator(part).first.select_text()
+            page.keyboard.press("ControlOrMeta+c")
+            page.wait_for_timeout(1100)
+
+    stage.show("".join(row.format(*each) for each in BILLS.items()), task)
+    repeat(stage)
+    assert [tuple(line.values())[1:3] for line in table_of(stage.run())] == list(BILLS.items())
+
+
 def test_a_list_that_shrinks_is_neither_skipped_nor_repeated(stage):
     bills = dict(BILLS)
     paying(stage, bills)

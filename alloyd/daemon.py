@@ -41,6 +41,7 @@ from alloyd.services.recording import Recorder
 from alloyd.services.refinement import Refinement
 from alloyd.services.repairs import Repairs
 from alloyd.services.resuming import Resuming
+from alloyd.services.routines import Routines
 from alloyd.services.run_inputs import RunInputs
 from alloyd.services.runs import Runs
 from alloyd.services.schedule_book import ScheduleBook
@@ -178,6 +179,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             schedules=schedules,
             batches=batches,
             resuming=Resuming(runs, mask),
+            routines=Routines(store, capture, workflows, feed),
         )
         async with chores(services):
             yield services

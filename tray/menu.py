@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from time import localtime, strftime
 
-from alloyd.cli.output import harmless, one_line
+from alloyd.cli.output import counted, harmless, one_line
 
 from . import orders
 from .view import Recent, View
@@ -80,11 +80,15 @@ def _capture(view: View) -> tuple[Item, ...]:
 
 
 def _workflows(view: View) -> tuple[Item, ...]:
+    captures = view.capture or view.paused_until is not None
+    found = Item(f"See {counted(view.suggestions, 'suggestion')}", orders.OpenStudio("/activity"))
     return (
         Item("Start recording", orders.StartRecording())
         if view.recording is None
         else Item(f"Stop recording “{_short(view.recording)}”", orders.StopRecording()),
+        Item("Make a workflow of what I just did", orders.Hindsight() if captures else None),
         Item("Run", items=tuple(map(_run, view.recent))),
+        *([found] if view.suggestions else []),
         Item("Open the studio", orders.OpenStudio()),
     )
 

@@ -43,8 +43,10 @@ class AtLogin:
 
 @dataclass(frozen=True)
 class OpenStudio:
+    page: str = ""
+
     def obey(self, client: Client) -> None:
-        open_studio(client, executable.for_recording(client.config.browser))
+        open_studio(client, executable.for_recording(client.config.browser), self.page)
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,13 @@ class StartRecording:
 class StopRecording:
     def obey(self, client: Client) -> str:
         return f"“{client.post('/recording/stop')['name']}” is ready to run."
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    def obey(self, client: Client) -> str:
+        made = client.post("/hindsight", {"name": time.strftime("Task %Y-%m-%d %H.%M.%S")})
+        return f"“{made['name']}” is made. Check its steps in the studio before you run it."
 
 
 @dataclass(frozen=True)

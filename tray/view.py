@@ -33,6 +33,7 @@ class View:
     recording: str | None = None
     needs_you: tuple[str, ...] = ()
     recent: tuple[Recent, ...] = ()
+    suggestions: int = 0
     told: tuple[tuple[str, str], ...] = ()
     """The id of each notice, and its words for the desktop."""
     at_login: bool = False
@@ -57,6 +58,7 @@ def look(client: Client) -> View:
         recording=status["recording"] and status["recording"]["name"],
         needs_you=tuple(status["needs_you"]),
         recent=_recent(client),
+        suggestions=status["suggestions"],
         told=tuple((each["id"], _headline(each)) for each in status["notices"]),
     )
 

@@ -14,6 +14,8 @@ _COMMANDS = {
     "up": "up:up",
     "demo": "demo:demo",
     "record": "record:record",
+    "hindsight": "hindsight:hindsight",
+    "suggestions": "suggestions:suggestions",
     "list": "workflows:list_workflows",
     "show": "workflows:show",
     "node": "node:node",

@@ -45,15 +45,16 @@ def up(yes: bool) -> None:
     say("The studio is open in the browser.")
 
 
-def studio_url(client: Client) -> str:
+def studio_url(client: Client, page: str = "") -> str:
     """Signs in whoever opens it first, within two minutes."""
-    return f"http://{HOST}:{client.config.port}{client.post('/studio/ticket')['path']}"
+    entrance = f"http://{HOST}:{client.config.port}{client.post('/studio/ticket')['path']}"
+    return f"{entrance}&page={page}" if page else entrance
 
 
-def open_studio(client: Client, program: Path) -> subprocess.Popen[bytes]:
+def open_studio(client: Client, program: Path, page: str = "") -> subprocess.Popen[bytes]:
     home = client.config.home
     extension = Path(client.get("/extension")["path"])
-    command = window_command(program, home / "browser", extension, studio_url(client))
+    command = window_command(program, home / "browser", extension, studio_url(client, page))
     # Chromium prints the addresses and console messages of pages, which must reach no file.
     return background.detach(command, log=None)
 

@@ -2,4 +2,12 @@
 
 from alloyd.domain.base import Frozen
 
-EVENTS: tuple[type[Frozen], ...] = ()
+
+class RoutineSettled(Frozen):
+    """It was accepted or dismissed, and is not suggested again."""
+
+    hashes: tuple[str, ...]
+    """Keyed, one for each way in which it was done. They name no site, page or value."""
+
+
+EVENTS = (RoutineSettled,)

@@ -22,6 +22,7 @@ class Deed(Frozen):
     id: str
     at: float
     kind: ActionKind
+    tab: int
     words: str
     title: str
     url: str
@@ -52,7 +53,7 @@ async def browse(store: Store, capture: Capture, search: str, before: float | No
         by_site: dict[str, list[Deed]] = defaultdict(list)
         for action in reversed(actions):
             if action.kind != "effect" and _matches(action, wanted):
-                by_site[site_of(action)].append(_deed(action))
+                by_site[site_of(action)].append(deed_of(action))
         for site, deeds in by_site.items():
             visits.append(Visit(site=site, since=start, until=start + STREAM_SECONDS, deeds=deeds))
             found += len(deeds)
@@ -74,8 +75,8 @@ def _matches(action: Action, wanted: list[str]) -> bool:
     return all(word in text for word in wanted)
 
 
-def _deed(action: Action) -> Deed:
-    shared = action.model_dump(include={"id", "at", "kind", "title", "url"})
+def deed_of(action: Action) -> Deed:
+    shared = action.model_dump(include={"id", "at", "kind", "tab", "title", "url"})
     return Deed(**shared, words=_words(action))
 
 

@@ -30,6 +30,7 @@ class Capture:
     def __init__(self, store: Store) -> None:
         self.consent = Consent()
         self.listeners: list[Callable[[list[Action]], object]] = []
+        self.on_forgotten: list[Callable[[], object]] = []
         self._redaction_key = store.derive("redaction")
         self.redactor = Redactor(self._redaction_key)
         """Replaced when the user's patterns change, so do not keep it."""
@@ -104,7 +105,11 @@ class Capture:
             # What a browser that does not answer sends later is refused by the timeline.
             with suppress(AlloyError):
                 await self.flush()
-        return await self._timeline.forget(site, since, until)
+        destroyed = await self._timeline.forget(site, since, until)
+        if destroyed:
+            for listener in self.on_forgotten:
+                listener()
+        return destroyed
 
     async def sign_in(self, hosts: list[str]) -> dict[str, Any] | None:
         """Playwright's `storage_state` for these hosts, or None with no browser connected."""

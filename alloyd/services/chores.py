@@ -19,7 +19,8 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def chores(services: Services) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(chore(services)) for chore in (_show_state, _sweep)]
+    work = (_show_state(services), _sweep(services), services.routines.keep_count())
+    tasks = [asyncio.create_task(chore) for chore in work]
     try:
         yield
     finally:

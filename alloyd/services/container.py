@@ -18,6 +18,7 @@ from alloyd.services.preferences import Choices
 from alloyd.services.recording import Recorder
 from alloyd.services.refinement import Refinement
 from alloyd.services.resuming import Resuming
+from alloyd.services.routines import Routines
 from alloyd.services.runs import Runs
 from alloyd.services.schedules import Schedules
 from alloyd.services.secrets import Secrets
@@ -50,3 +51,4 @@ class Services:
     schedules: Schedules
     batches: Batches
     resuming: Resuming
+    routines: Routines

@@ -33,6 +33,8 @@ class Status(Frozen):
     """One sentence for each thing that waits for the user."""
     notices: tuple[Notice, ...] = ()
     """The latest, oldest first, for the desktop to show."""
+    suggestions: int = 0
+    """How many routines are suggested. It can lag behind capture by a few minutes."""
     key_source: KeySource | None = None
     damaged: tuple[Damage, ...] = ()
     """What reads have had to skip since the daemon started."""
@@ -92,6 +94,7 @@ class Lifecycle:
             running=tuple(services.runs.running),
             needs_you=tuple(each.text for each in services.notices.calls),
             notices=tuple(services.notices.told),
+            suggestions=services.routines.count,
             key_source=services.store.key_source,
             damaged=tuple(services.store.damaged),
         )

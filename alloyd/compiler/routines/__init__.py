@@ -1,0 +1,1 @@
+"""Finds tasks that were done again and again. `docs/routines.md` describes how."""

@@ -1,0 +1,89 @@
+"""Makes a workflow of a stretch of capture that was marked afterwards."""
+
+import asyncio
+import time
+from collections.abc import Collection
+
+from alloyd.compiler import merge_draft
+from alloyd.compiler.stretches import does_something, stretches, within
+from alloyd.compiler.tidy import EFFECT_SECONDS
+from alloyd.domain.actions import Action
+from alloyd.domain.base import Frozen
+from alloyd.domain.history import RecordingEnded, TabDropped
+from alloyd.errors import AlloyError, UsageError
+from alloyd.services.activity import Deed, deed_of
+from alloyd.services.capture import Capture
+from alloyd.services.timeline import STREAM_KIND, site_of
+from alloyd.services.workflows import Revision, Saved, Workflows
+from alloyd.store.store import Store
+
+OFFERED_SECONDS = 3600
+MOST_ACTIONS = 2000
+LONGEST_SECONDS = 24 * 3600
+
+
+class Stretch(Frozen):
+    since: float
+    until: float
+    sites: list[str]
+    deeds: list[Deed]
+    does_something: bool
+    """More was done than opening pages."""
+
+
+async def suggested(store: Store, capture: Capture, before: float | None) -> list[Stretch]:
+    """Those of the last hour of capture, newest first."""
+    await capture.flush()
+    streams = await store.streams(STREAM_KIND, None, before)
+    if not streams:
+        return []
+    actions = await capture.between(streams[-1].created - OFFERED_SECONDS, before)
+    found = await asyncio.to_thread(stretches, actions[-MOST_ACTIONS:])
+    return [_stretch(each) for each in reversed(found)]
+
+
+async def latest(store: Store, capture: Capture) -> Stretch:
+    """What the user just did."""
+    for each in await suggested(store, capture, None):
+        if each.does_something and each.until > time.time() - OFFERED_SECONDS:
+            return each
+    raise AlloyError(
+        "No task was captured in the last hour; with always-on capture on, do it once more, "
+        "or pick an earlier one on the studio's Activity page."
+    )
+
+
+async def drafted(
+    capture: Capture, name: str, since: float, until: float, without: Collection[int]
+) -> merge_draft.Live:
+    """As a recording from `since` to `until` would be, with those tabs left out."""
+    if not 0 <= until - since <= LONGEST_SECONDS:
+        raise UsageError("A stretch ends after it begins, and within a day; choose other times.")
+    await capture.flush()
+    actions = within(await capture.between(since, until + EFFECT_SECONDS), since, until)
+    if len(actions) > MOST_ACTIONS:
+        raise UsageError(
+            f"That stretch has more than {MOST_ACTIONS} actions; choose a shorter one."
+        )
+    dropped = [TabDropped(tab=tab, dropped=True) for tab in without]
+    live = await asyncio.to_thread(merge_draft.live, name, actions, dropped, lambda fresh: fresh)
+    if strangers := set(without) - {each.tab for each in live.tabs}:
+        raise UsageError(f"Tab {min(strangers)} was not used in that stretch; choose one that was.")
+    return live
+
+
+async def keep(workflows: Workflows, live: merge_draft.Live) -> Saved:
+    if not live.workflow.nodes:
+        raise AlloyError("Nothing was done in that stretch; choose other times, or other tabs.")
+    first = Revision(live.workflow, "Made from captured activity", "demonstration")
+    return await workflows.create(first, RecordingEnded(actions=tuple(live.actions)))
+
+
+def _stretch(actions: list[Action]) -> Stretch:
+    return Stretch(
+        since=actions[0].at,
+        until=actions[-1].at,
+        sites=list(dict.fromkeys(filter(None, map(site_of, actions)))),
+        deeds=[deed_of(action) for action in actions],
+        does_something=does_something(actions),
+    )

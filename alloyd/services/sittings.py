@@ -1,0 +1,68 @@
+"""The capture, cut into pieces one sitting at a time, so that only what is new is read again.
+
+Nothing is read until it is asked for, and nothing is kept but times, ids and keyed hashes.
+"""
+
+import asyncio
+from collections.abc import Iterator
+
+from alloyd.compiler.routines.pieces import Chain, chains_in
+from alloyd.domain.actions import Action
+from alloyd.services.capture import Capture
+from alloyd.services.timeline import STREAM_KIND, STREAM_SECONDS
+from alloyd.store.store import Store, Stream
+
+BREAK_SECONDS = 3600
+LONGEST_SECONDS = 12 * 3600
+_INSTANT = 1e-6
+
+
+class Sittings:
+    def __init__(self, store: Store, capture: Capture, key: bytes) -> None:
+        self._store = store
+        self._capture = capture
+        self._key = key
+        self._reading = asyncio.Lock()
+        # By the ids of its streams, so that forgetting any of them makes it another sitting.
+        self._chains: dict[tuple[str, ...], list[Chain]] = {}
+        self._grown: set[float] = set()
+        capture.listeners.append(self._hear)
+
+    @property
+    def holds_any(self) -> bool:
+        return bool(self._chains) or self._reading.locked()
+
+    async def chains(self) -> list[Chain]:
+        async with self._reading:
+            sittings = list(_sittings(await self._store.streams(STREAM_KIND)))
+            grown, self._grown = self._grown, set()
+            unchanged = (_ids(s) for s in sittings if not any(each.created in grown for each in s))
+            self._chains = {ids: self._chains[ids] for ids in unchanged if ids in self._chains}
+            for streams in sittings:
+                if (ids := _ids(streams)) not in self._chains:
+                    until = streams[-1].created + STREAM_SECONDS - _INSTANT
+                    actions = await self._capture.between(streams[0].created, until)
+                    self._chains[ids] = await asyncio.to_thread(chains_in, actions, self._key)
+            return [chain for chains in self._chains.values() for chain in chains]
+
+    def _hear(self, actions: list[Action]) -> None:
+        if self.holds_any:
+            self._grown |= {each.at // STREAM_SECONDS * STREAM_SECONDS for each in actions}
+
+
+def _ids(streams: list[Stream]) -> tuple[str, ...]:
+    return tuple(stream.id for stream in streams)
+
+
+def _sittings(streams: list[Stream]) -> Iterator[list[Stream]]:
+    sitting: list[Stream] = []
+    for stream in streams:
+        if sitting and (
+            stream.created - sitting[-1].created > BREAK_SECONDS
+            or stream.created - sitting[0].created >= LONGEST_SECONDS
+        ):
+            yield sitting
+            sitting = []
+        sitting.append(stream)
+    if sitting:
+        yield sitting

@@ -1,0 +1,73 @@
+"""Workflows made afterwards, from a stretch of always-on capture."""
+
+from pydantic import Field
+
+from alloyd.compiler.merge_draft import Live
+from alloyd.domain.base import Frozen
+from alloyd.errors import UsageError
+from alloyd.services import hindsight
+from alloyd.services.container import Services
+from alloyd.web.route import Route
+from alloyd.web.routes.recording import DraftTab
+from alloyd.web.routes.workflows import Drawn, Shown, drawn, shown
+
+
+class StretchesBefore(Frozen):
+    before: float | None = Field(default=None, ge=0)
+    """Default: now."""
+
+
+class WhichStretch(Frozen):
+    since: float | None = Field(default=None, ge=0)
+    """With `until`. Given neither, the latest stretch in which something was done."""
+    until: float | None = Field(default=None, ge=0)
+    without: tuple[int, ...] = Field(default=(), max_length=hindsight.MOST_ACTIONS)
+    """The tabs to leave out."""
+
+
+class NamedStretch(WhichStretch):
+    name: str
+
+
+class StretchDraft(Drawn):
+    tabs: list[DraftTab]
+
+
+async def stretches(services: Services, request: StretchesBefore) -> list[hindsight.Stretch]:
+    """The last hour of capture, cut where a task seems to end, newest first."""
+    return await hindsight.suggested(services.store, services.capture, request.before)
+
+
+async def draft(services: Services, request: WhichStretch) -> StretchDraft:
+    """The workflow that the stretch would make. Nothing is stored."""
+    live = await _drafted(services, "Draft", request)
+    tabs = [DraftTab(**each._asdict()) for each in live.tabs]
+    return StretchDraft(**dict(drawn(live.workflow)), tabs=tabs)
+
+
+async def make(services: Services, request: NamedStretch) -> Shown:
+    """Makes the workflow that a recording of the stretch would have made."""
+    saved = await hindsight.keep(
+        services.workflows, await _drafted(services, request.name, request)
+    )
+    if services.models.endpoint:
+        services.refinement.request(saved)
+    services.runs.warm()
+    return await shown(services, saved)
+
+
+async def _drafted(services: Services, name: str, which: WhichStretch) -> Live:
+    since, until = which.since, which.until
+    if since is None and until is None:
+        latest = await hindsight.latest(services.store, services.capture)
+        since, until = latest.since, latest.until
+    if since is None or until is None:
+        raise UsageError("A stretch has two ends; give both `since` and `until`, or neither.")
+    return await hindsight.drafted(services.capture, name, since, until, which.without)
+
+
+ROUTES = (
+    Route("GET", "/hindsight", StretchesBefore, list[hindsight.Stretch], stretches),
+    Route("POST", "/hindsight/draft", WhichStretch, StretchDraft, draft),
+    Route("POST", "/hindsight", NamedStretch, Shown, make),
+)

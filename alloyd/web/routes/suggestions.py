@@ -1,0 +1,74 @@
+"""Routines found in always-on capture."""
+
+from pydantic import Field
+
+from alloyd.compiler.routines.habit import summary
+from alloyd.domain.base import Frozen
+from alloyd.services.container import Services
+from alloyd.services.routines import Found
+from alloyd.web.route import Nothing, Route
+from alloyd.web.routes.workflows import Drawn, Shown, drawn, shown
+
+
+class Suggestion(Frozen):
+    id: str
+    """It stays the same as the routine is done more often, and over a restart."""
+    name: str
+    sites: list[str]
+    times: int
+    seconds: float
+    """How long it usually takes."""
+    last: float
+    summary: str
+    schedule: str | None
+    """When it could run by itself, if it was done to a rhythm."""
+    preview: Drawn
+
+
+class WhichSuggestion(Frozen):
+    id: str = Field(max_length=100)
+
+
+class AcceptSuggestion(WhichSuggestion):
+    name: str | None = None
+    """Default: the suggested one."""
+
+
+def _suggestion(found: Found) -> Suggestion:
+    workflow, done, habit = found.proposal.workflow, found.routine.occurrences, found.habit
+    return Suggestion(
+        id=found.id,
+        name=workflow.name,
+        sites=workflow.sites(),
+        times=len(done),
+        seconds=found.seconds,
+        last=done[-1][-1].until,
+        summary=summary(len(done), found.seconds, habit),
+        schedule=habit.schedule if habit else None,
+        preview=drawn(workflow),
+    )
+
+
+async def suggestions(services: Services, _: Nothing) -> list[Suggestion]:
+    """Tasks done three times or more, up to this moment, the most frequent first."""
+    return [_suggestion(each) for each in await services.routines.suggested()]
+
+
+async def accept(services: Services, request: AcceptSuggestion) -> Shown:
+    """Makes a workflow of it. A schedule is added like any other, with its own approval."""
+    saved = await services.routines.accept(request.id, request.name)
+    services.runs.warm()
+    return await shown(services, saved)
+
+
+async def dismiss(services: Services, request: WhichSuggestion) -> Nothing:
+    """It is never suggested again. Only keyed hashes of it are stored."""
+    await services.routines.dismiss(request.id)
+    return Nothing()
+
+
+ROUTES = (
+    Route("GET", "/suggestions", Nothing, list[Suggestion], suggestions),
+    Route("POST", "/suggestions/{id}/accept", AcceptSuggestion, Shown, accept),
+    Route("POST", "/suggestions/{id}/dismiss", WhichSuggestion, Nothing, dismiss),
+)

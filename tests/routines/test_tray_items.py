@@ -1,0 +1,17 @@
+from alloyd.tray import orders
+from alloyd.tray.menu import menu
+from alloyd.tray.view import View
+
+
+def offered(view):
+    return {item.label: item.order for item in menu(view) if item.order}
+
+
+def test_hindsight_needs_always_on_capture():
+    assert orders.Hindsight() in offered(View("capturing", capture=True)).values()
+    assert orders.Hindsight() not in offered(View("off")).values()
+
+
+def test_suggestions_are_one_more_line_that_leads_to_them():
+    some, none = offered(View("off", suggestions=2)), offered(View("off"))
+    assert some.items() - none.items() == {("See 2 suggestions", orders.OpenStudio("/activity"))}

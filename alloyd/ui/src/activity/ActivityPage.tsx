@@ -1,11 +1,12 @@
 import "./activity.css";
-import { Eraser, History, SearchX } from "lucide-react";
+import { Eraser, History, SearchX, WandSparkles } from "lucide-react";
 import { Fragment, useEffect, useState } from "react";
 import { useQuery, useStatus } from "../api";
 import type { Scope } from "../api/generated/requests";
 import { Button, day, Empty, LinkButton, Loaded, Menu, Page, SearchField } from "../kit";
 import { href } from "../shell/router";
 import { ForgetDialog } from "./ForgetDialog";
+import { Suggestions } from "./Suggestions";
 import { VisitCard } from "./VisitCard";
 
 const REFRESH_MS = 3000;
@@ -30,11 +31,20 @@ export function ActivityPage() {
   }, [typed]);
 
   const items = Object.keys(RANGES).map((label) => ({ label, onSelect: () => setRange(label) }));
+  const actions = (
+    <>
+      <Menu label="Forget" icon={Eraser} showLabel items={items} />
+      <LinkButton variant="primary" icon={WandSparkles} href={href("activity", "stretch")}>
+        Make a workflow
+      </LinkButton>
+    </>
+  );
   return (
-    <Page title="Activity" actions={<Menu label="Forget" icon={Eraser} showLabel items={items} />}>
+    <Page title="Activity" actions={actions}>
       <div className="row">
         <SearchField label="Search what was captured" value={typed} onChange={setTyped} />
       </div>
+      {!search && <Suggestions key={round} />}
       <Visits key={`${round} ${search}`} search={search} onForgotten={again} />
       {range && (
         <ForgetDialog

@@ -1,35 +1,13 @@
-import {
-  Ban,
-  Compass,
-  Dot,
-  Eraser,
-  Keyboard,
-  ListChecks,
-  type LucideIcon,
-  MousePointer2,
-  Send,
-  SquareCheck,
-  TextSelect,
-  Trash2,
-} from "lucide-react";
+import { Ban, Eraser, Trash2, WandSparkles } from "lucide-react";
 import { useState } from "react";
 import { post, useStatus } from "../api";
-import type { Deed, Visit } from "../api/generated/answers";
+import type { Visit } from "../api/generated/answers";
 import { attempt, Button, clock, FormDialog, Menu, type MenuItem, Notice, toast } from "../kit";
+import { href, navigate } from "../shell/router";
+import { DeedLine } from "./DeedLine";
 import { ForgetDialog } from "./ForgetDialog";
 
 const FOLDED = 8;
-const ICONS: Partial<Record<Deed["kind"], LucideIcon>> = {
-  navigate: Compass,
-  back: Compass,
-  click: MousePointer2,
-  enter: Keyboard,
-  key: Keyboard,
-  choose: ListChecks,
-  tick: SquareCheck,
-  select: TextSelect,
-  submit: Send,
-};
 
 export function VisitCard({ visit, onForgotten }: { visit: Visit; onForgotten: () => void }) {
   const { site, since, until, deeds } = visit;
@@ -40,6 +18,11 @@ export function VisitCard({ visit, onForgotten }: { visit: Visit; onForgotten: (
   const called = site || "A blank page";
   const exclude = () => post("/preferences/{list}/add", { list: "excluded", entry: site });
   const items: MenuItem[] = [
+    {
+      label: "Make a workflow of this",
+      icon: WandSparkles,
+      onSelect: () => navigate(href("activity", "stretch", String(deeds[0].at))),
+    },
     { label: "Forget these minutes", icon: Eraser, onSelect: () => setOpen("visit") },
     {
       label: "Never capture this site",
@@ -68,16 +51,11 @@ export function VisitCard({ visit, onForgotten }: { visit: Visit; onForgotten: (
         <Menu label={`Actions for ${called} at ${clock(since)}`} items={items} />
       </header>
       <ol>
-        {deeds.slice(0, whole ? undefined : FOLDED).map((deed) => {
-          const Icon = ICONS[deed.kind] ?? Dot;
-          return (
-            <li key={deed.id} title={deed.url}>
-              <Icon aria-hidden />
-              <span className="grow">{deed.words}</span>
-              <time className="hint">{clock(deed.at)}</time>
-            </li>
-          );
-        })}
+        {deeds.slice(0, whole ? undefined : FOLDED).map((deed) => (
+          <li key={deed.id} title={deed.url}>
+            <DeedLine deed={deed} />
+          </li>
+        ))}
       </ol>
       {deeds.length > FOLDED && (
         <Button variant="ghost" aria-expanded={whole} onClick={() => setWhole(!whole)}>

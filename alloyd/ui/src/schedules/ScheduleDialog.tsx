@@ -13,6 +13,8 @@ type Props = {
   /** The schedule to change, and the version that it is to run. */
   old?: Scheduled;
   version?: number | null;
+  /** What a new schedule's form begins with. */
+  when?: string;
   onClose: () => void;
 };
 type Ready = { wish: Wish; plan: SchedulePlan };
@@ -20,7 +22,7 @@ type Ready = { wish: Wish; plan: SchedulePlan };
 /** The form can be longer than the window. */
 const reveal = (box: HTMLElement | null) => box?.scrollIntoView({ block: "center" });
 
-export function ScheduleDialog({ choices, old, version, onClose }: Props) {
+export function ScheduleDialog({ choices, old, version, when, onClose }: Props) {
   const id = useId();
   const [name, choose] = useState(choices[0].id);
   const [ready, setReady] = useState<Ready>();
@@ -109,7 +111,7 @@ export function ScheduleDialog({ choices, old, version, onClose }: Props) {
             </Select>
           )}
           {choices.length === 1 && <p className="muted">Runs “{choices[0].name}”.</p>}
-          <WhenFields when={old?.wish.when} zone={old?.wish.zone} />
+          <WhenFields when={old?.wish.when ?? when} zone={old?.wish.zone} />
           <Loaded query={flow}>{(shown) => <Terms flow={shown} wish={old?.wish} />}</Loaded>
         </div>
       </form>

@@ -1,7 +1,7 @@
 import { type LucideIcon, Maximize2 } from "lucide-react";
 import { useStatus } from "../api";
 import { inPanel } from "../api/session";
-import { LinkButton, useKey } from "../kit";
+import { count, LinkButton, useKey } from "../kit";
 import { PAGES } from "./pages";
 import { href, navigate, useHash } from "./router";
 
@@ -40,6 +40,7 @@ type PlaceProps = { path: string; nav: [string, LucideIcon]; digit: number; curr
 
 function Place({ path, nav: [label, Icon], digit, current }: PlaceProps) {
   useKey(String(digit), () => navigate(`#${path}`));
+  const { suggestions } = useStatus();
   return (
     <a
       className="place"
@@ -49,6 +50,11 @@ function Place({ path, nav: [label, Icon], digit, current }: PlaceProps) {
     >
       <Icon aria-hidden />
       <span>{label}</span>
+      {path === "/activity" && suggestions > 0 && (
+        <small className="badge accent" role="img" aria-label={count(suggestions, "suggestion")}>
+          {suggestions}
+        </small>
+      )}
     </a>
   );
 }

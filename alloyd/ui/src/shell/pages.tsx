@@ -3,6 +3,7 @@
 import { CalendarClock, History, type LucideIcon, Settings, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActivityPage } from "../activity/ActivityPage";
+import { StretchPage } from "../activity/StretchPage";
 import { LibraryPage } from "../library/LibraryPage";
 import { SchedulePage } from "../schedules/SchedulePage";
 import { SchedulesPage } from "../schedules/SchedulesPage";
@@ -20,6 +21,8 @@ type Entry = {
 export const PAGES: Entry[] = [
   { path: "/", show: () => <LibraryPage />, nav: ["Workflows", Workflow] },
   { path: "/activity", show: () => <ActivityPage />, nav: ["Activity", History] },
+  { path: "/activity/stretch", show: () => <StretchPage /> },
+  { path: "/activity/stretch/:at", show: ({ at }) => <StretchPage at={Number(at) || undefined} /> },
   { path: "/schedules", show: () => <SchedulesPage />, nav: ["Schedules", CalendarClock] },
   { path: "/schedules/:id", show: ({ id }) => <SchedulePage key={id} id={id} /> },
   { path: "/settings", show: () => <SettingsPage />, nav: ["Settings", Settings] },

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection
 
 from alloyd.compiler import merge_draft
-from alloyd.compiler.stretches import does_something, stretches, within
+from alloyd.compiler.stretches import stretches, within
 from alloyd.compiler.tidy import EFFECT_SECONDS
 from alloyd.domain.actions import Action
 from alloyd.domain.base import Frozen
@@ -28,7 +28,7 @@ class Stretch(Frozen):
     sites: list[str]
     deeds: list[Deed]
     does_something: bool
-    """More was done than opening pages."""
+    """More was done than opening pages and following links."""
 
 
 async def suggested(store: Store, capture: Capture, before: float | None) -> list[Stretch]:
@@ -39,7 +39,7 @@ async def suggested(store: Store, capture: Capture, before: float | None) -> lis
         return []
     actions = await capture.between(streams[-1].created - OFFERED_SECONDS, before)
     found = await asyncio.to_thread(stretches, actions[-MOST_ACTIONS:])
-    return [_stretch(each) for each in reversed(found)]
+    return [_stretch(*each) for each in reversed(found)]
 
 
 async def latest(store: Store, capture: Capture) -> Stretch:
@@ -79,11 +79,11 @@ async def keep(workflows: Workflows, live: merge_draft.Live) -> Saved:
     return await workflows.create(first, RecordingEnded(actions=tuple(live.actions)))
 
 
-def _stretch(actions: list[Action]) -> Stretch:
+def _stretch(actions: list[Action], does_something: bool) -> Stretch:
     return Stretch(
         since=actions[0].at,
         until=actions[-1].at,
         sites=list(dict.fromkeys(filter(None, map(site_of, actions)))),
         deeds=[deed_of(action) for action in actions],
-        does_something=does_something(actions),
+        does_something=does_something,
     )

@@ -90,6 +90,14 @@ def test_the_row_that_varied_becomes_a_parameter():
     assert [each.default for each in offered(thrice(approve)).parameters] == ["Cedar Dock"]
 
 
+def test_a_routine_does_not_begin_on_the_page_that_other_work_left():
+    def task(name):
+        section = click(link("New", region="nav"), to="/new")
+        return [go("/posts"), click("Like", sends=["/like"]), section, *add(name)[1:]]
+
+    assert step_words(offered(thrice(task)).nodes[0].steps[0]) == "Open https://shop.example/new"
+
+
 def test_a_value_carried_to_another_site_makes_one_routine_of_both_parts():
     def carry(name):
         total = f"{1000 + ord(name[0])}.50"

@@ -121,7 +121,8 @@ def _from_opening(marks: list[Mark], usual: set[str], shared: set[str]) -> list[
     if first == 1 and marks[0].action.kind == "navigate":
         return marks
     start = marks[first]
-    if start.action.url in shared:
+    # A link of the site's navigation is on every page, so the page before it is no part of this.
+    if start.action.url in shared and not start.is_navigation:
         return marks[first:]
     leads_to_shared = start.action.kind == "click" and start.arrival in shared
     return marks[first + 1 :] if leads_to_shared and not start.outcome else marks

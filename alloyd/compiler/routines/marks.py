@@ -8,6 +8,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from alloyd.compiler.commits import Consequence, consequences
+from alloyd.compiler.stretches import opens_section
 from alloyd.compiler.tidy import Shown, tidy
 from alloyd.domain.actions import Action
 from alloyd.domain.meaning import deed, is_command, says_sign_in, without, words
@@ -48,6 +49,10 @@ class Mark:
         action = self.action
         went = action.value if action.kind in ("navigate", "back") else None
         return action.followed.url or went or action.url
+
+    @property
+    def is_navigation(self) -> bool:
+        return opens_section(self.action) and self.arrival != self.action.url
 
     @property
     def is_field(self) -> bool:

@@ -54,12 +54,15 @@ def add_customer(page, company, meanwhile=lambda: None):
     page.get_by_role("link", name="Add customer").click()
     fill(page, Company=company)
     meanwhile()
+    page.bring_to_front()
     fill(page, Email=f"mail@{company.split()[0].lower()}.example")
     page.get_by_role("button", name="Save customer").click()
     page.get_by_role("status").wait_for()
 
 
 def read(page, news, article):
+    # A tab in the background draws so seldom that each click takes a second.
+    page.bring_to_front()
     page.goto(news)
     page.get_by_role("link", name=article).click()
 

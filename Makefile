@@ -18,6 +18,9 @@ debian = if $(ROOT_ON_DEBIAN) && [ "$$(dpkg-query -Wf '$${db:Status-Status}\n' $
 # Last, so that the system's Node wins over the one installed below.
 export PATH := $(PATH):$(CURDIR)/$(BIN)
 
+# The tests start Python some hundreds of times, and each would compile Alloy anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run demo test lint format docs studio chromium gtk screen
 .NOTPARALLEL:
 

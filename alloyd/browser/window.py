@@ -102,10 +102,10 @@ async def _watched(context: BrowserContext, url: str) -> Visit:
             f"{host_of(url)} cannot be reached; give the full address of its sign-in page."
         ) from None
     # Cookies are read all along, since quitting the browser leaves no time to.
-    while context.pages:
+    while pages := list(context.pages):
         with suppress(Error):
             visit.state = State.model_validate({"cookies": await context.cookies()})
-            fields = context.pages[0].locator("input[type=password]:visible")
+            fields = pages[0].locator("input[type=password]:visible")
             visit.asks_password = bool(await fields.count())
         await asyncio.sleep(_LOOK_SECONDS)
     with suppress(Error):

@@ -35,19 +35,29 @@ def test_the_demo_does_the_whole_job_and_leaves_nothing_behind(
     assert not [*folder.glob("alloy-demo-*"), *folder.glob("home")]
 
 
-def test_the_wheel_holds_every_file_that_alloy_reads(tmp_path: Path) -> None:
+def test_a_wheel_made_from_the_source_archive_holds_all_that_alloy_reads(tmp_path: Path) -> None:
     source = tmp_path / "source"
-    unwanted = shutil.ignore_patterns("__pycache__", "ui")
+    unwanted = shutil.ignore_patterns("__pycache__", "node_modules", "static")
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, source / folder, ignore=unwanted)
+    files = (file.relative_to(source) for file in source.rglob("*") if file.is_file())
     wanted = {
-        f"alloyd/{file.relative_to(source).as_posix().removeprefix('alloyd/')}"
-        for file in source.rglob("*")
-        if file.is_file() and not file.name.endswith(".d.ts")
+        f"alloyd/{file.as_posix().removeprefix('alloyd/')}"
+        for file in files
+        if file.parts[1] != "ui" and not file.name.endswith(".d.ts")
     }
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]
-    subprocess.run([*build, source], check=True)
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path]
+    subprocess.run([*build, "--sdist", source], check=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.tar.gz")), tmp_path, filter="data")
+    (unpacked,) = tmp_path.glob("alloyd-*/")
+    ui = unpacked / "alloyd" / "ui"
+    # Lends the build this checkout's packages, dated so that it fetches none.
+    (ui / "node_modules").symlink_to(ROOT / "alloyd" / "ui" / "node_modules")
+    os.utime(ui / "package-lock.json", (0, 0))
+    subprocess.run([*build, "--wheel", unpacked], check=True)
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert {name for name in wheel.namelist() if name.startswith("alloyd/")} == wanted
+        held = set(wheel.namelist())
+    assert held >= {*wanted, "alloyd/web/static/index.html"}
+    assert not [name for name in held if "node_modules" in name]

@@ -1,5 +1,4 @@
 import pytest
-from recorder_files import by_id, change, click, down, file, go, lands, press, up
 
 from alloyd.browser.launch import Browsers
 from alloyd.compiler.exchange import imported
@@ -8,6 +7,7 @@ from alloyd.practice.shop import PASSWORD, USERNAME, Customer, Shop
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs
 from alloyd.services.repairs import repaired
+from recorder.recorder_files import by_id, change, click, down, file, go, lands, press, up
 
 OTHER = {"company": "Quill Works", "email": "q@quill.example", "city": "Oslo", "plan": "Wholesale"}
 

@@ -4,12 +4,12 @@ from urllib.parse import quote
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from recorder_files import SITE, by_id, change, click, down, file, go, lands, press, up
 
 from alloyd.compiler.exchange import exported, imported
 from alloyd.compiler.recorder.selectors import described
 from alloyd.domain.wording import step_words
 from alloyd.errors import UsageError
+from recorder.recorder_files import SITE, by_id, change, click, down, file, go, lands, press, up
 
 SECRET = "Tr0ub4dor &3"
 SAVE = click("aria/Save", "#save")
@@ -110,7 +110,10 @@ def test_secrets_are_known_by_value_and_a_code_is_not_kept():
     entries = change(card, "#f1"), change("492817", "aria/Verification code")
     start = go("https://ann:hunter22@shop.example/?token=s3cr3tvalue")
     workflow = imported(file(start, *entries, SAVE), keep=kept.__setitem__)
-    assert ([each.secret for each in workflow.parameters], kept) == (["card", "code"], {"f1": card})
+    assert ([each.secret for each in workflow.parameters], kept) == (
+        ["card", "code"],
+        {"card": card},
+    )
     assert not [x for x in ("4111", "492817", "hunter22", "s3cr3t") if x in exported(workflow)]
 
 

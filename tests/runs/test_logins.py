@@ -1,6 +1,5 @@
 """A site that was demonstrated already signed in, through a second host that signs people in."""
 
-import asyncio
 import secrets
 import shutil
 import subprocess
@@ -179,7 +178,7 @@ def test_a_sign_in_made_in_alloys_window_outlasts_a_restart(display, stopped_dae
     daemon.client.post("/recording/start", {"name": "Report"})
     arrive = {"id": "a", "at": time.time(), "kind": "navigate", "tab": 1}
     arrive |= {"url": office.url(), "value": office.url()}
-    office.servers.do(asyncio.to_thread(daemon.report, arrive))  # Playwright holds this thread
+    daemon.report(arrive)
     daemon.client.post("/recording/stop")
     office.asked.clear()
     office.reported.clear()

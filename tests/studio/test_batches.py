@@ -50,6 +50,7 @@ def test_a_sheet_is_checked_approved_stopped_resumed_and_downloaded(daemon, tmp_
             press(page, "Run a sheet")
             offer(page, sheet)
             press(page, "Show that batch")
+            expect(page.get_by_role("dialog")).to_be_hidden()
             expect(panel).to_contain_text("Partly done")
     finally:
         desk.release()

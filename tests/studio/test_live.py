@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 from playwright.sync_api import expect
 
 from support import workflow_page as stage
@@ -10,24 +8,18 @@ from support.workflow_page import answer, cards, choose, press, saved, steps, ta
 chromium = stage.chromium
 
 
-def report(daemon, *actions):
-    """On a thread of its own, since Playwright holds this one's event loop."""
-    with ThreadPoolExecutor() as pool:
-        pool.submit(daemon.report, *actions).result()
-
-
 def test_a_pause_a_stray_tab_and_a_stray_step_are_left_out(chromium, shared_daemon):
     daemon = shared_daemon
     daemon.client.post("/recording/start", {"name": "Tidy"})
     with studio(chromium, daemon, "/recording") as page:
         expect(page.get_by_text("The extension is not connected, so")).to_be_visible()
-        report(daemon, entry("trips.localhost", "Tokyo"), entry("trips.localhost", "x", "Stray"))
-        report(daemon, entry("news.localhost", "football", "Topic", tab=2, title="The news"))
+        daemon.report(entry("trips.localhost", "Tokyo"), entry("trips.localhost", "x", "Stray"))
+        daemon.report(entry("news.localhost", "football", "Topic", tab=2, title="The news"))
         expect(cards(page)).to_have_count(3)
 
         press(page, "Pause")
         expect(page.get_by_text("Nothing is added")).to_be_visible()
-        report(daemon, entry("trips.localhost", "private", "Diary"))
+        daemon.report(entry("trips.localhost", "private", "Diary"))
         tab(page, "Tabs")
         page.get_by_role("listitem").filter(has_text="news").get_by_role("button").click()
         expect(cards(page)).to_have_count(2)
@@ -39,7 +31,7 @@ def test_a_pause_a_stray_tab_and_a_stray_step_are_left_out(chromium, shared_daem
         stray = page.get_by_role("listitem").filter(has_text="Stray").get_by_role("button")
         choose(page, stray.get_attribute("aria-label"), "Remove")
         expect(steps(page).filter(has_text="Stray")).to_have_count(0)
-        report(daemon, entry("trips.localhost", "May", "Month"))
+        daemon.report(entry("trips.localhost", "May", "Month"))
         expect(steps(page).filter(has_text="Month")).to_be_visible()
         press(page, "Finish")
         expect(page.get_by_label("Adapt this workflow")).to_be_visible()
@@ -50,7 +42,7 @@ def test_a_discarded_recording_leaves_no_workflow(chromium, shared_daemon):
     with studio(chromium, shared_daemon, "/recording") as page:
         expect(page.get_by_role("heading", name="Nothing is being recorded")).to_be_visible()
         shared_daemon.client.post("/recording/start", {"name": "Unwanted"})
-        report(shared_daemon, entry("trips.localhost", "Tokyo"))
+        shared_daemon.report(entry("trips.localhost", "Tokyo"))
         press(page, "Discard the recording")
         answer(page, "Discard")
         page.wait_for_url("**/#/")

@@ -11,6 +11,7 @@ import sys
 import time
 import uuid
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -152,7 +153,9 @@ class Daemon:
                     heard.append(await link.receive_json(timeout=_GIVE_UP_SECONDS))
                 return heard
 
-        return asyncio.run(send())
+        # In a thread, since Playwright's synchronous API holds this one's event loop.
+        with ThreadPoolExecutor() as pool:
+            return pool.submit(asyncio.run, send()).result()
 
     def record(self, name: str, site: str, text: str) -> None:
         """Makes a workflow that fills in a city and a password."""

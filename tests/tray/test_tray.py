@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from alloyd.domain.steps import Step
+from alloyd.domain.steps import Expect, Step
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.services.feed import Feed
 from alloyd.services.workflows import Saved, Workflows
@@ -42,7 +42,9 @@ class Tray:
 
 
 async def save_a_change(home: Path, site: str) -> None:
-    step = Step(id="s1", kind="navigate", site=site, value=(f"{site}/sign-in",), commits=True)
+    url = f"{site}/sign-in"
+    step = Step(id="s1", kind="navigate", site=site, value=(url,), expect=Expect(url=url))
+    step = step.but(commits=True)
     nodes = (Node(id="n1", name="Go", steps=(step,)), Node(id=SUMMARY, name="End", after=("n1",)))
     with closing(Store.open(home, PASSPHRASE)) as store:
         stream = await store.create("workflow", {"name": "Change it"})

@@ -8,6 +8,8 @@ from pathlib import Path
 from setuptools.command.build_py import build_py
 
 UI = Path("alloyd", "ui").absolute()
+SOURCES = ("*.py", "*.json", ".npmrc", "scripts/*", "src/**/*")
+GENERATED = UI / "src" / "api" / "generated"
 
 
 def node(program: str, *words: str) -> None:
@@ -18,6 +20,14 @@ def node(program: str, *words: str) -> None:
 
 
 class BuildWithStudio(build_py):
+    def get_source_files(self) -> list[str]:
+        """What a source distribution needs, beside the packages, to be built."""
+        files = (file for pattern in SOURCES for file in UI.glob(pattern) if file.is_file())
+        ours = [
+            str(file.relative_to(Path.cwd())) for file in files if GENERATED not in file.parents
+        ]
+        return [*super().get_source_files(), *ours]
+
     def run(self) -> None:
         super().run()
         # The Makefile shares this mark, which says that the lock file's packages are installed.

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from support.daemon import Daemon
+from support.stage import staged
 
 
 @pytest.fixture
@@ -27,3 +28,15 @@ def shared_daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Daemon]:
     daemon.start()
     yield daemon
     daemon.stop()
+
+
+@pytest.fixture(scope="module")
+def shared_stage(tmp_path_factory):
+    with staged(tmp_path_factory.mktemp("stage")) as stage:
+        yield stage
+
+
+@pytest.fixture
+def stage(shared_stage):
+    shared_stage.site.reset()
+    return shared_stage

@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from alloyd.cli.batch_course import (
-    SHORT_ID,
     agreed,
     checked_out,
     conclude,
@@ -15,9 +14,9 @@ from alloyd.cli.batch_course import (
     exposure,
     followed,
     precedent,
-    reported,
     write_out,
 )
+from alloyd.cli.following import SHORT_ID, refusal_as_json
 from alloyd.cli.output import (
     json_option,
     local_time,
@@ -76,7 +75,7 @@ def run_each(
 ) -> None:
     """`options` are further fields of the request."""
     path = f"/workflows/{segment(name)}/batches"
-    with reported(as_json):
+    with refusal_as_json(as_json):
         target = checked_out(out, each)
         client = connect()
         request = {"sheet": str(Path(each).absolute()), "folder": str(Path.cwd()), "ask": ask}
@@ -136,7 +135,7 @@ def resume(
     id_: str, out: Path | None, browsers: tuple[str, ...], here: bool, as_json: bool, **pace: Any
 ) -> None:
     """Run the rows that are waiting, and those that failed having sent nothing."""
-    with reported(as_json):
+    with refusal_as_json(as_json):
         client, path = connect(), f"/batches/{segment(id_)}"
         target = checked_out(out, client.get(path, limit=1)["batch"]["sheet"])
         if browsers:

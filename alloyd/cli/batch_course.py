@@ -3,32 +3,19 @@
 import base64
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
+from alloyd.cli.following import SHORT_ID
 from alloyd.cli.output import counted, harmless, local_time, on_terminal, one_line, out_json, say
 from alloyd.cli.questions import confirm
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 
-SHORT_ID = 8
 _ROWS_SHOWN = 10
 _COUNTS = {"succeeded": "succeeded", "failed": "failed", "unknown": "in doubt", "left": "left"}
-
-
-@contextmanager
-def reported(as_json: bool) -> Iterator[None]:
-    try:
-        yield
-    except AlloyError as error:
-        if as_json:
-            status = "needs_you" if isinstance(error, NeedsYouError) else "failed"
-            out_json({"status": status, "reason": str(error), "result": ""})
-        raise
 
 
 def checked_out(out: str | Path | None, sheet: str | Path) -> Path | None:

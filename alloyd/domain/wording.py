@@ -1,5 +1,7 @@
 """Steps in plain words, for prompts, progress, approvals and refusals."""
 
+from pathlib import PurePath
+
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import Text, Values, outline
 from alloyd.domain.workflows import Node, Workflow
@@ -65,5 +67,5 @@ def step_words(step: Step, values: Values | None = None) -> str:
         "read": f"Read {it} as ‹{step.saves}›",
         "hover": f"Point at {it}",
         "drag": f"Drag {it} onto {onto}",
-        "upload": f"Attach {quoted(value)}",
+        "upload": f"Attach {quoted(', '.join(PurePath(each).name for each in value.splitlines()))}",
     }[step.kind]

@@ -24,7 +24,6 @@ from alloyd.services.feed import Feed
 from alloyd.services.run_log import Run, RunLog
 from alloyd.store.store import Store, Stream
 
-SHORT_ID = 8
 _NO_SUCH = "There is no such batch; `alloyd batch list` shows those that exist."
 
 

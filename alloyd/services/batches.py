@@ -12,11 +12,12 @@ from alloyd.domain.batches import BatchResumed, BatchRowEnded, BatchStarted, Bat
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.batch_browsers import checked_addresses
-from alloyd.services.batch_log import SHORT_ID, Batch, BatchLog, Ledger, sent_by
+from alloyd.services.batch_log import Batch, BatchLog, Ledger, sent_by
 from alloyd.services.batch_plans import BatchPlan, BatchRequest, Orders, Pace, plan_batch
 from alloyd.services.batch_work import Work
 from alloyd.services.feed import Feed
 from alloyd.services.notices import Notice, Notices
+from alloyd.services.run_log import SHORT_ID
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
 from alloyd.store.store import Store, Stream

@@ -26,7 +26,7 @@ class BuildWithStudio(build_py):
         ours = [
             str(file.relative_to(Path.cwd())) for file in files if GENERATED not in file.parents
         ]
-        return [*super().get_source_files(), *ours]
+        return [*super().get_source_files(), *ours]  # type: ignore[no-untyped-call]
 
     def run(self) -> None:
         super().run()

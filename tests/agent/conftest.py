@@ -1,19 +1,6 @@
 import pytest
 
 from support.model import ModelServer
-from support.stage import staged
-
-
-@pytest.fixture(scope="module")
-def shared_stage(tmp_path_factory):
-    with staged(tmp_path_factory.mktemp("stage")) as stage:
-        yield stage
-
-
-@pytest.fixture
-def stage(shared_stage):
-    shared_stage.site.reset()
-    return shared_stage
 
 
 class Picker(ModelServer):

@@ -52,10 +52,10 @@ def parsed(document: dict[str, Any]) -> Flow:
         first = error.errors()[0]
         place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in first["loc"])
         raise _fault(place[1:], first["msg"].lower().replace("tuple", "list")) from None
-    for place, step in enumerate(flow.steps):
+    for number, step in enumerate(flow.steps):
         for field in _NEEDS.get(step.type, ()):
             if field not in step.model_fields_set:
-                raise _fault(f"steps[{place}].{field}", f"a {step.type} step needs it")
+                raise _fault(f"steps[{number}].{field}", f"a {step.type} step needs it")
     return flow
 
 

@@ -1,9 +1,9 @@
 import { Play } from "lucide-react";
-import { useEffect, useId, useRef, useState } from "react";
+import { useState } from "react";
 import { post, useAction } from "../api";
 import type { BatchPlanned } from "../api/generated/answers";
 import type { BatchRequest } from "../api/generated/requests";
-import { Button, count, Dialog, Notice, Select, TextArea, TextField } from "../kit";
+import { ApprovalDialog, count, Notice, Select, TextArea, TextField } from "../kit";
 import { Check } from "../workflow/Check";
 import { useDesk } from "../workflow/desk";
 import { upload } from "../workflow/runs/files";
@@ -29,12 +29,8 @@ const inOurWords = (text: string) =>
 
 export function SheetDialog({ onStarted, onClose }: Props) {
   const { flow } = useDesk();
-  const id = useId();
   const [ready, setReady] = useState<Ready>();
   const [again, setAgain] = useState(false);
-  const back = useRef<HTMLButtonElement>(null);
-  // A second press of Enter must not approve what has not been read.
-  useEffect(() => ready && back.current?.focus(), [ready]);
 
   const { run, busy, error } = useAction(async (form: FormData) => {
     if (ready) {
@@ -66,38 +62,20 @@ export function SheetDialog({ onStarted, onClose }: Props) {
     setReady({ plan, file, options });
   });
 
-  const footer = (
-    <>
-      <Button ref={back} onClick={ready ? () => setReady(undefined) : onClose}>
-        {ready ? "Back" : "Cancel"}
-      </Button>
-      <Button
-        type="submit"
-        form={id}
-        variant="primary"
-        icon={ready && Play}
-        busy={busy}
-        onClick={(event) => event.detail > 1 && event.preventDefault()}
-      >
-        {ready ? action(ready.plan, again) : "Continue"}
-      </Button>
-    </>
-  );
+  const fields = <Fields names={flow.parameters.map(({ name }) => name)} />;
   return (
-    <Dialog title="Run a sheet" onClose={onClose} footer={footer}>
-      <form
-        id={id}
-        hidden={!!ready}
-        onSubmit={(event) => {
-          event.preventDefault();
-          run(new FormData(event.currentTarget));
-        }}
-      >
-        <Fields names={flow.parameters.map(({ name }) => name)} />
-      </form>
+    <ApprovalDialog
+      title="Run a sheet"
+      action={ready ? action(ready.plan, again) : "Continue"}
+      icon={ready && Play}
+      approving={!!ready}
+      onSubmit={run}
+      onBack={() => setReady(undefined)}
+      {...{ fields, busy, onClose }}
+    >
       {ready && <Approval plan={ready.plan} again={again} onAgain={setAgain} />}
       {error && <Notice tone="danger">{inOurWords(error)}</Notice>}
-    </Dialog>
+    </ApprovalDialog>
   );
 }
 

@@ -1,5 +1,6 @@
 // Everything a page is made of. Icons come from "lucide-react"; colours and sizes from tokens.css.
 
+export { ApprovalDialog } from "./ApprovalDialog";
 export { Button, IconButton, LinkButton } from "./Button";
 export { Dialog, FormDialog } from "./Dialog";
 export { SearchField, Select, Switch, TextArea, TextField } from "./Field";

@@ -1,7 +1,7 @@
-import { useEffect, useId, useRef, useState } from "react";
+import { useState } from "react";
 import { post, useAction, useQuery } from "../api";
 import type { Scheduled, SchedulePlan, Shown, Wish } from "../api/generated/answers";
-import { Button, Dialog, Loaded, Notice, Select, TextArea, TextField } from "../kit";
+import { ApprovalDialog, Loaded, Notice, Select, TextArea, TextField } from "../kit";
 import { href, navigate } from "../shell/router";
 import { Check } from "../workflow/Check";
 import { Changes, Pairs } from "../workflow/runs/Changes";
@@ -23,15 +23,11 @@ type Ready = { wish: Wish; plan: SchedulePlan };
 const reveal = (box: HTMLElement | null) => box?.scrollIntoView({ block: "center" });
 
 export function ScheduleDialog({ choices, old, version, when, onClose }: Props) {
-  const id = useId();
   const [name, choose] = useState(choices[0].id);
   const [ready, setReady] = useState<Ready>();
   const [question, setQuestion] = useState<SchedulePlan["question"]>(null);
   const [answers, setAnswers] = useState(old?.wish.dates_like ?? []);
   const flow = useQuery("/workflows/{name}", { name, version }, { topics: [] });
-  const back = useRef<HTMLButtonElement>(null);
-  // A second press of Enter must not approve what has not been read.
-  useEffect(() => ready && back.current?.focus(), [ready]);
 
   async function save(wish: Wish) {
     if (old) await post("/schedules/{id}/edit", { ...wish, id: old.id });
@@ -59,69 +55,53 @@ export function ScheduleDialog({ choices, old, version, when, onClose }: Props) 
     else await save(wish);
   });
 
-  const footer = (
-    <>
-      <Button ref={back} onClick={ready ? () => setReady(undefined) : onClose}>
-        {ready ? "Back" : "Cancel"}
-      </Button>
-      <Button
-        type="submit"
-        form={id}
-        variant="primary"
-        busy={busy}
-        onClick={(event) => event.detail > 1 && event.preventDefault()}
-      >
-        {ready ? "Approve and save" : flow.data?.commits ? "Continue" : "Save"}
-      </Button>
-    </>
+  const fields = (
+    <div className="stack">
+      {question && (
+        <Select
+          key={question.text}
+          label="Date format"
+          name="like"
+          hint={`${question.text}.`}
+          required
+          autoFocus
+        >
+          <option value="">Choose…</option>
+          {question.options.map((each) => (
+            <option key={each}>{each}</option>
+          ))}
+        </Select>
+      )}
+      {choices.length > 1 && (
+        <Select label="Workflow" value={name} onChange={(event) => choose(event.target.value)}>
+          {choices.map((each) => (
+            <option key={each.id} value={each.id}>
+              {each.name}
+            </option>
+          ))}
+        </Select>
+      )}
+      {choices.length === 1 && <p className="muted">Runs “{choices[0].name}”.</p>}
+      <WhenFields when={old?.wish.when ?? when} zone={old?.wish.zone} />
+      <Loaded query={flow}>{(shown) => <Terms flow={shown} wish={old?.wish} />}</Loaded>
+    </div>
   );
   return (
-    <Dialog title={old ? "Edit the schedule" : "New schedule"} onClose={onClose} footer={footer}>
-      <form
-        id={id}
-        hidden={!!ready}
-        onSubmit={(event) => {
-          event.preventDefault();
-          run(new FormData(event.currentTarget));
-        }}
-      >
-        <div className="stack">
-          {question && (
-            <Select
-              key={question.text}
-              label="Date format"
-              name="like"
-              hint={`${question.text}.`}
-              required
-              autoFocus
-            >
-              <option value="">Choose…</option>
-              {question.options.map((each) => (
-                <option key={each}>{each}</option>
-              ))}
-            </Select>
-          )}
-          {choices.length > 1 && (
-            <Select label="Workflow" value={name} onChange={(event) => choose(event.target.value)}>
-              {choices.map((each) => (
-                <option key={each.id} value={each.id}>
-                  {each.name}
-                </option>
-              ))}
-            </Select>
-          )}
-          {choices.length === 1 && <p className="muted">Runs “{choices[0].name}”.</p>}
-          <WhenFields when={old?.wish.when ?? when} zone={old?.wish.zone} />
-          <Loaded query={flow}>{(shown) => <Terms flow={shown} wish={old?.wish} />}</Loaded>
-        </div>
-      </form>
+    <ApprovalDialog
+      title={old ? "Edit the schedule" : "New schedule"}
+      action={ready ? "Approve and save" : flow.data?.commits ? "Continue" : "Save"}
+      approving={!!ready}
+      onSubmit={run}
+      onBack={() => setReady(undefined)}
+      {...{ fields, busy, onClose }}
+    >
       {ready && <Approval plan={ready.plan} />}
       {error && (
         <div ref={reveal}>
           <Notice tone="danger">{error}</Notice>
         </div>
       )}
-    </Dialog>
+    </ApprovalDialog>
   );
 }
 

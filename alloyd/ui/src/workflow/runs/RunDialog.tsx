@@ -1,8 +1,8 @@
 import { Play } from "lucide-react";
-import { useEffect, useId, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { post, useAction, useQuery } from "../../api";
 import type { Parameter, Planned, Shown } from "../../api/generated/answers";
-import { Button, Dialog, Loaded, Notice, TextArea, TextField } from "../../kit";
+import { ApprovalDialog, Button, Dialog, Loaded, Notice, TextArea, TextField } from "../../kit";
 import { Check } from "../Check";
 import { type RunWish, useDesk } from "../desk";
 import { host, label } from "../Words";
@@ -35,14 +35,10 @@ export function RunDialog({ wish, onClose }: Props) {
 
 function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: string }) {
   const { showRun } = useDesk();
-  const id = useId();
   const [ready, setReady] = useState<Ready>();
   const unused = useRef<string[]>([]);
-  const back = useRef<HTMLButtonElement>(null);
   const which = { name: flow.id, version: flow.version, waits: true };
   useEffect(() => () => discard(unused.current), []);
-  // A second press of Enter must not approve what has not been read.
-  useEffect(() => ready && back.current?.focus(), [ready]);
 
   async function start(values: Record<string, string>, approved: boolean, rehearse = false) {
     const run = await post("/workflows/{name}/runs", { ...which, values, approved, rehearse });
@@ -67,50 +63,37 @@ function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: stri
 
   const asks = flow.commits || flow.imported;
   const fault = error ?? rehearsal.error;
-  const footer = (
-    <>
-      <Button ref={back} onClick={ready ? () => setReady(undefined) : onClose}>
-        {ready ? "Back" : "Cancel"}
-      </Button>
-      {ready && !ready.plan.strange && (
-        <Button busy={rehearsal.busy} onClick={() => rehearsal.run()}>
-          Rehearse
-        </Button>
-      )}
-      <Button
-        type="submit"
-        form={id}
-        variant="primary"
-        icon={ready || !asks ? Play : undefined}
-        busy={busy}
-        onClick={(event) => event.detail > 1 && event.preventDefault()}
-      >
-        {ready ? "Approve and run" : asks ? "Continue" : "Run"}
-      </Button>
-    </>
+  const fields = (
+    <div className="stack">
+      {!flow.parameters.length && <p className="muted">It needs no values.</p>}
+      {flow.parameters.map((each) => (
+        <Entry
+          key={each.name}
+          parameter={each}
+          last={entered.get(wish.again ?? "")?.[each.name]}
+          stored={flow.secrets_set.includes(each.name)}
+        />
+      ))}
+    </div>
   );
   return (
-    <Dialog title={title} onClose={onClose} footer={footer}>
-      <form
-        id={id}
-        hidden={!!ready}
-        onSubmit={(event) => {
-          event.preventDefault();
-          run(new FormData(event.currentTarget));
-        }}
-      >
-        <div className="stack">
-          {!flow.parameters.length && <p className="muted">It needs no values.</p>}
-          {flow.parameters.map((each) => (
-            <Entry
-              key={each.name}
-              parameter={each}
-              last={entered.get(wish.again ?? "")?.[each.name]}
-              stored={flow.secrets_set.includes(each.name)}
-            />
-          ))}
-        </div>
-      </form>
+    <ApprovalDialog
+      title={title}
+      action={ready ? "Approve and run" : asks ? "Continue" : "Run"}
+      icon={ready || !asks ? Play : undefined}
+      other={
+        ready &&
+        !ready.plan.strange && (
+          <Button busy={rehearsal.busy} onClick={() => rehearsal.run()}>
+            Rehearse
+          </Button>
+        )
+      }
+      approving={!!ready}
+      onSubmit={run}
+      onBack={() => setReady(undefined)}
+      {...{ fields, busy, onClose }}
+    >
       {ready?.plan.strange && (
         <Notice tone="warning">
           This workflow came from a file. It visits {flow.sites.map(host).join(", ")}.
@@ -118,7 +101,7 @@ function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: stri
       )}
       {ready && <Approval {...ready} />}
       {fault && <Notice tone="danger">{forStudio(fault)}</Notice>}
-    </Dialog>
+    </ApprovalDialog>
   );
 }
 

@@ -1,0 +1,50 @@
+"""What each release stored and exported, as `keep.py` left it, still opens whole."""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.daemon import PASSPHRASE
+
+NAME = "Add a customer"
+RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/export.json"))
+
+
+def holds(now, then):
+    """A later release may add fields."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_the_first_release_is_among_them():
+    assert "0.1.0" in [each.name for each in RELEASES]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("source", ["store", "backup"])
+def test_a_release_opens_whole(stopped_daemon, release, source):
+    daemon, get = stopped_daemon, stopped_daemon.client.get
+    if source == "store":
+        shutil.copytree(release / "store", daemon.home / "store")
+    else:
+        daemon.call("restore", release / "alloy.backup", stdin=PASSPHRASE)
+    daemon.start()
+    daemon.call("verify")
+    stored = json.loads(gzip.decompress((release / "events.json.gz").read_bytes()))
+    assert holds(list(daemon.client.stream("/events"))[: len(stored)], stored)
+    (workflow,) = get("/workflows")
+    assert get(f"/workflows/{workflow['id']}")["secrets_set"] == ["password"]
+    (run,), (batch,) = get("/runs"), get("/batches")
+    assert (run["status"], batch["tally"]["succeeded"]) == ("succeeded", 1)
+    assert (len(get("/schedules")), len(get("/logins"))) == (1, 1)
+
+    exported = json.loads((release / "export.json").read_text())["workflow"]
+    assert holds(daemon.json("export", NAME)["workflow"], exported)
+    daemon.call("import", release / "export.json", "--name", "Again")
+    assert holds(daemon.json("export", "Again")["workflow"]["nodes"], exported["nodes"])

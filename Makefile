@@ -53,10 +53,12 @@ studio: $(NODE_READY)
 	$(NPM) run --silent build
 
 # Debian only: Ubuntu's package is a snap, which cannot read the extension's folder.
+# Runs are quicker in the headless shell, and do without it elsewhere.
 chromium: $(PYTHON_READY)
 	@if $(BIN)/alloyd browser path >/dev/null 2>&1; then :; \
 	elif $(ROOT_ON_DEBIAN); then $(APT) chromium; \
 	else $(BIN)/alloyd browser install; fi
+	@$(call debian,chromium-headless-shell)
 
 # The Linux tray needs PyGObject, which has no wheel: borrow the system's, if it fits this Python.
 # Where it does not, `alloyd up` says how to build one.

@@ -17,6 +17,7 @@ from platformdirs import user_cache_path
 from alloyd.errors import AlloyError
 
 CHROMIUM_COMMANDS = ("chromium", "chromium-browser")
+SHELL_COMMANDS = ("chromium-headless-shell", "chrome-headless-shell")
 BRANDED_COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge")
 
 # Relative to a folder of applications: macOS first, then Windows.
@@ -70,6 +71,12 @@ def for_running(address: str | None = None) -> Path:
         "No Chromium, Chrome or Edge was found; "
         "run `alloyd browser install`, or set ALLOY_BROWSER to one."
     )
+
+
+def for_running_unseen(address: str | None = None) -> Path:
+    """Prefers Chromium's headless shell, in which a fresh context takes a quarter of the work."""
+    shell = None if address else next(_installed(SHELL_COMMANDS, ()), None)
+    return shell or for_running(address)
 
 
 def install() -> Path:

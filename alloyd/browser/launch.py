@@ -164,7 +164,7 @@ class Browsers:
         if self._address and executable.is_remote(self._address):
             self._browser = await _connect(self._playwright.chromium, self._address)
         else:
-            self._browser = await _launch(self._playwright.chromium, self._address, self._headless)
+            self._browser = await launch(self._playwright.chromium, self._address, self._headless)
         return self._browser
 
     async def _shut_down(self) -> None:
@@ -201,10 +201,10 @@ async def _new_context(browser: Browser, storage_state: StorageState | None) -> 
     )
 
 
-async def _launch(chromium: BrowserType, address: str | None, headless: bool) -> Browser:
+async def launch(chromium: BrowserType, address: str | None, headless: bool) -> Browser:
     from playwright.async_api import Error
 
-    program = executable.for_running(address)
+    program = (executable.for_running_unseen if headless else executable.for_running)(address)
     try:
         return await chromium.launch(
             executable_path=program,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from alloyd.browser import executable
-from alloyd.browser.launch import QUIET_FLAGS, Browsers, can_sandbox, launch_failure
+from alloyd.browser.launch import Browsers, launch
 from alloyd.domain.consent import host_of
 from alloyd.domain.logins import State
 from alloyd.errors import AlloyError
@@ -63,20 +63,12 @@ def check_desktop(way_out: str) -> None:
 
 async def sign_in_window(browser: str | None, url: str) -> Visit:
     """Returns once the user has closed the window. Its profile is never written to disk."""
-    from playwright.async_api import Error, async_playwright
+    from playwright.async_api import async_playwright
 
     check_desktop(f"sign in in the connected browser, then use `alloyd login share {host_of(url)}`")
-    program = executable.for_running(None if executable.is_remote(browser or "") else browser)
+    local = None if executable.is_remote(browser or "") else browser
     async with async_playwright() as playwright:
-        try:
-            window = await playwright.chromium.launch(
-                executable_path=program,
-                headless=False,
-                args=QUIET_FLAGS,
-                chromium_sandbox=can_sandbox(),
-            )
-        except Error as error:
-            raise launch_failure(program, error) from error
+        window = await launch(playwright.chromium, local, headless=False)
         try:
             async with window, asyncio.timeout(OPEN_MINUTES * 60):
                 return await _watched(await window.new_context(no_viewport=True), url)

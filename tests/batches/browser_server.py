@@ -1,8 +1,6 @@
 """Playwright's own server on this machine, as a stand-in for one elsewhere."""
 
 import json
-import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -11,7 +9,8 @@ from urllib.parse import quote
 
 import psutil
 
-from support.chromium import LOOPBACK_ONLY
+from alloyd.browser.executable import for_running_unseen
+from support.chromium import CHOSEN, LOOPBACK_ONLY
 from support.daemon import eventually, free_port
 
 
@@ -24,8 +23,7 @@ class BrowserServer:
         self._process = psutil.Popen(
             [sys.executable, "-m", "playwright", *words], stdout=subprocess.DEVNULL
         )
-        program = os.environ.get("ALLOY_BROWSER") or shutil.which("chromium")
-        launch = {"executablePath": program, "args": list(LOOPBACK_ONLY)}
+        launch = {"executablePath": str(for_running_unseen(CHOSEN)), "args": list(LOOPBACK_ONLY)}
         self.address = f"ws://{self.host}/?launch-options={quote(json.dumps(launch))}"
         eventually(self._listens)
         return self

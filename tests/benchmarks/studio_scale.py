@@ -16,8 +16,9 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from studio.test_large import EDITS, NODES, save_workflow
+from support.chromium import browser
 from support.daemon import Daemon
-from support.studio import browser, studio
+from support.studio import studio
 
 SIZES = {"Small": (5, 100), "Large": (NODES, EDITS)}
 ROUNDS = 5

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from alloyd.browser.executable import NoBrowserError, for_recording, for_running
+from alloyd.browser.executable import NoBrowserError, for_recording, for_running, for_running_unseen
 from alloyd.errors import AlloyError
 
 
@@ -41,6 +41,14 @@ def test_branded_chrome_runs_workflows_but_does_not_record(machine):
     assert for_running() == chrome
     with pytest.raises(NoBrowserError):
         for_recording(str(chrome))
+
+
+def test_the_headless_shell_serves_only_runs_that_nobody_watches(machine):
+    whole = program(machine / "bin/chromium")
+    assert for_running_unseen() == whole
+    shell = program(machine / "bin/chromium-headless-shell")
+    assert for_running_unseen() == shell
+    assert for_recording() == for_running() == for_running_unseen(str(whole)) == whole
 
 
 def test_the_chosen_browser_wins(machine):

@@ -1,12 +1,12 @@
 """A page that runs the extension's real redaction scripts, without the rest of the extension."""
 
-import os
-import shutil
 from collections.abc import Iterator
 from importlib.resources import files
 
 import pytest
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
+
+from support.chromium import browser
 
 SCRIPTS = (
     "redaction/rules.js redaction/hash.js redaction/redact.js page/dom.js page/names.js"
@@ -19,10 +19,7 @@ def page() -> Iterator[Page]:
     source = "\n".join(
         (files("alloyd.extension") / name).read_text(encoding="utf-8") for name in SCRIPTS.split()
     )
-    with sync_playwright() as playwright:
-        executable = os.environ.get("ALLOY_BROWSER") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=executable)
-        page = browser.new_page()
+    with browser() as chromium:
+        page = chromium.new_page()
         page.add_script_tag(content=f"let listening = true;\n{source}")
         yield page
-        browser.close()

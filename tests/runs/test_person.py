@@ -6,9 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from alloyd.errors import AlloyError
+from support.chromium import browser
 from support.daemon import eventually
 from support.office import PASSWORD, Office, begin, waiting
-from support.studio import browser, faults_in_every_look, studio
+from support.studio import faults_in_every_look, studio
 
 CITY, TAG = {"city": "Tokyo"}, {"tag": "calls"}
 CARD = "4539 1488 0343 6467"

@@ -3,8 +3,9 @@ import time
 from playwright.sync_api import expect
 
 from alloyd.services.activity import PAGE_ACTIONS
+from support.chromium import browser
 from support.daemon import entry
-from support.studio import browser, faults_in_every_look, studio
+from support.studio import faults_in_every_look, studio
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
 from batches.desk import Desk, written
+from support.chromium import browser
 from support.daemon import eventually
-from support.studio import browser, faults_in_every_look, studio
+from support.studio import faults_in_every_look, studio
 from support.workflow_page import press, tab
 
 

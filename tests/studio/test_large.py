@@ -9,8 +9,9 @@ from alloyd.domain.history import BLANK, Changed, difference
 from alloyd.domain.steps import Step
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.store.store import Store
+from support.chromium import browser
 from support.daemon import PASSPHRASE
-from support.studio import browser, faults_in_every_look, studio
+from support.studio import faults_in_every_look, studio
 
 NODES = 100
 EDITS = 2000

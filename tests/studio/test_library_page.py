@@ -2,7 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
-from support.studio import browser, faults_in_every_look, studio
+from support.chromium import browser
+from support.studio import faults_in_every_look, studio
 
 MARKUP = "<b>Trip</b> 50% #1?"
 

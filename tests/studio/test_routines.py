@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from alloyd.tray import orders
 from alloyd.tray.view import look
 from support.actions import click, enter, go, link, save, shown
-from support.studio import browser, faults_in_every_look, studio
+from support.chromium import browser
+from support.studio import faults_in_every_look, studio
 
 DAY = 24 * 3600
 NEWS = "https://news.example"

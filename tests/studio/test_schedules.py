@@ -3,8 +3,9 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
+from support.chromium import browser
 from support.scheduling import Rig, report
-from support.studio import browser, faults_in_every_look, studio
+from support.studio import faults_in_every_look, studio
 
 
 async def a_week_of_runs(home, monkeypatch):

@@ -1,14 +1,16 @@
-"""Headless Chromium with the paired extension, able to reach nothing but this machine."""
+"""Headless Chromium, with or without the extension, able to reach nothing but this machine."""
 
 import os
-import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from playwright.sync_api import BrowserContext, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
+from alloyd.browser.executable import for_recording, for_running_unseen
+
+CHOSEN = os.environ.get("ALLOY_BROWSER")
 GIVE_UP_SECONDS = 60
 LOOPBACK_ONLY = (
     "--disable-background-networking",
@@ -20,6 +22,16 @@ LOOPBACK_ONLY = (
 
 
 @contextmanager
+def browser() -> Iterator[Browser]:
+    """With no extension."""
+    with sync_playwright() as playwright:
+        program = for_running_unseen(CHOSEN)
+        chromium = playwright.chromium.launch(executable_path=program, args=LOOPBACK_ONLY)
+        with closing(chromium):
+            yield chromium
+
+
+@contextmanager
 def paired_chromium(
     extension: Path, profile: Path, connected: Callable[[], bool]
 ) -> Iterator[BrowserContext]:
@@ -27,11 +39,7 @@ def paired_chromium(
     loading = (f"--disable-extensions-except={extension}", f"--load-extension={extension}")
     with sync_playwright() as playwright:
         # Playwright's default for headless use is a shell that cannot load extensions.
-        executable = (
-            os.environ.get("ALLOY_BROWSER")
-            or shutil.which("chromium")
-            or playwright.chromium.executable_path
-        )
+        executable = for_recording(CHOSEN)
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=executable, args=LOOPBACK_ONLY + loading
         )

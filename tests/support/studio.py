@@ -4,17 +4,15 @@ with browser() as chromium, studio(chromium, daemon, "/settings", PANEL) as page
     assert serious_faults(page) == []
 """
 
-import os
-import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from playwright.sync_api import Browser, BrowserContext, Page, expect, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, expect
 
-from support.chromium import GIVE_UP_SECONDS, LOOPBACK_ONLY
+from support.chromium import GIVE_UP_SECONDS
 from support.daemon import Daemon
 
 UI = Path(__file__).parents[2] / "alloyd" / "ui"
@@ -37,18 +35,6 @@ def address(daemon: Daemon, path: str = "/") -> str:
     build()
     entrance = daemon.client.post("/studio/ticket")["path"]
     return f"http://127.0.0.1:{daemon.port}{entrance}&page={path}"
-
-
-@contextmanager
-def browser() -> Iterator[Browser]:
-    """With no extension. For one with it, give `studio` the context of `paired_chromium`."""
-    with sync_playwright() as playwright:
-        executable = os.environ.get("ALLOY_BROWSER") or shutil.which("chromium")
-        chromium = playwright.chromium.launch(executable_path=executable, args=LOOPBACK_ONLY)
-        try:
-            yield chromium
-        finally:
-            chromium.close()
 
 
 @contextmanager

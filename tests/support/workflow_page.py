@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from alloyd.practice.shop import PASSWORD, USERNAME
-from support.chromium import paired_chromium
-from support.studio import browser, studio
+from support.chromium import browser, paired_chromium
+from support.studio import studio
 
 CITIES = {"Flights": "Tokyo", "Hotels": "Kyoto", "Weather": "Osaka"}
 

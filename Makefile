@@ -1,7 +1,8 @@
 # Each target does its own set-up, so any of them can be the first command in a fresh clone.
 
 PYTHON ?= python3
-WORKERS ?= auto
+# One more than the cores, since a browser test spends some of its time waiting.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 BIN := .venv/bin
 NPM := npm --prefix alloyd/ui
 PYTHON_READY := .venv/.installed
@@ -21,7 +22,7 @@ export PATH := $(PATH):$(CURDIR)/$(BIN)
 # The tests start Python some hundreds of times, and each would compile Alloy anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo test lint format docs studio chromium gtk screen
+.PHONY: run demo test test-all lint format docs studio chromium gtk screen
 .NOTPARALLEL:
 
 run: studio chromium gtk
@@ -30,8 +31,9 @@ run: studio chromium gtk
 demo: chromium
 	$(BIN)/alloyd demo
 
-test: lint studio chromium gtk screen
-	$(BIN)/pytest --quiet --numprocesses $(WORKERS)
+test: WHICH := -m 'not slow'
+test test-all: lint studio chromium gtk screen
+	$(BIN)/pytest --quiet --numprocesses $(WORKERS) --dist loadfile $(WHICH)
 
 lint: $(PYTHON_READY) $(NODE_READY)
 	$(BIN)/ruff check

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -30,6 +31,7 @@ def test_a_script_gives_back_its_workflow_whatever_the_text(text):
     assert len(set(functions)) == 2
 
 
+@pytest.mark.slow
 def test_a_script_runs_alone_with_its_secret_and_approval(stage, tmp_path):
     def task(page):
         type_in(page, "Note", "Hello")

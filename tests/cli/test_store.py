@@ -1,9 +1,12 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from support.daemon import Daemon
 
 
+@pytest.mark.slow
 def test_a_backup_restores_workflows_and_secrets_to_a_new_home(daemon, tmp_path):
     file = str(tmp_path / "alloy.backup")
     daemon.record("Trip", "shop.example", "Tokyo")
@@ -26,6 +29,7 @@ def test_a_backup_restores_workflows_and_secrets_to_a_new_home(daemon, tmp_path)
         new.stop()
 
 
+@pytest.mark.slow
 def test_a_key_file_is_disclosed_then_replaced_by_a_passphrase_with_recovery(stopped_daemon):
     daemon = stopped_daemon
     del daemon.env["ALLOY_PASSPHRASE"]

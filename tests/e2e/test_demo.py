@@ -35,6 +35,7 @@ def test_the_demo_does_the_whole_job_and_leaves_nothing_behind(
     assert not [*folder.glob("alloy-demo-*"), *folder.glob("home")]
 
 
+@pytest.mark.slow
 def test_a_wheel_made_from_the_source_archive_holds_all_that_alloy_reads(tmp_path: Path) -> None:
     source = tmp_path / "source"
     unwanted = shutil.ignore_patterns("__pycache__", "node_modules", "static")

@@ -21,6 +21,7 @@ def edit(daemon, path, op, **fields):
     return daemon.client.post(f"{path}/edits", {"edits": [{"op": op, **fields}]})
 
 
+@pytest.mark.slow
 def test_adapting_shows_the_difference_and_is_undone_and_redone_across_a_restart(daemon):
     daemon.record("Trip", "shop.example", "Tokyo")
     asked = daemon.call("adapt", "Trip", "Paris instead of Tokyo", check=False)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from support.chromium import browser
@@ -25,6 +26,7 @@ def test_the_first_screen_says_how_to_connect_and_a_reload_stays_signed_in(share
         expect(page.get_by_text("There is no such page")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_stopped_daemon_is_explained_and_a_locked_one_is_unlocked(daemon):
     daemon.stop()
     del daemon.env["ALLOY_PASSPHRASE"]

@@ -40,7 +40,11 @@ def run(page, **values):
     assert panel.get_by_role("status").inner_text() == "Succeeded", panel.inner_text()
 
 
-@pytest.mark.parametrize(("size", "theme"), [(TAB, "light"), (PANEL, "dark")], ids=["tab", "panel"])
+@pytest.mark.parametrize(
+    ("size", "theme"),
+    [pytest.param(TAB, "light", marks=pytest.mark.slow), (PANEL, "dark")],
+    ids=["tab", "panel"],
+)
 def test_a_task_is_shown_reshaped_run_adapted_and_rewound(daemon, tmp_path, size, theme):
     url = daemon.client.get("/status")["practice_url"]
     with with_extension(daemon, tmp_path) as context:

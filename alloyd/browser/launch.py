@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 IDLE_SECONDS = 300.0
 CONNECT_TIMEOUT_MS = 15_000
 VIEWPORT: ViewportSize = {"width": 1280, "height": 720}
+_STORAGE_SECONDS = 15
 QUIET_FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -193,6 +194,16 @@ class Browsers:
         task = asyncio.create_task(chore)
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
+
+
+async def sign_ins(context: BrowserContext) -> StorageState | None:
+    """Playwright reads storage in a tab of its own, and never answers if a person closes that."""
+    from playwright.async_api import Error
+
+    with suppress(Error, TimeoutError):
+        async with asyncio.timeout(_STORAGE_SECONDS):
+            return await context.storage_state()
+    return None
 
 
 async def _new_context(browser: Browser, storage_state: StorageState | None) -> BrowserContext:

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from alloyd.browser import executable
-from alloyd.browser.launch import Browsers, launch
+from alloyd.browser.launch import Browsers, launch, sign_ins
 from alloyd.domain.consent import host_of
-from alloyd.domain.logins import State
+from alloyd.domain.logins import State, Storage
 from alloyd.errors import AlloyError
 
 if TYPE_CHECKING:
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 OPEN_MINUTES = 15
 _LOOK_SECONDS = 0.25
 _CHAIN_SECONDS = 8
+_READ_STORAGE = """() => ({
+  origin: location.origin,
+  localStorage: Object.entries(localStorage).map(([name, value]) => ({ name, value })),
+})"""
 
 
 @dataclass
@@ -93,13 +97,22 @@ async def _watched(context: BrowserContext, url: str) -> Visit:
         raise AlloyError(
             f"{host_of(url)} cannot be reached; give the full address of its sign-in page."
         ) from None
-    # Cookies are read all along, since quitting the browser leaves no time to.
-    while pages := list(context.pages):
+    # The state is read all along, since quitting the browser leaves no time to.
+    while context.pages:
         with suppress(Error):
-            visit.state = State.model_validate({"cookies": await context.cookies()})
-            fields = pages[0].locator("input[type=password]:visible")
-            visit.asks_password = bool(await fields.count())
+            await _look(context, visit)
         await asyncio.sleep(_LOOK_SECONDS)
-    with suppress(Error):
-        visit.state = State.model_validate(await context.storage_state())
+    if whole := await sign_ins(context):
+        visit.state = State.model_validate(whole)
     return visit
+
+
+async def _look(context: BrowserContext, visit: Visit) -> None:
+    cookies = State.model_validate({"cookies": await context.cookies()}).cookies
+    visit.state = visit.state.but(cookies=cookies)
+    for place, page in enumerate(context.pages):
+        if place == 0:
+            visit.asks_password = bool(await page.locator("input[type=password]:visible").count())
+        read = Storage.model_validate(await page.evaluate(_READ_STORAGE))
+        others = [each for each in visit.state.origins if each.origin != read.origin]
+        visit.state = visit.state.but(origins=(*others, *[read] * bool(read.localStorage)))

@@ -1,12 +1,9 @@
 """Runs a workflow's nodes in one browser context, each as soon as those before it are done."""
 
 import asyncio
-from contextlib import suppress
-
-from playwright.async_api import Error
 
 from alloyd.browser.gate import Gate
-from alloyd.browser.launch import Browsers
+from alloyd.browser.launch import Browsers, sign_ins
 from alloyd.browser.session import Session
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
@@ -36,9 +33,8 @@ async def execute(
         scope = Scope(workflow, inputs, session, report, pictures, values, secrets, gate)
         end = await _Graph(scope).run()
         await pictures.finish()
-        if inputs.on_sign_ins:
-            with suppress(Error):
-                await inputs.on_sign_ins(await context.storage_state())
+        if inputs.on_sign_ins and (state := await sign_ins(context)):
+            await inputs.on_sign_ins(state)
     if end.status == "succeeded" and scope.repairs and inputs.on_repairs:
         await inputs.on_repairs(scope.repairs)
     return end

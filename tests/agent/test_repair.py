@@ -76,6 +76,7 @@ async def _yes(_):
     return ""
 
 
+@pytest.mark.slow
 def test_a_commit_moves_only_with_approval_and_is_sent_once(stage, server, person):
     invoice(stage)
     pages = SHOWN | {"/new": NEW.replace("Save", "Save and publish")}

@@ -57,6 +57,7 @@ def test_a_script_runs_alone_with_its_secret_and_approval(stage, tmp_path):
     assert stage.site.posts == [{"note": "Bye", "password": "other-Secret-17"}]
 
 
+@pytest.mark.slow
 def test_the_command_exports_a_script(daemon):
     daemon.record("Weather", "https://a.example", "Lyon")
     assert "async def" in daemon.call("export", "Weather", "--python").stdout

@@ -83,7 +83,10 @@ def test_nothing_runs_if_a_cell_is_unclear_or_the_output_is_the_input(daemon, de
     assert desk.cities == []
 
 
-@pytest.mark.parametrize(("method", "second"), [("POST", "unknown"), ("GET", "succeeded")])
+@pytest.mark.parametrize(
+    ("method", "second"),
+    [("POST", "unknown"), pytest.param("GET", "succeeded", marks=pytest.mark.slow)],
+)
 def test_the_same_command_resumes_after_a_kill(daemon, desk, sheet, out, method, second):
     cities = [f"{each} {method}" for each in ("Bern", "Cork", "Doha")]
     words = ["run", "Book", "--each", sheet("city", *cities), "--out", str(out), "--yes"]

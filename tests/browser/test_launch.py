@@ -11,6 +11,8 @@ from alloyd.browser import executable
 from alloyd.browser.launch import QUIET_FLAGS, Browsers
 from alloyd.errors import AlloyError
 
+pytestmark = pytest.mark.slow
+
 CHOSEN = os.environ.get("ALLOY_BROWSER")
 COOKIE = {"name": "visit", "value": "1", "domain": "127.0.0.1", "path": "/"}
 
@@ -70,7 +72,6 @@ async def test_a_browser_that_died_is_started_again(browsers):
         assert await works(context)
 
 
-@pytest.mark.slow
 async def test_an_idle_browser_closes_but_never_under_a_caller():
     browsers, gone = Browsers(CHOSEN, idle_seconds=0), asyncio.Event()
     try:
@@ -85,7 +86,6 @@ async def test_an_idle_browser_closes_but_never_under_a_caller():
         await browsers.close()
 
 
-@pytest.mark.slow
 async def test_a_remote_browser_is_used_and_left_running(unused_tcp_port):
     async with async_playwright() as playwright:
         remote = await playwright.chromium.launch(

@@ -50,6 +50,7 @@ def test_a_key_file_is_disclosed_then_replaced_by_a_passphrase_with_recovery(sto
     assert key.encode() not in daemon.on_disk()
 
 
+@pytest.mark.slow
 def test_a_damaged_event_is_reported_and_stops_nothing_else(daemon):
     daemon.record("Kept", "shop.example", "Tokyo")
     daemon.record("Harmed", "shop.example", "Lima")

@@ -48,6 +48,7 @@ def test_a_second_daemon_is_refused_and_leaves_the_first_alone(daemon):
     assert pairing.read_text() == before
 
 
+@pytest.mark.slow
 def test_stop_and_sigterm_end_cleanly_and_the_pairing_survives(daemon):
     folder, token = Path(daemon.call("extension").stdout.strip()), daemon.extension_token
     assert (folder / "manifest.json").is_file()

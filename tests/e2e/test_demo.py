@@ -12,6 +12,8 @@ from alloyd.practice.lesson import SHOWN, WANTED
 from alloyd.practice.shop import PASSWORD
 from support.daemon import ALLOYD
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 FOLDERS = ("alloyd", "extension", "prompts", "tray")
 
@@ -35,7 +37,6 @@ def test_the_demo_does_the_whole_job_and_leaves_nothing_behind(
     assert not [*folder.glob("alloy-demo-*"), *folder.glob("home")]
 
 
-@pytest.mark.slow
 def test_a_wheel_made_from_the_source_archive_holds_all_that_alloy_reads(tmp_path: Path) -> None:
     source = tmp_path / "source"
     unwanted = shutil.ignore_patterns("__pycache__", "node_modules", "static")

@@ -7,6 +7,8 @@ import pytest
 from support.daemon import entry, eventually
 from support.model import ModelServer, html, said, silence
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-test-4f9a1c7e5b2d8a30"
 NAME = "Find the ‹city›"
 
@@ -72,7 +74,6 @@ def test_a_failing_model_leaves_the_draft_and_says_why(alloy, server):
     assert "failed with 502" in alloy.call("model", "calls").stdout
 
 
-@pytest.mark.slow
 def test_a_draft_is_reworded_while_it_is_recorded_and_cancelling_forgets_the_calls(alloy):
     id_ = alloy.client.post("/recording/start", {"name": "live"})["id"]
     alloy.report(entry("trips.example", "Tokyo"))
@@ -119,7 +120,6 @@ def test_a_key_is_a_secret_that_goes_to_its_own_server_only(alloy, server):
     assert (alloy.client.get("/model")["refining"], len(server.asked)) == ([], heard)
 
 
-@pytest.mark.slow
 def test_a_sentence_goes_before_the_background_and_is_read_once(stopped_daemon, server):
     alloy = stopped_daemon
     alloy.env |= server.env

@@ -56,6 +56,7 @@ def paying(stage, bills):
     stage.show(paged(bills, row), lambda page: page.get_by_role("button").first.click())
 
 
+@pytest.mark.slow
 def test_values_are_collected_over_every_page_up_to_the_limit(stage):
     def task(page):
         for row in (1, 2):

@@ -11,6 +11,8 @@ from support.daemon import eventually
 from support.office import PASSWORD, Office, begin, waiting
 from support.studio import faults_in_every_look, studio
 
+pytestmark = pytest.mark.slow
+
 CITY, TAG = {"city": "Tokyo"}, {"tag": "calls"}
 CARD = "4539 1488 0343 6467"
 
@@ -58,7 +60,6 @@ def test_a_chain_of_resumes_makes_each_change_once(daemon, site):
 
 
 @pytest.mark.parametrize(("word", "again"), [("--made", []), ("--not-made", [CITY])])
-@pytest.mark.slow
 def test_a_change_in_doubt_waits_for_the_users_word(daemon, site, word, again):
     site.stalls = "city"
     end = begin(daemon, "run", "File", "--yes")
@@ -97,7 +98,6 @@ def test_an_approval_is_waited_for_and_holds_only_for_its_question(daemon, site)
     assert daemon.client.get("/status")["needs_you"] == []
 
 
-@pytest.mark.slow
 def test_a_code_is_asked_for_when_the_site_wants_it_and_is_not_stored(daemon, site):
     assert "one-time code" in daemon.refusal("run", "Enter", status=3)
     end = begin(daemon, "run", "Enter", "--wait")
@@ -152,7 +152,6 @@ def test_the_webhook_gets_a_notice_and_keeps_its_address_secret(daemon, site):
     assert len(site.hooked) == 2
 
 
-@pytest.mark.slow
 def test_the_studio_takes_a_code_and_resumes_with_a_value_that_was_redacted(daemon, site):
     site.down = "tag"
     run = daemon.json("run", "File", "--set", f"city={CARD}", "--yes")["id"]
@@ -178,7 +177,6 @@ def test_the_studio_takes_a_code_and_resumes_with_a_value_that_was_redacted(daem
         assert site.posts[-1] == {"code": "864200"}
 
 
-@pytest.mark.slow
 def test_a_machine_with_no_desktop_says_why_it_cannot_hand_over(stopped_daemon):
     stopped_daemon.env |= {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
     stopped_daemon.start()

@@ -5,6 +5,8 @@ from support.chromium import browser
 from support.daemon import PASSPHRASE
 from support.studio import faults_in_every_look, studio
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_first_screen_says_how_to_connect_and_a_reload_stays_signed_in(shared_daemon):
     with browser() as chromium, studio(chromium, shared_daemon) as page:
@@ -26,7 +28,6 @@ def test_the_first_screen_says_how_to_connect_and_a_reload_stays_signed_in(share
         expect(page.get_by_text("There is no such page")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_stopped_daemon_is_explained_and_a_locked_one_is_unlocked(daemon):
     daemon.stop()
     del daemon.env["ALLOY_PASSPHRASE"]

@@ -19,6 +19,21 @@ LOOPBACK_ONLY = (
     "--no-first-run",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *localhost",
 )
+# The address bar's pop-ups are pages, whose loading is a quarter of the browser's start. This switch
+# replaces Playwright's own, so it repeats the features that Playwright relies on being off.
+LEAN = "--disable-features=" + ",".join(
+    (
+        "WebUIOmniboxPopup",
+        "WebUIOmniboxAimPopup",
+        "AvoidUnnecessaryBeforeUnloadCheckSync",
+        "DestroyProfileOnBrowserClose",
+        "HttpsUpgrades",
+        "HttpsFirstBalancedModeAutoEnable",
+        "PaintHolding",
+        "OptimizationHints",
+        "MediaRouter",
+    )
+)
 
 
 @contextmanager
@@ -41,7 +56,7 @@ def paired_chromium(
         # Playwright's default for headless use is a shell that cannot load extensions.
         executable = for_recording(CHOSEN)
         context = playwright.chromium.launch_persistent_context(
-            profile, executable_path=executable, args=LOOPBACK_ONLY + loading
+            profile, executable_path=executable, args=(*LOOPBACK_ONLY, LEAN, *loading)
         )
         try:
             until(context.pages[0], connected)

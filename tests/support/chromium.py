@@ -19,7 +19,7 @@ LOOPBACK_ONLY = (
     "--no-first-run",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *localhost",
 )
-# The address bar's pop-ups are pages, whose loading is a quarter of the browser's start. This switch
+# The address bar's pop-ups are pages, and take a quarter of the browser's start. This switch
 # replaces Playwright's own, so it repeats the features that Playwright relies on being off.
 LEAN = "--disable-features=" + ",".join(
     (

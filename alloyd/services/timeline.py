@@ -138,7 +138,7 @@ def _period_of(at: float) -> float:
 
 def _hosts_of(action: Action) -> Hosts:
     site = site_of(action)
-    return site, *sorted({host_of(url) for url in _named_by(action)} - {site, ""})
+    return site, *sorted({host_of(url) for url in {*_named_by(action)} - {action.url}} - {site, ""})
 
 
 def _named_by(action: Action) -> Iterator[str]:

@@ -5,13 +5,22 @@ let listening = null;
 
 const pageChanges = new MutationObserver((changes) => {
   notePointerEffects(changes);
-  lookSoon();
+  lookSoon(changes);
 });
 const WATCHED_CHANGES = {
   subtree: true,
   childList: true,
   characterData: true,
-  attributeFilter: ["class", "style", "hidden", "open", "aria-expanded", "aria-selected"],
+  attributeFilter: [
+    "class",
+    "style",
+    "hidden",
+    "open",
+    "role",
+    "aria-live",
+    "aria-expanded",
+    "aria-selected",
+  ],
 };
 
 /** @param {EventTarget} where @param {string} type @param {(event: any) => void} handle */
@@ -80,7 +89,7 @@ function setWatching(watching) {
     pageChanges.disconnect();
     clearTimeout(lookTimer);
     lookTimer = 0;
-    listening = entry = press = doubtful = null;
+    listening = entry = press = doubtful = notable = null;
     entered = [];
     return;
   }

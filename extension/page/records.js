@@ -4,6 +4,7 @@ const ROWS = "tr,[role=row],li,[role=listitem],article";
 const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
 const NAMING = "th,a,h1,h2,h3,h4,h5,h6,legend,[role=rowheader],[role=heading]";
 const MOST_CELLS = 30;
+const ALIKES_COUNTED = 50;
 const SIBLINGS_COMPARED = 6;
 
 /** @param {Element} element */
@@ -25,21 +26,38 @@ function lookOf(element) {
 /**
  * The elements that look like this one, itself included, in page order.
  * @param {Element} element
- * @param {Map<string, Element[]>} known Shared by calls on one state of the page.
+ * @param {Map<string, Element[]> | null} known Shared by calls on one state of the page. Without
+ * it, a long list is cut to what describing this one element needs.
  */
 function alikesOf(element, known) {
   const look = lookOf(element);
   const root = rootOf(element);
   const key = `${element.localName} ${look}`;
-  let alikes = root === document ? known.get(key) : undefined;
+  let alikes = root === document ? known?.get(key) : undefined;
   if (!alikes) {
     const plain = element.matches("div,span,td,li,p") && element.classList[0];
     const selector = CSS.escape(element.localName) + (plain ? `.${CSS.escape(plain)}` : "");
     const roots = root instanceof ShadowRoot ? allRoots() : [root];
-    alikes = queryAll(selector, roots).filter((other) => lookOf(other) === look);
-    if (root === document) known.set(key, alikes);
+    const peers = queryAll(selector, roots);
+    /** @param {Element} other */
+    const isAlike = (other) => lookOf(other) === look;
+    alikes = known ? peers.filter(isAlike) : firstAndNearest(peers, element, isAlike);
+    if (root === document) known?.set(key, alikes);
   }
   return alikes;
+}
+
+/** @param {Element[]} peers @param {Element} element @param {(other: Element) => boolean} isAlike */
+function firstAndNearest(peers, element, isAlike) {
+  const first = [];
+  for (const other of peers) {
+    if (isAlike(other) && first.push(other) === ALIKES_COUNTED) break;
+  }
+  if (first.length < ALIKES_COUNTED) return first;
+  const place = peers.indexOf(element);
+  const before = peers.slice(0, place).findLast(isAlike) ?? element;
+  const after = peers.slice(place + 1).find(isAlike) ?? element;
+  return [...new Set([...first, before, element, after])];
 }
 
 /**

@@ -49,8 +49,11 @@ function look() {
   }
 }
 
-function lookSoon() {
-  if (lookTimer || Date.now() - lastActivity > EFFECT_WINDOW_MS) return;
+/** @param {MutationRecord[]} changes */
+function lookSoon(changes) {
+  const isIdle = Date.now() - lastActivity > EFFECT_WINDOW_MS;
+  if (notable && (isIdle || changes.some(addsNotable))) notable = null;
+  if (lookTimer || isIdle) return;
   lookTimer = window.setTimeout(look, LOOK_DELAY_MS);
 }
 

@@ -128,10 +128,10 @@ function describeFrame() {
 
 /**
  * @param {Element} element
- * @param {Map<string, Element[]>} known Alikes already found in this state of the page.
+ * @param {Map<string, Element[]> | null} known Alikes already found in this state of the page.
  * @param {string} shape The shape of a record to look out for.
  */
-function describeElement(element, known = new Map(), shape = "") {
+function describeElement(element, known = null, shape = "") {
   const line = lineOf(element);
   const family = familyOf(element);
   const label = labelElementOf(element);
@@ -159,7 +159,10 @@ function describeElement(element, known = new Map(), shape = "") {
     box: [x + scrollX, y + scrollY, width, height].map(Math.round),
     within: describeRecord(standIn, alikes, shape),
     frame: describeFrame(),
-    alike: Math.max(1, alikes.slice(0, 50).filter((other) => other.checkVisibility()).length),
+    alike: Math.max(
+      1,
+      alikes.slice(0, ALIKES_COUNTED).filter((other) => other.checkVisibility()).length,
+    ),
     rank: rankOf(element),
     opens: opensSomething(element),
   };
@@ -168,7 +171,7 @@ function describeElement(element, known = new Map(), shape = "") {
 /** An element that the user acts on: with what only the moment of the action can tell. @param {Element} element */
 function describeTarget(element) {
   const mayNameARow = element.matches("a[href]") || familyOf(element) === "text";
-  const target = describeElement(element, new Map(), mayNameARow ? listedShape(element) : "");
+  const target = describeElement(element, null, mayNameARow ? listedShape(element) : "");
   return {
     ...target,
     rivals: rivalsOf(element, target.family, target.name),

@@ -8,11 +8,23 @@ const MESSAGE_STEMS = "message flash toast snackbar alert noti success warning i
   .split(" ")
   .map((stem) => `[class*=${stem} i]`)
   .join();
+const TITLES = "h1,h2,h3,[role=heading]";
+const NOTABLE = [LIVE, MESSAGE_STEMS, TITLES].join();
 const MOST_SEEN = 12;
 /** How long a page that had no shadow root is taken to have none. */
 const ROOTLESS_MS = 5000;
 
 let rootlessAt = -ROOTLESS_MS;
+/** What in the document may be a heading or a message, until a change may add one. @type {Element[] | null} */
+let notable = null;
+
+/** @param {MutationRecord} change */
+function addsNotable({ type, target, addedNodes }) {
+  if (type === "attributes") return target instanceof Element && target.matches(NOTABLE);
+  return [...addedNodes].some(
+    (node) => node instanceof Element && (node.matches(NOTABLE) || node.querySelector(NOTABLE)),
+  );
+}
 
 /** @param {Element} element @returns {"good" | "bad" | "plain"} */
 function toneOf(element) {
@@ -25,13 +37,11 @@ function toneOf(element) {
   return closestOf(element, "[role=alert]") ? "bad" : "plain";
 }
 
-/** @param {(Document | ShadowRoot)[]} roots */
-function messageElements(roots) {
+/** @param {Element[]} candidates Those that match NOTABLE. */
+function messageElements(candidates) {
   const marked = [
-    ...queryAll(LIVE, roots),
-    ...queryAll(MESSAGE_STEMS, roots).filter((each) =>
-      MESSAGE_CLASS.test(each.getAttribute("class") ?? ""),
-    ),
+    ...candidates.filter((each) => each.matches(LIVE)),
+    ...candidates.filter((each) => MESSAGE_CLASS.test(each.getAttribute("class") ?? "")),
   ];
   const shown = [...new Set(marked)]
     .filter((each) => !each.closest(`${BUTTONS},a,label`) && !each.matches(`body,html,${INPUTS}`))
@@ -53,10 +63,10 @@ function describeMessage(element) {
   return { text: textOf(element), tone: toneOf(element) };
 }
 
-/** @param {(Document | ShadowRoot)[]} roots */
-function headingsIn(roots) {
-  const headings = queryAll("h1,h2,h3,[role=heading]", roots).slice(0, 100).filter(isShown);
-  return headings.slice(0, MOST_SEEN).map(textOf).filter(Boolean);
+/** @param {Element[]} candidates Those that match NOTABLE. */
+function headingsIn(candidates) {
+  const headings = candidates.filter((each) => each.matches(TITLES)).slice(0, 100);
+  return headings.filter(isShown).slice(0, MOST_SEEN).map(textOf).filter(Boolean);
 }
 
 function describeView() {
@@ -65,5 +75,7 @@ function describeView() {
   if (!isRootless && roots.length === 1 && document.readyState === "complete") {
     rootlessAt = performance.now();
   }
-  return { headings: headingsIn(roots), messages: messageElements(roots).map(describeMessage) };
+  notable = notable?.filter((each) => each.isConnected) ?? queryAll(NOTABLE, [document]);
+  const found = [...notable, ...queryAll(NOTABLE, roots.slice(1))];
+  return { headings: headingsIn(found), messages: messageElements(found).map(describeMessage) };
 }

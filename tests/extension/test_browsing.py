@@ -146,3 +146,24 @@ def test_a_page_that_learns_the_dialog_channel_cannot_forge_an_action(rig, page,
         ("effect", (Dialog(kind="alert", text="Hi"),))
     }
     assert len(seen) < 10
+
+
+def test_a_message_is_seen_however_it_comes_to_be_one(rig, page, record):
+    record("""<h1>Orders</h1><p id=classed>By class</p><p id=roled>By role</p>
+        <button onclick="classed.className = 'toast'">A</button>
+        <button onclick="roled.role = 'status'">B</button>
+        <button onclick="this.insertAdjacentHTML('afterend', '<p><b class=flash>Added')">
+        C</button><button onclick="this.className = 'on'">D</button><p class=notice>By style</p>
+        <style>button:not(.on) + .notice { display: none }</style>""")
+    for button in page.locator("button").all():
+        button.click()
+    texts = [message.text for seen in followed(rig, "messages") for message in seen]
+    assert texts == ["By class", "By role", "Added", "By style"]
+
+
+def test_a_button_far_down_a_long_list_is_known_by_its_card(rig, page, record):
+    record("".join(f"<div><b>Order {n}</b> <button>Mark</button></div>" for n in range(120)))
+    for n in (0, 49, 50, 119):
+        page.locator("button").nth(n).click()
+    clicked = [(action.target.within.key, action.target.alike) for action in rig.seen("click")]
+    assert clicked == [(f"Order {n}", 50) for n in (0, 49, 50, 119)]

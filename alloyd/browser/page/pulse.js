@@ -113,7 +113,9 @@ function noteComplaint({ target }) {
 
 /** Before an action: what the page shows by now is not its effect. */
 function mark() {
-  standingMessages = new WeakMap(messageElements(allRoots()).map((each) => [each, textOf(each)]));
+  standingMessages = new WeakMap(
+    messageElements(queryAll(NOTABLE)).map((each) => [each, textOf(each)]),
+  );
   lastMark = performance.now();
   complaint = "";
   pressed = false;
@@ -129,7 +131,8 @@ function state() {
   const now = performance.now();
   const roots = allRoots();
   const delays = [...causedTimers.values()];
-  const messages = messageElements(roots);
+  const candidates = queryAll(NOTABLE, roots);
+  const messages = messageElements(candidates);
   concealSecrets(roots);
   return {
     document: documentId,
@@ -140,7 +143,7 @@ function state() {
     reacted: lastChange > lastMark,
     soon: delays.some((delay) => delay <= SOON_MS),
     later: delays.length > 0 || queryAll(WAITING, roots).slice(0, 20).some(isShown),
-    headings: headingsIn(roots),
+    headings: headingsIn(candidates),
     messages: messages.map(describeMessage),
     fresh: messages
       .filter((each) => standingMessages.get(each) !== textOf(each))

@@ -60,12 +60,20 @@ def steps_of(entries: list[Shown], values: Values) -> list[Placed]:
             step = _reading(step, action, values)
         else:
             step = step.but(value=_value(action, values))
+        if _is_key_to_the_page(action):
+            step = step.but(aim=None)
         if consequence.commits:
             step = step.but(made_up=made_up(entries, place, values))
         target = action.target
         values.last_opened = target.label if target and target.role == "combobox" else ""
         placed.append(Placed(step, action.title, address))
     return placed
+
+
+def _is_key_to_the_page(action: Action) -> bool:
+    """Pressed with nothing in focus, so there is no element to find."""
+    target = action.target
+    return action.kind == "key" and target is not None and target.tag == "body" and not target.frame
 
 
 def _bare(shown: Shown, consequence: Consequence) -> Step:

@@ -20,7 +20,7 @@ from alloyd.browser.tab import Tab
 from alloyd.domain.runs import CommitSent, StepDone
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import references, render
-from alloyd.domain.traffic import host, origin, route
+from alloyd.domain.traffic import family, host, origin, route
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
 from alloyd.runner import reading
@@ -83,6 +83,9 @@ class Replay:
             return await self._read(tab, step)
         if step.commits or step.signs_in or (step.expect.url and step.kind in ("click", "key")):
             await self._read_back(tab, step)
+        if step.kind == "key" and step.aim is None:
+            await self._press_on_page(tab, step)
+            return None
         try:
             return await self._act(tab, step)
         except NotFoundError:
@@ -90,6 +93,15 @@ class Replay:
                 raise
             self._absent_banners += [step] if step.aim and step.aim.target.banner else []
             return None if step.optional else "it is no longer needed, and was skipped"
+
+    async def _press_on_page(self, tab: Tab, step: Step) -> None:
+        if family(tab.page.url) != family(step.site):
+            raise StopError(f"the page is on {host(tab.page.url)}, not on {host(step.site)}")
+        await tab.page.evaluate("document.activeElement?.blur()")
+        await tab.mark(tab.page.main_frame, step.expect.dialogs, self.scope.own_words())
+        await self._note_commit(step)
+        await tab.page.keyboard.press(render(step.value, self.scope.values))
+        await self._await_effect(tab, step)
 
     def _can_do_without(self, tab: Tab, step: Step) -> bool:
         """It only led to the next step, which must still find its own element."""

@@ -228,3 +228,15 @@ def test_a_canvas_is_said_to_be_unrecordable(stage):
         write_memo(page)
 
     assert "a canvas" in stage.show("<canvas></canvas>" + MEMO, task).warnings[0]
+
+
+def test_a_key_pressed_with_nothing_in_focus_goes_to_the_page(stage):
+    page = f"""<body onkeydown="if (event.key == 'Escape') tour.remove()">{MEMO}
+        <div id=tour style="position: fixed; inset: 0; background: white">Take the tour</div>"""
+
+    def task(page):
+        page.keyboard.press("Escape")
+        write_memo(page)
+
+    stage.show(page, task)
+    assert stage.posted(values={"memo": "Ring Friday"}) == [{"memo": "Ring Friday"}]

@@ -110,9 +110,9 @@ async def _watched(context: BrowserContext, url: str) -> Visit:
 async def _look(context: BrowserContext, visit: Visit) -> None:
     cookies = State.model_validate({"cookies": await context.cookies()}).cookies
     visit.state = visit.state.but(cookies=cookies)
-    for place, page in enumerate(context.pages):
-        if place == 0:
-            visit.asks_password = bool(await page.locator("input[type=password]:visible").count())
+    if pages := context.pages:
+        visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())
+    for page in pages:
         read = Storage.model_validate(await page.evaluate(_READ_STORAGE))
-        others = [each for each in visit.state.origins if each.origin != read.origin]
-        visit.state = visit.state.but(origins=(*others, *[read] * bool(read.localStorage)))
+        others = tuple(each for each in visit.state.origins if each.origin != read.origin)
+        visit.state = visit.state.but(origins=(*others, read) if read.localStorage else others)

@@ -8,14 +8,13 @@ from alloyd.domain.targets import Target
 from alloyd.domain.wording import quoted
 from alloyd.services.capture import Capture
 from alloyd.services.recording import Recorder
-from alloyd.services.timeline import STREAM_KIND, STREAM_SECONDS, site_of
+from alloyd.services.timeline import STREAM_KIND, STREAM_SECONDS, last_instant, site_of
 from alloyd.store.store import Store
 
 PAGE_ACTIONS = 200
 MOST_SEARCHED = 20_000
 """Actions decrypted for one answer. A search goes on from `earlier`."""
 _LONGEST_VALUE = 300
-_INSTANT = 1e-6
 
 
 class Deed(Frozen):
@@ -49,7 +48,7 @@ async def browse(store: Store, capture: Capture, search: str, before: float | No
     visits: list[Visit] = []
     found = searched = 0
     for start in sorted(starts, reverse=True):
-        actions = await capture.between(start, start + STREAM_SECONDS - _INSTANT)
+        actions = await capture.between(start, last_instant(start))
         by_site: dict[str, list[Deed]] = defaultdict(list)
         for action in reversed(actions):
             if action.kind != "effect" and _matches(action, wanted):

@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from alloyd.compiler.routines.pieces import Chain, chains_in
 from alloyd.domain.actions import Action
 from alloyd.services.capture import Capture
-from alloyd.services.timeline import STREAM_KIND, STREAM_SECONDS
+from alloyd.services.timeline import STREAM_KIND, last_instant, period_of
 from alloyd.store.store import Store, Stream
 
 BREAK_SECONDS = 3600
 LONGEST_SECONDS = 12 * 3600
-_INSTANT = 1e-6
 
 
 class Sittings:
@@ -40,14 +39,14 @@ class Sittings:
             self._chains = {ids: self._chains[ids] for ids in unchanged if ids in self._chains}
             for streams in sittings:
                 if (ids := _ids(streams)) not in self._chains:
-                    until = streams[-1].created + STREAM_SECONDS - _INSTANT
+                    until = last_instant(streams[-1].created)
                     actions = await self._capture.between(streams[0].created, until)
                     self._chains[ids] = await asyncio.to_thread(chains_in, actions, self._key)
             return [chain for chains in self._chains.values() for chain in chains]
 
     def _hear(self, actions: list[Action]) -> None:
         if self.holds_any:
-            self._grown |= {each.at // STREAM_SECONDS * STREAM_SECONDS for each in actions}
+            self._grown |= {period_of(each.at) for each in actions}
 
 
 def _ids(streams: list[Stream]) -> tuple[str, ...]:

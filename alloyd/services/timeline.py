@@ -50,7 +50,7 @@ class Timeline:
             for action in actions:
                 hosts = _hosts_of(action)
                 if not self._tombstones.cover(hosts, action.at):
-                    groups[_period_of(action.at), hosts][action.id] = action
+                    groups[period_of(action.at), hosts][action.id] = action
             stored = []
             try:
                 for (start, hosts), group in groups.items():
@@ -83,8 +83,8 @@ class Timeline:
             if doomed:
                 await self._store.forget(doomed)
             now = time.time()
-            end = math.inf if until is None else _period_of(min(until, now)) + STREAM_SECONDS
-            await self._tombstones.add(site, _period_of(max(since or 0, 0)), min(end, now))
+            end = math.inf if until is None else period_of(min(until, now)) + STREAM_SECONDS
+            await self._tombstones.add(site, period_of(max(since or 0, 0)), min(end, now))
             return len(doomed)
 
     async def _append(self, start: float, hosts: Hosts, actions: list[Action]) -> list[Action]:
@@ -111,7 +111,7 @@ class Timeline:
         return self._periods[start]
 
     async def _overlapping(self, since: float | None, until: float | None) -> list[Stream]:
-        first = None if since is None else _period_of(max(since, 0))
+        first = None if since is None else period_of(max(since, 0))
         return await self._store.streams(STREAM_KIND, first, until)
 
     async def _read(self, stream: Stream) -> list[Action]:
@@ -132,8 +132,13 @@ def site_of(action: Action) -> str:
     return host_of(action.url)
 
 
-def _period_of(at: float) -> float:
+def period_of(at: float) -> float:
     return at // STREAM_SECONDS * STREAM_SECONDS
+
+
+def last_instant(start: float) -> float:
+    """Of the period that begins then, for a range that includes its end."""
+    return start + STREAM_SECONDS - 1e-6
 
 
 def _hosts_of(action: Action) -> Hosts:

@@ -30,7 +30,6 @@ function sourceOf(event) {
 
 /** @param {Event} event */
 function fieldOf(event) {
-  if (entry && event.target === entry.field && !entry.field.shadowRoot) return entry.field;
   const field = sourceOf(event)?.closest(`input,textarea,${EDITORS}`);
   return field && familyOf(field) === "field" ? field : null;
 }

@@ -35,8 +35,8 @@ function alikesOf(element, known) {
   const key = `${element.localName} ${look}`;
   let alikes = root === document ? known?.get(key) : undefined;
   if (!alikes) {
-    const plain = element.matches("div,span,td,li,p") && element.classList[0];
-    const selector = CSS.escape(element.localName) + (plain ? `.${CSS.escape(plain)}` : "");
+    const isPlain = element.matches("div,span,td,li,p");
+    const selector = isPlain ? selectorOf(element) : CSS.escape(element.localName);
     const roots = root instanceof ShadowRoot ? allRoots() : [root];
     const peers = queryAll(selector, roots);
     /** @param {Element} other */

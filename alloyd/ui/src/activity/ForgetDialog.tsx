@@ -1,6 +1,5 @@
-import { type ReactNode, useEffect, useState } from "react";
-import { post, sentence } from "../api";
-import type { Loss } from "../api/generated/answers";
+import type { ReactNode } from "react";
+import { post, usePreview } from "../api";
 import type { Scope } from "../api/generated/requests";
 import { count, FormDialog, Notice, toast } from "../kit";
 
@@ -22,19 +21,9 @@ export function ForgetDialog({
   onDone,
   children,
 }: Props) {
-  const key = JSON.stringify(scope);
-  const [plan, setPlan] = useState<{ key: string; loss?: Loss; error?: string }>();
-  useEffect(() => {
-    let wanted = true;
-    post("/forget/plan", JSON.parse(key)).then(
-      (loss) => wanted && setPlan({ key, loss }),
-      (error) => wanted && setPlan({ key, error: sentence(error) }),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [key]);
-  const { loss, error } = plan?.key === key ? plan : {};
+  const plan = usePreview("/forget/plan", scope);
+  const loss = plan.current ? plan.data : undefined;
+  const error = plan.current ? plan.error : undefined;
   const also = loss && [
     ...(scope.workflow ? [] : loss.workflows.map((name) => `the workflow “${name}”`)),
     ...(loss.runs ? [count(loss.runs, "past run")] : []),

@@ -1,8 +1,7 @@
 import { ArrowLeft, Check as Done, History } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { post, sentence, useQuery, useStatus } from "../api";
-import type { Stretch, StretchDraft } from "../api/generated/answers";
-import type { WhichStretch } from "../api/generated/requests";
+import { type ReactNode, useState } from "react";
+import { post, usePreview, useQuery, useStatus } from "../api";
+import type { Stretch } from "../api/generated/answers";
 import {
   Button,
   clock,
@@ -72,7 +71,7 @@ function Picker({ stretches, at }: { stretches: Stretch[]; at?: number }) {
   const deeds = stretches.toReversed().flatMap((each) => each.deeds);
   const used = new Set(deeds.filter((d) => since <= d.at && d.at <= until).map((d) => d.tab));
   const which = { since, until, without: dropped.filter((tab) => used.has(tab)) };
-  const { draft, error, current } = useDraft(which);
+  const { data: draft, error, current } = usePreview("/hindsight/draft", which);
   const chosen = stretches.findIndex((each) => each.since === since && each.until === until);
   const tabs = draft?.tabs.filter(({ tab }) => used.has(tab)) ?? [];
 
@@ -152,21 +151,4 @@ function Picker({ stretches, at }: { stretches: Stretch[]; at?: number }) {
       )}
     </Frame>
   );
-}
-
-/** The last answer stays while the next is on its way. */
-function useDraft(which: WhichStretch) {
-  const key = JSON.stringify(which);
-  const [got, setGot] = useState<{ key: string; draft?: StretchDraft; error?: string }>();
-  useEffect(() => {
-    let wanted = true;
-    post("/hindsight/draft", JSON.parse(key)).then(
-      (draft) => wanted && setGot({ key, draft }),
-      (error) => wanted && setGot({ key, error: sentence(error) }),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [key]);
-  return { draft: got?.draft, error: got?.error, current: got?.key === key };
 }

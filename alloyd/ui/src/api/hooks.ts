@@ -1,6 +1,14 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import { onChange } from "./changes";
-import { type Answer, type ApiError, type Fields, type GetPath, request, sentence } from "./client";
+import {
+  type Answer,
+  type ApiError,
+  type Fields,
+  type GetPath,
+  type PostPath,
+  request,
+  sentence,
+} from "./client";
 import type { Change } from "./generated/answers";
 
 export type Query<T> = { data?: T; error?: ApiError; reload: () => void };
@@ -65,6 +73,26 @@ export function useQuery<P extends GetPath>(
     error: current ? got.error : undefined,
     reload,
   };
+}
+
+/** A POST that changes nothing. The last answer stays until the next has come, but not `current`. */
+export function usePreview<P extends PostPath>(path: P, fields: Fields<`POST ${P}`>) {
+  const key = JSON.stringify([path, fields]);
+  const [got, setGot] = useState<{ key: string; data?: Answer<`POST ${P}`>; error?: string }>();
+  useEffect(() => {
+    const [path, fields] = JSON.parse(key);
+    let wanted = true;
+    request("POST", path, fields)
+      .then((answer) => answer.json())
+      .then(
+        (data) => wanted && setGot({ key, data }),
+        (error) => wanted && setGot({ key, error: sentence(error) }),
+      );
+    return () => {
+      wanted = false;
+    };
+  }, [key]);
+  return { data: got?.data, error: got?.error, current: got?.key === key };
 }
 
 /** Something the user sets off, one at a time. `run` never throws: a refusal lands in `error`. */

@@ -3,5 +3,5 @@
 
 export { onChange, useConnection } from "./changes";
 export { ApiError, get, post, request, sentence, stream } from "./client";
-export { type Query, useAction, useQuery } from "./hooks";
+export { type Query, useAction, usePreview, useQuery } from "./hooks";
 export { StatusContext, useStatus } from "./status";

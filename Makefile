@@ -22,7 +22,7 @@ export PATH := $(PATH):$(CURDIR)/$(BIN)
 # The tests start Python some hundreds of times, and each would compile Alloy anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo test test-all lint lint-python lint-studio format docs
+.PHONY: run demo test lint lint-python lint-studio format docs
 .PHONY: studio chromium gtk test-packages
 
 run: studio chromium gtk
@@ -31,11 +31,10 @@ run: studio chromium gtk
 demo: chromium
 	$(BIN)/alloyd demo
 
-test: WHICH := -m 'not slow'
-test test-all:
+test:
 	@$(MAKE) --no-print-directory --jobs 3 --output-sync test-packages lint studio
 	@$(MAKE) --no-print-directory gtk
-	$(BIN)/pytest --quiet --numprocesses $(WORKERS) --dist loadfile $(WHICH)
+	$(BIN)/pytest --quiet --numprocesses $(WORKERS) --dist loadfile
 
 lint: lint-python lint-studio
 

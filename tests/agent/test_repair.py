@@ -1,5 +1,3 @@
-import pytest
-
 from alloyd.compiler.editing_check import check
 from alloyd.compiler.exchange import exported
 from alloyd.services.repairs import repaired
@@ -49,7 +47,6 @@ def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server
     assert daemon.client.get("/workflows/Bill/history")[-1]["author"] == "repair"
 
 
-@pytest.mark.slow
 def test_a_wrong_pick_stops_although_its_page_has_the_same_form(stage, server):
     invoice(stage)
     assert "leads elsewhere" in stage.refusal(MOVED, model=server.picks("Money back"))
@@ -61,7 +58,6 @@ def test_a_pick_that_would_change_something_is_held_back(stage, server):
     assert "held back" in stage.refusal(pages, model=server.picks("Tidy up"))
 
 
-@pytest.mark.slow
 def test_a_new_page_on_the_way_becomes_a_step(stage, server):
     invoice(stage)
     pages = SHOWN | {"/new": lambda query: NEW if query else "<h1>Tips</h1><a href=?on=1>Skip</a>"}
@@ -76,7 +72,6 @@ async def _yes(_):
     return ""
 
 
-@pytest.mark.slow
 def test_a_commit_moves_only_with_approval_and_is_sent_once(stage, server, person):
     invoice(stage)
     pages = SHOWN | {"/new": NEW.replace("Save", "Save and publish")}

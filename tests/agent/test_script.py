@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,7 +30,6 @@ def test_a_script_gives_back_its_workflow_whatever_the_text(text):
     assert len(set(functions)) == 2
 
 
-@pytest.mark.slow
 def test_a_script_runs_alone_with_its_secret_and_approval(stage, tmp_path):
     def task(page):
         type_in(page, "Note", "Hello")
@@ -57,7 +55,6 @@ def test_a_script_runs_alone_with_its_secret_and_approval(stage, tmp_path):
     assert stage.site.posts == [{"note": "Bye", "password": "other-Secret-17"}]
 
 
-@pytest.mark.slow
 def test_the_command_exports_a_script(daemon):
     daemon.record("Weather", "https://a.example", "Lyon")
     assert "async def" in daemon.call("export", "Weather", "--python").stdout

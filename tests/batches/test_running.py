@@ -85,7 +85,7 @@ def test_nothing_runs_if_a_cell_is_unclear_or_the_output_is_the_input(daemon, de
 
 @pytest.mark.parametrize(
     ("method", "second"),
-    [("POST", "unknown"), pytest.param("GET", "succeeded", marks=pytest.mark.slow)],
+    [("POST", "unknown"), ("GET", "succeeded")],
 )
 def test_the_same_command_resumes_after_a_kill(daemon, desk, sheet, out, method, second):
     cities = [f"{each} {method}" for each in ("Bern", "Cork", "Doha")]
@@ -100,7 +100,6 @@ def test_the_same_command_resumes_after_a_kill(daemon, desk, sheet, out, method,
     assert (desk.cities, statuses(out)) == (cities, ["succeeded", second, "succeeded"])
 
 
-@pytest.mark.slow
 def test_interrupting_lets_the_row_under_way_end(daemon, desk, sheet, out):
     desk.hold("POST", after=0)
     words = ["batch", "start", "Book", sheet("city", "Faro", "Graz"), "--out", str(out)]
@@ -116,7 +115,6 @@ def test_interrupting_lets_the_row_under_way_end(daemon, desk, sheet, out):
     assert desk.cities == ["Faro", "Graz"]
 
 
-@pytest.mark.slow
 def test_rows_that_an_edited_sheet_has_sent_are_left_out_of_a_resume(daemon, desk, sheet):
     nowhere = f"ws://127.0.0.1:{desk.port}/no-browser"
     start = ("batch", "start", "Book")
@@ -127,7 +125,6 @@ def test_rows_that_an_edited_sheet_has_sent_are_left_out_of_a_resume(daemon, des
     assert desk.cities == ["Riga", "Riga"]
 
 
-@pytest.mark.slow
 def test_a_wrong_password_is_tried_once_and_a_secret_column_is_kept_out(daemon, desk, sheet, out):
     def run(password):
         path = sheet("city,password", f"Hue,{password}", f"Ica,{password}", f"Jos,{password}")
@@ -174,7 +171,6 @@ def test_two_playwright_servers_survive_the_loss_of_one(daemon, desk, sheet, out
     assert "launch-options" not in daemon.events()
 
 
-@pytest.mark.slow
 def test_a_change_that_a_lost_server_had_sent_is_not_repeated(daemon, desk, sheet, out):
     with BrowserServer() as only:
         words = ["batch", "start", "Book", sheet("city", "Oslo", "Pau"), "--out", str(out)]

@@ -11,8 +11,6 @@ from alloyd.browser import executable
 from alloyd.browser.launch import QUIET_FLAGS, Browsers
 from alloyd.errors import AlloyError
 
-pytestmark = pytest.mark.slow
-
 CHOSEN = os.environ.get("ALLOY_BROWSER")
 COOKIE = {"name": "visit", "value": "1", "domain": "127.0.0.1", "path": "/"}
 

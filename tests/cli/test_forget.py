@@ -53,7 +53,6 @@ def test_a_site_goes_with_its_workflows_runs_and_secrets_leaving_no_trace(daemon
     daemon.call("verify")
 
 
-@pytest.mark.slow
 def test_a_workflow_outlives_its_capture_and_is_forgotten_by_name(daemon):
     daemon.record("Trip", "shop.example", "Tokyo")
     daemon.report(entry("shop.example", "Lima"))
@@ -69,7 +68,6 @@ def test_a_workflow_outlives_its_capture_and_is_forgotten_by_name(daemon):
     assert [each["name"] for each in daemon.json("list")] == ["Trip"]
 
 
-@pytest.mark.slow
 def test_a_range_an_age_and_retention_each_take_only_their_own(stopped_daemon):
     # What happened before a daemon started is taken on the extension's word.
     daemon, now = stopped_daemon, time.time()

@@ -147,7 +147,6 @@ def test_interrupting_the_command_cancels_the_run(daemon, site):
         (Daemon.stop, "POST", "unknown", ["Tokyo"]),
     ],
 )
-@pytest.mark.slow
 def test_a_run_that_is_cut_ends_honestly(daemon, site, end, method, status, cities):
     command = stalled_run(daemon, site, method)
     end(daemon)
@@ -158,7 +157,6 @@ def test_a_run_that_is_cut_ends_honestly(daemon, site, end, method, status, citi
     daemon.call("verify")
 
 
-@pytest.mark.slow
 def test_with_no_browser_a_run_says_how_to_get_one(stopped_daemon, tmp_path):
     stopped_daemon.env["ALLOY_BROWSER"] = str(tmp_path / "no-browser")
     stopped_daemon.start()

@@ -1,12 +1,9 @@
 import sqlite3
 from contextlib import closing
 
-import pytest
-
 from support.daemon import Daemon
 
 
-@pytest.mark.slow
 def test_a_backup_restores_workflows_and_secrets_to_a_new_home(daemon, tmp_path):
     file = str(tmp_path / "alloy.backup")
     daemon.record("Trip", "shop.example", "Tokyo")
@@ -29,7 +26,6 @@ def test_a_backup_restores_workflows_and_secrets_to_a_new_home(daemon, tmp_path)
         new.stop()
 
 
-@pytest.mark.slow
 def test_a_key_file_is_disclosed_then_replaced_by_a_passphrase_with_recovery(stopped_daemon):
     daemon = stopped_daemon
     del daemon.env["ALLOY_PASSPHRASE"]
@@ -50,7 +46,6 @@ def test_a_key_file_is_disclosed_then_replaced_by_a_passphrase_with_recovery(sto
     assert key.encode() not in daemon.on_disk()
 
 
-@pytest.mark.slow
 def test_a_damaged_event_is_reported_and_stops_nothing_else(daemon):
     daemon.record("Kept", "shop.example", "Tokyo")
     daemon.record("Harmed", "shop.example", "Lima")

@@ -36,7 +36,6 @@ def test_a_home_that_is_a_file_gets_a_sentence(stopped_daemon):
     assert stopped_daemon.home.read_text() == "mine"
 
 
-@pytest.mark.slow
 def test_a_second_daemon_is_refused_and_leaves_the_first_alone(daemon):
     pairing = daemon.home / "extension" / "pairing.json"
     before = pairing.read_text()
@@ -48,7 +47,6 @@ def test_a_second_daemon_is_refused_and_leaves_the_first_alone(daemon):
     assert pairing.read_text() == before
 
 
-@pytest.mark.slow
 def test_stop_and_sigterm_end_cleanly_and_the_pairing_survives(daemon):
     folder, token = Path(daemon.call("extension").stdout.strip()), daemon.extension_token
     assert (folder / "manifest.json").is_file()
@@ -62,7 +60,6 @@ def test_stop_and_sigterm_end_cleanly_and_the_pairing_survives(daemon):
     assert all("is running" in line for line in daemon.log.read_text().splitlines())
 
 
-@pytest.mark.slow
 def test_a_crash_loses_no_choice_and_no_open_recording(daemon):
     daemon.call("capture", "on")
     daemon.call("exclude", "add", "private.example")
@@ -78,7 +75,6 @@ def test_a_crash_loses_no_choice_and_no_open_recording(daemon):
     assert [each["default"] for each in daemon.json("record", "stop")["parameters"]] == ["Tokyo"]
 
 
-@pytest.mark.slow
 def test_without_its_key_the_daemon_waits_for_unlock(daemon):
     daemon.record("Trip", "shop.example", "Tokyo")
     daemon.stop()

@@ -12,8 +12,6 @@ from alloyd.practice.lesson import SHOWN, WANTED
 from alloyd.practice.shop import PASSWORD
 from support.daemon import ALLOYD
 
-pytestmark = pytest.mark.slow
-
 ROOT = Path(__file__).parents[2]
 FOLDERS = ("alloyd", "extension", "prompts", "tray")
 

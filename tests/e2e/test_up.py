@@ -25,7 +25,6 @@ def test_with_no_desktop_up_says_so_and_keeps_one_daemon_running(alloy: Daemon) 
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
 
 
-@pytest.mark.slow
 def test_up_says_that_a_daemon_without_its_passphrase_is_locked(alloy: Daemon) -> None:
     alloy.start()
     alloy.stop()

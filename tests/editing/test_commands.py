@@ -21,7 +21,6 @@ def edit(daemon, path, op, **fields):
     return daemon.client.post(f"{path}/edits", {"edits": [{"op": op, **fields}]})
 
 
-@pytest.mark.slow
 def test_adapting_shows_the_difference_and_is_undone_and_redone_across_a_restart(daemon):
     daemon.record("Trip", "shop.example", "Tokyo")
     asked = daemon.call("adapt", "Trip", "Paris instead of Tokyo", check=False)
@@ -40,7 +39,6 @@ def test_adapting_shows_the_difference_and_is_undone_and_redone_across_a_restart
     assert daemon.client.get("/workflows/Trip/graph", version=2)["version"] == 2
 
 
-@pytest.mark.slow
 def test_the_library_copies_exchanges_renames_and_deletes(daemon, tmp_path):
     daemon.record("Order", "stock.example", "Lima")
     daemon.call("secret", "set", "Order", "password", stdin="plum-Orchard-41")

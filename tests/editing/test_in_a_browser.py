@@ -2,14 +2,10 @@ import asyncio
 import os
 from pathlib import Path
 
-import pytest
-
 from alloyd.browser.executable import for_recording
 from alloyd.browser.paired import headless_page
 from alloyd.practice import PASSWORD, Shop, lesson, serve
 from support.daemon import eventually
-
-pytestmark = pytest.mark.slow
 
 
 def edit_and_run(daemon, recorded):

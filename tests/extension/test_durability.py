@@ -97,7 +97,6 @@ def test_killing_the_daemon_at_random_moments_loses_and_doubles_nothing(daemon, 
     assert daemon.json("verify")["ok"]
 
 
-@pytest.mark.slow
 def test_the_outbox_outlasts_the_worker_and_the_browser(daemon, browser, counter):
     with browser() as chromium:
         page = open_page(daemon, chromium, counter)
@@ -124,7 +123,6 @@ def test_the_outbox_outlasts_the_worker_and_the_browser(daemon, browser, counter
         until(chromium.pages[0], lambda: not saved_on_disk(chromium))
 
 
-@pytest.mark.slow
 def test_with_the_daemon_away_the_outbox_is_bounded_redacted_and_given_to_no_stranger(
     daemon, browser, counter, servers
 ):

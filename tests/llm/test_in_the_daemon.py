@@ -7,8 +7,6 @@ import pytest
 from support.daemon import entry, eventually
 from support.model import ModelServer, html, said, silence
 
-pytestmark = pytest.mark.slow
-
 KEY = "sk-test-4f9a1c7e5b2d8a30"
 NAME = "Find the ‹city›"
 

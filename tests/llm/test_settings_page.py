@@ -1,12 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from support.chromium import browser
 from support.daemon import eventually
 from support.model import ModelServer
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 
 def test_the_studio_chooses_a_model_shows_its_calls_and_asks_before_a_remote_one(daemon):

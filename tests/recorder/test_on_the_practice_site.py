@@ -90,7 +90,6 @@ async def test_a_file_runs_with_other_values_and_a_refusal_is_no_success(run):
         assert list(shop.customers.values())[7:] == added
 
 
-@pytest.mark.slow
 async def test_a_file_with_only_css_runs_and_its_elements_are_then_known_in_full(run):
     shop, found = Shop(), []
 

@@ -1,4 +1,4 @@
-"""Keeps a small store, a backup and an export, which every later release has to open.
+"""Keeps a small store, a backup, an export and a script, for every later release to open.
 
     PYTHONPATH=tests python tests/released/keep.py NAME
 
@@ -64,6 +64,7 @@ def keep(folder, kept):
         use(daemon, folder)
         kept.mkdir()
         (kept / "export.json").write_text(daemon.call("export", NAME).stdout)
+        (kept / "script.py").write_text(daemon.call("export", NAME, "--python").stdout)
         daemon.call("backup", kept / "alloy.backup", stdin=PASSPHRASE)
         events = list(daemon.client.stream("/events"))
         (kept / "events.json.gz").write_bytes(gzip.compress(json.dumps(events).encode()))

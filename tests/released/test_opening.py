@@ -1,12 +1,17 @@
 """What each release stored and exported, as `keep.py` left it, still opens whole."""
 
+import asyncio
 import gzip
 import json
+import os
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+from alloyd import practice
 from support.daemon import PASSPHRASE
 
 NAME = "Add a customer"
@@ -48,3 +53,22 @@ def test_a_release_opens_whole(stopped_daemon, release, source):
     assert holds(daemon.json("export", NAME)["workflow"], exported)
     daemon.call("import", release / "export.json", "--name", "Again")
     assert holds(daemon.json("export", "Again")["workflow"]["nodes"], exported["nodes"])
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+async def test_a_released_script_still_runs(release, tmp_path):
+    shop = practice.Shop()
+    async with practice.serve(shop=shop) as url:
+        source = re.sub(r"http://127\.0\.0\.1:\d+", url, (release / "script.py").read_text())
+        (tmp_path / "task.py").write_text(source)
+        values = ("--set", "company=Heron Mill", "--set", "email=post@heron.example")
+        script = await asyncio.create_subprocess_exec(
+            *(sys.executable, "task.py", "--yes", "--json", *values),
+            cwd=tmp_path,
+            env=os.environ | {"ALLOY_SECRET_PASSWORD": practice.PASSWORD},
+            stdout=asyncio.subprocess.PIPE,
+        )
+        printed, _ = await script.communicate()
+    assert (script.returncode, json.loads(printed)["status"]) == (0, "succeeded")
+    added = [each for each in shop.customers.values() if each.company == "Heron Mill"]
+    assert [(each.email, each.city) for each in added] == [("post@heron.example", "Paris")]

@@ -1,6 +1,5 @@
 """Rehearsing, resuming, and the things that a run asks a person for."""
 
-import pytest
 from aiohttp import web
 
 from alloyd.domain.runs import NodeFinished
@@ -46,7 +45,6 @@ def test_a_resumed_run_does_not_repeat_what_it_changed(stage):
     assert posts == [{"memo": "Ring Monday"}, {"tag": "calls"}]
 
 
-@pytest.mark.slow
 def test_a_run_goes_on_once_a_person_has_signed_in(stage):
     stage.show(MEMO, write_memo)
 
@@ -86,7 +84,6 @@ def test_a_one_time_code_is_asked_for_after_the_password_has_been_sent(stage):
     assert (end.status, stage.site.posts[1]) == ("succeeded", {"code": "246801"})
 
 
-@pytest.mark.slow
 def test_signing_in_is_passed_when_a_shared_login_makes_it_needless(stage):
     def task(page):
         type_in(page, "User", "kim")

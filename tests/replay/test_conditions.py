@@ -65,7 +65,6 @@ def test_a_node_can_depend_on_what_the_page_shows(stage):
     assert stage.posted(offer("$5")) == [{"item": "lamp"}]
 
 
-@pytest.mark.slow
 def test_the_run_goes_on_without_an_optional_node_unless_it_has_sent_a_change(stage):
     pages, first, _ = two_memos(stage)
     edit(stage, SetOptional(op="set_optional", node=first, optional=True))
@@ -75,7 +74,6 @@ def test_the_run_goes_on_without_an_optional_node_unless_it_has_sent_a_change(st
     assert (stage.run(pages).status, len(stage.site.posts)) == ("unknown", 1)
 
 
-@pytest.mark.slow
 def test_a_fallback_runs_only_when_its_node_has_failed(stage):
     pages, first, second = two_memos(stage)
     edit(stage, SetFallback(op="set_fallback", node=second, instead_of=first))

@@ -3,7 +3,6 @@
 import csv
 import io
 
-import pytest
 from aiohttp import web
 
 from alloyd.compiler.editing import edited
@@ -56,7 +55,6 @@ def paying(stage, bills):
     stage.show(paged(bills, row), lambda page: page.get_by_role("button").first.click())
 
 
-@pytest.mark.slow
 def test_values_are_collected_over_every_page_up_to_the_limit(stage):
     def task(page):
         for row in (1, 2):
@@ -75,7 +73,6 @@ def test_values_are_collected_over_every_page_up_to_the_limit(stage):
     assert "more rows than the limit" in end.notes[0]
 
 
-@pytest.mark.slow
 def test_a_list_of_plain_boxes_gives_each_row_its_own_values(stage):
     row = "<div class=bill><div><a href=#>{}</a></div><div class=foot><b>{}</b></div></div>"
 
@@ -109,7 +106,6 @@ def test_one_refused_row_fails_the_run_but_not_the_other_rows(stage):
     assert [line["outcome"] for line in table_of(end)] == ["failed", "succeeded"]
 
 
-@pytest.mark.slow
 def test_each_card_behind_load_more_is_opened_and_changed_once(stage):
     card = "<div class=job><a href=/job?n=${n}>Job ${n}</a><p>Open</p></div>"
     jobs = f"""<div id=list></div><button id=more onclick="load()">Load more</button><script>

@@ -44,14 +44,12 @@ def test_each_answer_to_a_form_is_judged_for_what_it_is(stage):
     )
 
 
-@pytest.mark.slow
 def test_without_a_message_the_landing_page_is_the_evidence(stage):
     stage.site.answer = lambda _: redirect("/list")
     stage.show({"/": MEMO, "/list": "<h1>Memos</h1>"}, write_memo)
     outcomes(stage, [(redirect("/list"), "succeeded", ""), (MEMO, "unknown", "nothing shows")])
 
 
-@pytest.mark.slow
 def test_the_sites_name_above_every_page_is_no_evidence(stage):
     stage.site.answer = lambda _: "<h1>Office</h1><h2>All set</h2>"
     stage.show("<h1>Office</h1>" + MEMO, write_memo)
@@ -101,7 +99,6 @@ def test_nothing_is_typed_into_an_unexpected_sign_in_page(stage):
     assert "login share" in stage.refusal(SIGN_IN, status="needs_you")
 
 
-@pytest.mark.slow
 def test_a_wrong_password_needs_the_user_and_is_not_repeated_in_the_reason(stage):
     def task(page):
         type_in(page, "User", "kim")

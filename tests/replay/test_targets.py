@@ -1,7 +1,5 @@
 """Finding the same element in a changed page, and never another."""
 
-import pytest
-
 from support.stage import field, form, press, type_in
 
 MEMO = form(field("Memo"))
@@ -59,7 +57,6 @@ def test_the_row_is_found_far_down_a_long_table_by_its_wordless_button(stage):
     assert stage.posted(table(400), "P-31 instead of P-2") == [{"bin": "31"}]
 
 
-@pytest.mark.slow
 def test_the_same_field_in_two_sections_keeps_to_its_own(stage):
     def part(name):
         inside = f"<label>Town <input name={name}></label>"
@@ -81,7 +78,6 @@ def test_a_commit_is_never_healed_towards_another_meaning(stage):
     stage.refusal(form(field("Memo"), "<button id=go>Delete</button>"))
 
 
-@pytest.mark.slow
 def test_a_target_is_reached_behind_a_closed_section_tab_or_menu(stage):
     stage.show(MEMO, write_memo)
     section = form(f"<details><summary>More</summary>{field('Memo')}</details>")
@@ -116,7 +112,6 @@ def test_a_search_that_only_reads_takes_the_same_rank_and_says_so(stage):
     assert "no result has that name" in end.notes[0]
 
 
-@pytest.mark.slow
 def test_a_frame_is_known_by_its_identity_at_any_depth(stage):
     def frames(*names):
         inner = {

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pytest
 from aiohttp import web
 
 from support.stage import field, form, press, type_in
@@ -41,7 +40,6 @@ def test_text_from_an_input_method_and_several_lines_arrive_whole(stage):
     assert stage.posted(values={"note": "大阪\n二行目"}) == [{"note": "大阪\r\n二行目"}]
 
 
-@pytest.mark.slow
 def test_a_box_ends_ticked_whatever_it_was_and_a_date_is_set(stage):
     def boxes(state):
         box = f"<label><input type=checkbox name=rush {state} style='display:none'>Rush</label>"
@@ -80,7 +78,6 @@ def test_a_list_that_opens_on_pointer_down_gives_the_new_option(stage):
     assert stage.posted(values={"size": "Large"}) == [{"size": "Large"}]
 
 
-@pytest.mark.slow
 def test_options_that_depend_on_a_choice_are_waited_for(stage):
     lists = form(
         """<label>Land <select name=land onchange="fetch('/towns?wait=0.4&of=' + value)

@@ -99,7 +99,6 @@ def test_a_task_done_three_times_is_suggested_once_and_runs_with_a_new_value(
     assert page.get_by_role("cell").all_inner_texts()[:2] == ["Damson Quay", "mail@damson.example"]
 
 
-@pytest.mark.slow
 def test_hindsight_gives_the_workflow_that_a_recording_gave(shared_daemon, chromium, shop, news):
     client, page, other = shared_daemon.client, chromium.new_page(), chromium.new_page()
     read(page, news, "Tides")

@@ -123,7 +123,6 @@ def test_a_run_is_signed_in_only_between_sharing_and_revoking(shared_daemon, off
     assert "login list" in daemon.refusal("login", "revoke", APP)
 
 
-@pytest.mark.slow
 def test_the_chain_signs_a_run_in_again_once_the_user_has_agreed(shared_daemon, office):
     shared_daemon.client.post("/logins/share", {"host": APP})
     office.sessions.clear()
@@ -133,7 +132,6 @@ def test_the_chain_signs_a_run_in_again_once_the_user_has_agreed(shared_daemon, 
     assert "Balance for Ann" in run(shared_daemon)["result"]
 
 
-@pytest.mark.slow
 def test_a_login_follows_the_browser_and_what_runs_renew(shared_daemon, office, shown):
     shared_daemon.client.post("/logins/share", {"host": APP})
     office.sign_in(shown[1], "Bob")
@@ -156,7 +154,6 @@ def test_sharing_nothing_is_refused(shared_daemon, office):
     assert "not a host" in shared_daemon.refusal("login", "share", "a b", status=2)
 
 
-@pytest.mark.slow
 def test_with_no_browser_and_no_desktop_the_user_is_told_why(stopped_daemon):
     stopped_daemon.env |= {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
     stopped_daemon.start()
@@ -174,7 +171,6 @@ def display():
         screen.terminate()
 
 
-@pytest.mark.slow
 def test_a_sign_in_made_in_alloys_window_outlasts_a_restart(display, stopped_daemon, office):
     daemon = stopped_daemon
     daemon.env |= {"DISPLAY": display}

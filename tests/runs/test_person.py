@@ -11,8 +11,6 @@ from support.daemon import eventually
 from support.office import PASSWORD, Office, begin, waiting
 from support.studio import faults_in_every_look, studio
 
-pytestmark = pytest.mark.slow
-
 CITY, TAG = {"city": "Tokyo"}, {"tag": "calls"}
 CARD = "4539 1488 0343 6467"
 

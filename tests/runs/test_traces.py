@@ -126,7 +126,6 @@ def test_progress_names_a_node_with_the_values_of_the_run(client):
     assert any("Wood" in name for name in started["nodes"].values()), started["nodes"]
 
 
-@pytest.mark.slow
 def test_pictures_go_after_thirty_days(stopped_daemon):
     async def plant(store, days):
         stream = await store.create("pictures", created=time.time() - days * 86400)

@@ -72,7 +72,6 @@ def test_a_daemon_stopped_over_a_due_time_and_restarted_twice_posts_once(
     assert "(by hand)" in daemon.call("schedule", "show", "report").stdout
 
 
-@pytest.mark.slow
 def test_schedules_are_previewed_added_changed_and_removed(daemon):
     asked = ("--zone", "europe/berlin", "--after", "2031-03-29T02:30", "--count", "2")
     assert daemon.json("schedule", "preview", "30 2 * * *", *asked) == [

@@ -1,14 +1,11 @@
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from alloyd.services.activity import PAGE_ACTIONS
 from support.chromium import browser
 from support.daemon import entry
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

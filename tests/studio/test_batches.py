@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from batches.desk import Desk, written
@@ -6,8 +5,6 @@ from support.chromium import browser
 from support.daemon import eventually
 from support.studio import faults_in_every_look, studio
 from support.workflow_page import press, tab
-
-pytestmark = pytest.mark.slow
 
 
 def offer(page, text):

@@ -6,8 +6,6 @@ from support.chromium import until
 from support.studio import faults_in_every_look, studio
 from support.workflow_page import answer, card, cards, choose, press, saved, steps, trip, waits
 
-pytestmark = pytest.mark.slow
-
 chromium = stage.chromium
 
 

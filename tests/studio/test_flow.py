@@ -1,11 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
 from support import workflow_page
 from support.studio import faults_in_every_look, studio
 from support.workflow_page import bring, card, press, saved, step
-
-pytestmark = pytest.mark.slow
 
 chromium = workflow_page.chromium
 

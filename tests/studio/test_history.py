@@ -1,13 +1,10 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from support import workflow_page as stage
 from support.studio import faults_in_every_look
 from support.workflow_page import answer, cards, choose, press, saved, tab, trip
-
-pytestmark = pytest.mark.slow
 
 chromium = stage.chromium
 

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import closing
 
-import pytest
 from playwright.sync_api import expect
 
 from alloyd.domain.history import BLANK, Changed, difference
@@ -13,8 +12,6 @@ from alloyd.store.store import Store
 from support.chromium import browser
 from support.daemon import PASSPHRASE
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 NODES = 100
 EDITS = 2000

@@ -1,12 +1,9 @@
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from support.chromium import browser
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 MARKUP = "<b>Trip</b> 50% #1?"
 

@@ -1,12 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from support import workflow_page as stage
 from support.daemon import entry
 from support.studio import faults_in_every_look, studio
 from support.workflow_page import answer, cards, choose, press, saved, steps, tab
-
-pytestmark = pytest.mark.slow
 
 chromium = stage.chromium
 

@@ -1,6 +1,5 @@
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from alloyd.tray import orders
@@ -8,8 +7,6 @@ from alloyd.tray.view import look
 from support.actions import click, enter, go, link, save, shown
 from support.chromium import browser
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 DAY = 24 * 3600
 NEWS = "https://news.example"

@@ -19,8 +19,6 @@ from support.workflow_page import (
     with_extension,
 )
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def context(shared_daemon, tmp_path_factory):

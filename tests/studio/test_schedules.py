@@ -1,14 +1,11 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from support.chromium import browser
 from support.scheduling import Rig, report
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 
 async def a_week_of_runs(home, monkeypatch):

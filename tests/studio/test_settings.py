@@ -1,11 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
 from alloyd.practice.shop import PASSWORD, USERNAME
 from support.chromium import browser, paired_chromium
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 
 def test_each_setting_reaches_the_daemon_and_a_refusal_keeps_what_was_typed(daemon):

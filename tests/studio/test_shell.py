@@ -1,11 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
 from support.chromium import browser
 from support.daemon import PASSPHRASE
 from support.studio import faults_in_every_look, studio
-
-pytestmark = pytest.mark.slow
 
 
 def test_the_first_screen_says_how_to_connect_and_a_reload_stays_signed_in(shared_daemon):

@@ -70,7 +70,6 @@ def paired(daemon, tmp_path):
         yield context
 
 
-@pytest.mark.slow
 def test_the_panel_signs_in_by_itself_and_again_after_a_restart(daemon, paired):
     panel = paired.new_page()
     panel.set_viewport_size(PANEL)

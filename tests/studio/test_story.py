@@ -42,7 +42,7 @@ def run(page, **values):
 
 @pytest.mark.parametrize(
     ("size", "theme"),
-    [pytest.param(TAB, "light", marks=pytest.mark.slow), (PANEL, "dark")],
+    [(TAB, "light"), (PANEL, "dark")],
     ids=["tab", "panel"],
 )
 def test_a_task_is_shown_reshaped_run_adapted_and_rewound(daemon, tmp_path, size, theme):

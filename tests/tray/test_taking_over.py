@@ -1,13 +1,9 @@
 """A person at a virtual desktop is told that a run needs them, signs in, and hands back."""
 
-import pytest
-
 from support.daemon import ALLOYD
 from support.office import PASSWORD, Office, begin, waiting
 
 from .desktop import running, until, virtual_desktop
-
-pytestmark = pytest.mark.slow
 
 
 def test_the_user_signs_in_in_the_window_and_the_run_goes_on(stopped_daemon, tmp_path):

@@ -124,7 +124,6 @@ def test_start_at_login_is_ticked_and_unticked(tray: Tray) -> None:
     tray.becomes("off")
 
 
-@pytest.mark.slow
 def test_the_icon_follows_a_daemon_that_restarts_locked(tray: Tray) -> None:
     tray.daemon.stop()
     tray.daemon.env["ALLOY_PASSPHRASE"] = ""
@@ -139,7 +138,6 @@ def test_a_second_tray_leaves_the_first_alone(tray: Tray) -> None:
     assert tray.process.poll() is None
 
 
-@pytest.mark.slow
 def test_the_menu_starts_a_stopped_daemon_and_quitting_ends_both(tray: Tray) -> None:
     tray.daemon.stop()
     tray.becomes("down")

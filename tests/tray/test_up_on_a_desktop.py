@@ -14,8 +14,6 @@ from support.daemon import Daemon
 
 from .desktop import LAUNCH, until, virtual_desktop
 
-pytestmark = pytest.mark.slow
-
 VISIBLE_BROWSER = ("search", "--onlyvisible", "--name", "^Alloy - ")
 
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from alloyd.domain.flow import Condition, Test
 from alloyd.domain.meaning import plain, whole
-from alloyd.domain.quantities import dates_in, numbers_in
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
+from alloyd.parsing.dates import dates_in
+from alloyd.parsing.numbers import numbers_in
 
 _ORDERS: dict[Test, Callable[[Any, Any], bool]] = {
     "is below": operator.lt,

@@ -7,19 +7,12 @@ from typing import NoReturn
 
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
+from alloyd.parsing.relative_dates import NUMBERS, WEEKDAYS
 
 USUAL_HOUR = 9
 """Of a sentence that names days and no time."""
-WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split()
 _MONTHS = (
     "january february march april may june july august september october november december".split()
-)
-NUMBERS = dict(
-    zip(
-        "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty".split(),  # noqa: E501
-        [*range(1, 13), 15, 20, 30],
-        strict=True,
-    )
 )
 _SPELLINGS = {
     r"\b([ap])\.m\b\.?": r"\1m",

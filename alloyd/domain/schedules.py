@@ -5,10 +5,10 @@ from itertools import islice, takewhile
 from typing import Literal
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.date_formats import DateFormat
 from alloyd.domain.flow import Condition
 from alloyd.domain.runs import Outcome
 from alloyd.domain.timetable import Timetable
+from alloyd.parsing.date_formats import DateFormat
 
 MOST_COUNTED = 1000
 """Of the times missed in one go. Beyond that, only the first and the last are known."""

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from alloyd.compiler.sheets.writing import csv_file, distinct, xlsx_file
 from alloyd.services.batch_log import Ledger
+from alloyd.sheets.writing import csv_file, distinct, xlsx_file
 
 Format = Literal["csv", "xlsx"]
 _OWN = ("status", "reason", "result")

@@ -10,19 +10,19 @@ from pathlib import Path
 from pydantic import Field
 
 from alloyd.compiler.redaction.fields import named_kind, words_of
-from alloyd.compiler.sheets.grid import MAX_MB
-from alloyd.compiler.sheets.spelling import DateOrder
-from alloyd.compiler.sheets.table import Column, Table, read_table
 from alloyd.domain.base import Frozen
 from alloyd.domain.batches import BatchSheetRead, SheetRow
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
+from alloyd.parsing.dates import DateOrder
 from alloyd.services.batch_browsers import checked_addresses
 from alloyd.services.parameters import parameter_named, values_and_secrets
 from alloyd.services.plans import Plan, RunRequest, plan
 from alloyd.services.runs import MOST_UNATTENDED, Runs
 from alloyd.services.secrets import Secrets
+from alloyd.sheets.grid import MAX_MB
+from alloyd.sheets.table import Column, Table, read_table
 
 MAX_BROWSERS = 32
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import UsageError
@@ -32,7 +33,7 @@ def values_and_secrets(
     for name, value in given.items():
         parameter = parameter_named(workflow, name)
         if parameter.kind != "secret":
-            values[parameter.name] = value
+            values[parameter.name] = as_site_writes(value, parameter)
         elif value:
             secrets[parameter.name] = value
     for each in workflow.parameters:

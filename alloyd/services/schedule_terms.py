@@ -13,14 +13,16 @@ from alloyd.compiler.sentence import NAMED, pairs_in
 from alloyd.domain.base import Frozen
 from alloyd.domain.commitments import Commitment, commitment
 from alloyd.domain.conditions import condition_in, is_met
-from alloyd.domain.date_formats import SAMPLE, formats_of
 from alloyd.domain.flow import Condition
-from alloyd.domain.relative_dates import period_of
+from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.schedules import Dated, Terms
 from alloyd.domain.timetable import Timetable, timetable
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import NeedsYouError, UsageError
+from alloyd.parsing.date_formats import SAMPLE, formats_of
+from alloyd.parsing.dates import resembles_date
+from alloyd.parsing.relative_dates import period_of
 from alloyd.services import names
 from alloyd.services.parameters import parameter_named, values_and_secrets
 from alloyd.services.plans import LONGEST_ASK, RunRequest
@@ -87,6 +89,8 @@ def terms_of(wish: Wish, saved: Saved, mask: Callable[[str], str]) -> Terms:
             value = values_and_secrets(alone, {name: value}, folder)[0][parameter.name]  # noqa: PLW2901
         elif dated := _dated(value, parameter.default or "", wish.dates_like):
             dates[parameter.name] = dated
+        else:
+            value = as_site_writes(value, parameter)  # noqa: PLW2901
         values[parameter.name] = value
     if any(mask(text) != text for text in (*values.values(), wish.ask or "")):
         raise UsageError(
@@ -176,7 +180,7 @@ def _dated(phrase: str, shown: str, dates_like: Iterable[str]) -> Dated | None:
     period, has_day = period_of(phrase, SAMPLE), "d" in formats[0].order()
     if period is None:
         is_whole_date = len(formats[0].order()) == 3
-        if is_whole_date and any(map(str.isalpha, phrase)) and not formats_of(phrase.strip()):
+        if is_whole_date and any(map(str.isalpha, phrase)) and not resembles_date(phrase):
             raise UsageError(
                 f"{quoted(phrase)} is not understood as a date; write one like “yesterday”, "
                 "“3 days ago” or “first day of last month”."

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from alloyd.compiler.sheets.grid import MAX_MB, MAX_ROWS, MAX_UNPACKED_MB
-from alloyd.compiler.sheets.table import read_table
-from alloyd.compiler.sheets.writing import csv_file, xlsx_file
 from alloyd.domain.workflows import Parameter
 from alloyd.errors import UsageError
+from alloyd.sheets.grid import MAX_MB, MAX_ROWS, MAX_UNPACKED_MB
+from alloyd.sheets.table import read_table
+from alloyd.sheets.writing import csv_file, xlsx_file
 
 SHOWN = {"code": "001", "name": "Ada", "due_date": "15/01/2026", "amount": "10.50"}
 PARAMETERS = [Parameter(name=name, default=value) for name, value in SHOWN.items()]
@@ -109,7 +109,7 @@ REFUSED = {
     "Row 2, column D .* 1234 or 1.234": HEAD + ZOE.replace("1234.50", '"1,234"'),
     "Row 2, column D .*n/a.* not a plain number": CLEAN.replace("1234.50", "n/a"),
     "Row 3, column D .* not a plain number": CLEAN.replace("-5.25", "(5.25)"),
-    "Row 2, column D .* error #DIV/0!": CLEAN.replace("1234.50", "#DIV/0!"),
+    "Row 2, column D .*#DIV/0!.* error": CLEAN.replace("1234.50", "#DIV/0!"),
     "Row 2, column A .* lost digits": CLEAN.replace("007", "1.23E+11"),
     "Row 2, column B .* control character": CLEAN.replace("Ek", "\x1b[32m"),
     "Row 3, column E has no heading": CLEAN.replace('"', ""),

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alloyd.domain.conditions import UndecidedError, condition_in, is_met
-from alloyd.domain.quantities import dates_in, numbers_in
 from alloyd.domain.tables import inert
+from alloyd.parsing.dates import dates_in
+from alloyd.parsing.numbers import numbers_in
 
 TODAY = date(2031, 6, 15)
 

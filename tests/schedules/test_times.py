@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alloyd.domain.date_formats import formats_of
-from alloyd.domain.relative_dates import period_of
 from alloyd.domain.timetable import timetable
 from alloyd.errors import UsageError
+from alloyd.parsing.date_formats import formats_of
+from alloyd.parsing.relative_dates import period_of
 
 
 def coming(when, zone, after, count):

@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.quantities import numbers_in
 from alloyd.domain.runs import Outcome
 from alloyd.domain.schedules import MOST_OUTCOMES, DueSettled, Schedule
 from alloyd.domain.timetable import Timetable
 from alloyd.domain.wording import quoted
 from alloyd.errors import NotFoundError, UsageError
+from alloyd.parsing.numbers import numbers_in
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
 from alloyd.services.plans import Commit

@@ -4,22 +4,26 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
-from alloyd.domain.base import Frozen
+from pydantic import BaseModel
+
+from alloyd.parsing.dates import JOINS, LANGUAGES
 
 SAMPLE = date(2031, 1, 25)
 """No two of its parts look alike, so how a site writes it tells the format."""
 _LONGEST = 40
-_LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru".split()
 _ORDERS = {"dMy", "Mdy", "yMd", "dM", "Md", "My", "yM", "y", "M"}
-_JOINS = {"of", "de", "del", "den", "le", "年", "月", "日"}
 _NAMES = ("MMMM", "MMM", "LLLL", "EEEE", "EEE")
 _CASES: tuple[Callable[[str], str], ...] = (str, str.lower, str.upper, str.capitalize)
 
 
-class Piece(Frozen):
+class _Stored(BaseModel, frozen=True, extra="forbid", defer_build=True):
+    """Schedules store these, so a field may be added with a default, never removed."""
+
+
+class Piece(_Stored, frozen=True):
     field: str = ""
     """A field of a Unicode date pattern, or "th" for the day's English ending."""
     text: str = ""
@@ -27,7 +31,7 @@ class Piece(Frozen):
     case: int = 0
 
 
-class DateFormat(Frozen):
+class DateFormat(_Stored, frozen=True):
     pieces: tuple[Piece, ...]
     language: str = "en"
 
@@ -40,15 +44,20 @@ class DateFormat(Frozen):
 
 def formats_of(text: str) -> list[DateFormat]:
     """None for text that is no date, and several for one such as 03/04/2031."""
+    return list(_formats_of(text))
+
+
+@lru_cache(maxsize=16)  # a sheet asks once for each cell
+def _formats_of(text: str) -> list[DateFormat]:
     if re.fullmatch(r"(19|20)\d{6}", text):
         tokens = [text[:4], text[4:6], text[6:]]
     else:
         tokens = re.findall(r"\d+|[^\W\d]+|\W+", text)
     if len(text) > _LONGEST or len(tokens) > 11 or sum(map(str.isdecimal, tokens)) > 3:
         return []
-    has_names = any(each.isalpha() and each not in _JOINS for each in tokens)
+    has_names = any(each.isalpha() and each not in JOINS for each in tokens)
     found: dict[tuple[str, ...], DateFormat] = {}
-    for language in _LANGUAGES if has_names else ["en"]:
+    for language in LANGUAGES if has_names else ["en"]:
         for each in _fitting(tokens, language):
             year = tuple(each.write(SAMPLE.replace(month=month)) for month in range(1, 13))
             found.setdefault(year, each)
@@ -82,7 +91,7 @@ def _readings(token: str, language: str) -> list[tuple[Piece, int]]:
         return [(Piece(field="d"), number), (Piece(field="M"), number), *year]
     if token in ("st", "nd", "rd", "th"):
         return [(Piece(field="th"), 0)]
-    if token in _JOINS or not token.strip(" ,./-"):
+    if token in JOINS or not token.strip(" ,./-"):
         return [(Piece(text=token), 0)]
     found = {}
     for field in _NAMES:
@@ -101,7 +110,7 @@ def _padded(pieces: list[Piece], tokens: list[str]) -> tuple[Piece, ...]:
     has_name = any(each.field in _NAMES for each in pieces)
     usual = any(each[0] == "0" for each in small) or not (has_name or 1 in map(len, small))
     return tuple(
-        piece.but(field=piece.field * 2)
+        Piece(field=piece.field * 2)
         if piece.field in ("d", "M") and len(token) == 2 and (token[0] == "0" or usual)
         else piece
         for piece, token in zip(pieces, tokens, strict=True)

@@ -4,7 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from alloyd.compiler.sheets.grid import (
+from alloyd.domain.meaning import words
+from alloyd.domain.wording import quoted
+from alloyd.domain.workflows import Parameter
+from alloyd.errors import UsageError
+from alloyd.parsing.dates import DateOrder
+from alloyd.parsing.errors import UnclearError, UnclearOrderError
+from alloyd.sheets.cells import as_text, speller
+from alloyd.sheets.grid import (
     MAX_ROWS,
     MAX_TITLE_ROWS,
     Cell,
@@ -14,13 +21,9 @@ from alloyd.compiler.sheets.grid import (
     grids,
     is_blank,
 )
-from alloyd.compiler.sheets.spelling import DateOrder, UnclearError, as_text, speller
-from alloyd.domain.meaning import words
-from alloyd.domain.wording import quoted
-from alloyd.domain.workflows import Parameter
-from alloyd.errors import UsageError
 
 _NEAR_MISS = 0.8
+_ORDER_OPTION = ", or give the order with `alloyd batch start --dates day-first` or `month-first`"
 _TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 
 
@@ -178,7 +181,8 @@ def _fill(
             try:
                 row.values[parameter.name] = spell(cell)
             except UnclearError as error:
-                faults.append((row.number, str(error), column))
+                way_out = _ORDER_OPTION if isinstance(error, UnclearOrderError) else ""
+                faults.append((row.number, f"cannot be used: {error}{way_out}", column))
     return faults
 
 

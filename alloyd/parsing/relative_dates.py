@@ -6,8 +6,14 @@ from typing import Literal, NamedTuple, cast
 
 from dateutil.relativedelta import relativedelta
 
-from alloyd.domain.english_times import NUMBERS, WEEKDAYS
-
+WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split()
+NUMBERS = dict(
+    zip(
+        "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty".split(),  # noqa: E501
+        [*range(1, 13), 15, 20, 30],
+        strict=True,
+    )
+)
 Span = Literal["day", "week", "month", "quarter", "year"]
 _SPAN = "(day|week|month|quarter|year)"
 _WHICH = "(last|previous|this|current|next)"

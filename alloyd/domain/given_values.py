@@ -1,0 +1,19 @@
+"""A value that the user gives for a parameter, written as the site writes it."""
+
+from datetime import datetime
+
+from alloyd.domain.workflows import Parameter
+from alloyd.errors import UsageError
+from alloyd.parsing.errors import UnclearError
+from alloyd.parsing.hints import Hints
+from alloyd.parsing.spelling import respell
+
+
+def as_site_writes(value: str, parameter: Parameter) -> str:
+    """Only typed text is rewritten: an option of a list must be named as it stands."""
+    if parameter.kind != "text" or not parameter.default:
+        return value
+    try:
+        return respell(value, parameter.default, Hints(today=datetime.now().astimezone().date()))
+    except UnclearError as error:
+        raise UsageError(f"For ‹{parameter.name}›, {error}.") from None

@@ -75,7 +75,8 @@ def conclude(ended: Json, as_json: bool) -> None:
         say(f"Note: {one_line(note)}", fg="yellow")
     if ended["status"] in ("succeeded", "rehearsed"):
         return
-    if ended["committed"] != "none":
+    # After a confirmed change the reason itself leads to the resume.
+    if ended["committed"] != "none" and not ended["changes_made"]:
         command = f"alloyd resume {ended['id'][:SHORT_ID]}"
         say(f"Note: `{command}` goes on from here, and makes no change twice.", fg="yellow")
     kind = NeedsYouError if ended["status"] == "needs_you" else AlloyError

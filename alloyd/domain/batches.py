@@ -19,6 +19,12 @@ class SheetRow(Frozen):
     """Redacted, and without the secret columns."""
     digest: str
     """Keyed, of its values other than secrets. It finds the row again in an edited sheet."""
+    loose_digest: str | None = None
+    """The same, but blind to the parameters' names and to how a number is spelt."""
+
+    @property
+    def digests(self) -> tuple[str, ...]:
+        return (self.digest, self.loose_digest) if self.loose_digest else (self.digest,)
 
 
 class BatchStarted(Frozen):
@@ -56,6 +62,16 @@ class BatchRowEnded(Frozen):
     @property
     def may_repeat(self) -> bool:
         return not self.sent and self.status not in ("succeeded", "unknown", "running")
+
+
+class RowNoted(Frozen):
+    """How a row stands, with none of its values. It is kept when its batch is forgotten."""
+
+    row: int
+    digests: tuple[str, ...]
+    run: str | None
+    status: RowStatus
+    sent: bool
 
 
 class BatchBrowserLost(Frozen):
@@ -113,4 +129,5 @@ EVENTS = (
     BatchBrowserLost,
     BatchResumed,
     BatchStopped,
+    RowNoted,
 )

@@ -1,5 +1,6 @@
 """A run's events."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from alloyd.domain.base import Frozen
@@ -109,9 +110,35 @@ class RunFinished(Frozen):
 
 
 class RunResumed(Frozen):
-    """The only event after the end. It is stored before the next run begins."""
+    """Follows the end. It is stored before the next run begins."""
 
     by: str
+
+
+class RunSuperseded(Frozen):
+    """Follows the end. A later run has done its work, which holds if that run is forgotten."""
+
+    by: str
+
+
+def demonstrated(step: str) -> str:
+    """The id of a step, less the row for which a loop did it."""
+    return step.partition("@")[0]
+
+
+def commits(events: Iterable[Frozen]) -> tuple[set[str], list[CommitSent]]:
+    """The steps whose change was confirmed, and those that were only sent."""
+    made: set[str] = set()
+    sent: dict[tuple[str, str], CommitSent] = {}
+    for event in events:
+        if isinstance(event, RunStarted) and event.resumes:
+            made.update(event.resumes.commits)
+        elif isinstance(event, CommitSent):
+            sent[event.node, event.step] = event
+        elif isinstance(event, StepDone) and (event.node, event.step) in sent:
+            del sent[event.node, event.step]
+            made.add(event.step)
+    return made, list(sent.values())
 
 
 Progress = NodeStarted | CommitSent | StepDone | RowFinished | NodeFinished
@@ -125,6 +152,7 @@ EVENTS = (
     RunFinished,
     RunApproved,
     RunResumed,
+    RunSuperseded,
     QuestionAsked,
     QuestionClosed,
 )

@@ -1,15 +1,15 @@
 """Batches as they are stored. One is read only when it is asked for."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Literal
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.batches import (
     BatchBrowserLost,
     BatchResumed,
+    BatchRowBegun,
     BatchRowEnded,
     BatchSheetRead,
     BatchStarted,
@@ -22,8 +22,9 @@ from alloyd.domain.batches import (
 from alloyd.errors import AlloyError, NotFoundError
 from alloyd.services.feed import Feed
 from alloyd.services.run_log import Run, RunLog
-from alloyd.store.store import Store, Stream
+from alloyd.store.store import DiskFullError, Store, Stream
 
+NO_ROOM = "The disk is full; free some space, then resume the batch."
 _NO_SUCH = "There is no such batch; `alloyd batch list` shows those that exist."
 
 
@@ -51,6 +52,8 @@ class Ledger:
     lost: list[str]
     """The hosts of the browsers that were lost since it was last started."""
     stop: BatchStopped | None = None
+    begun: dict[str | None, float] = field(default_factory=dict)
+    """When each of its runs began."""
 
     def summary(self) -> Batch:
         return _summary(self.id, self.start, self.at, self.stop, tally(self.rows.values()))
@@ -71,19 +74,6 @@ def row_of(number: int, run: Run, *, was_cut: bool = False) -> BatchRowEnded:
     if not was_cut or run.status == "succeeded":
         return row
     return row.but(status="unknown") if sent else row.but(status="waiting", reason=None)
-
-
-def sent_by(
-    others: Iterable[Ledger], digests: Mapping[int, str], but: Collection[str | None] = ()
-) -> list[BatchRowEnded]:
-    """Those of these rows that the others have sent. One run accounts for one row, and `but`
-    names the runs that are accounted for."""
-    sent: dict[str, dict[str | None, BatchRowEnded]] = defaultdict(dict)
-    for ledger in others:
-        for each in ledger.sheet.rows:
-            if not (row := ledger.rows[each.row]).may_repeat and row.run not in but:
-                sent[each.digest][row.run] = row
-    return [sent[key].popitem()[1].but(row=number) for number, key in digests.items() if sent[key]]
 
 
 class BatchLog:
@@ -132,7 +122,10 @@ class BatchLog:
                     reason="Alloy stopped during the batch.",
                     tally=tally(ledger.rows.values()),
                 )
-                await self.append(id_, *ends, ledger.stop)
+                try:
+                    await self.append(id_, *ends, ledger.stop)
+                except DiskFullError:
+                    ledger.stop = ledger.stop.but(reason=NO_ROOM)
             return ledger
 
     async def as_it_stands(self, row: BatchRowEnded, *, was_cut: bool = False) -> BatchRowEnded:
@@ -169,6 +162,7 @@ class BatchLog:
                 ledger.lost.clear()
             elif isinstance(event, BatchBrowserLost):
                 ledger.lost.append(event.host)
+        ledger.begun = {e.event.run: e.at for e in log if isinstance(e.event, BatchRowBegun)}
         ledger.stop = events[-1] if isinstance(events[-1], BatchStopped) else None
         return ledger
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Awaitable, Callable
 
 from alloyd.domain.batches import (
     BatchBrowserLost,
@@ -10,18 +11,20 @@ from alloyd.domain.batches import (
     BatchRowEnded,
     BatchStopped,
     Ending,
+    SheetRow,
     tally,
 )
 from alloyd.domain.runs import NodeFinished
 from alloyd.errors import AlloyError, UsageError
 from alloyd.services.batch_browsers import Remote
-from alloyd.services.batch_log import BatchLog, Ledger, row_of
+from alloyd.services.batch_log import NO_ROOM, BatchLog, Ledger, row_of
 from alloyd.services.batch_plans import Orders
 from alloyd.services.occasion import Occasion
 from alloyd.services.plans import Plan
 from alloyd.services.run_log import Run
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
+from alloyd.store.store import DiskFullError
 
 MOST_FAILURES_IN_A_ROW = 5
 
@@ -30,13 +33,21 @@ log = logging.getLogger(__name__)
 
 class Work:
     def __init__(
-        self, ledger: Ledger, orders: Orders, runs: Runs, secrets: Secrets, batch_log: BatchLog
+        self,
+        ledger: Ledger,
+        orders: Orders,
+        runs: Runs,
+        secrets: Secrets,
+        batch_log: BatchLog,
+        note_sent: Callable[[SheetRow, BatchRowEnded], Awaitable[None]],
     ) -> None:
         self.ledger = ledger
         self._orders = orders
         self._runs = runs
         self._secrets = secrets
         self._log = batch_log
+        self._note_sent = note_sent
+        self._sheet = {each.row: each for each in ledger.sheet.rows}
         # Rows that failed before go last, so that they cannot pause the batch again and again.
         due = [row for row in ledger.rows.values() if row.may_repeat]
         self._queue = deque(row.row for row in sorted(due, key=lambda row: row.status != "waiting"))
@@ -71,6 +82,8 @@ class Work:
         while (number := await self._next(remote)) is not None:
             try:
                 await self._do(number, remote)
+            except DiskFullError:
+                self.halt("interrupted", NO_ROOM)
             except AlloyError as error:
                 self.halt("interrupted", str(error))
             except Exception:
@@ -95,6 +108,7 @@ class Work:
         async def begun(run: str) -> None:
             await self._log.append(self.ledger.id, BatchRowBegun(row=number, run=run))
             self.ledger.rows[number] = BatchRowEnded(row=number, status="running", run=run)
+            await self._note_sent(self._sheet[number], self.ledger.rows[number])
 
         try:
             planned = await self._orders.plan(number, self._runs, self._secrets)
@@ -132,6 +146,7 @@ class Work:
         return run.but(reason=reason)
 
     async def _keep(self, row: BatchRowEnded) -> None:
+        await self._note_sent(self._sheet[row.row], row)
         await self._log.append(self.ledger.id, row)
         self.ledger.rows[row.row] = row
 

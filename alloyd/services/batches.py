@@ -3,16 +3,24 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import AsyncGenerator, Callable, Collection
+from collections.abc import AsyncGenerator, Callable, Collection, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from functools import partial
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.batches import BatchResumed, BatchRowEnded, BatchStarted, BatchStopped
+from alloyd.domain.batches import (
+    BatchResumed,
+    BatchRowEnded,
+    BatchSheetRead,
+    BatchStarted,
+    BatchStopped,
+    SheetRow,
+)
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.batch_browsers import checked_addresses
-from alloyd.services.batch_log import Batch, BatchLog, Ledger, sent_by
+from alloyd.services.batch_log import Batch, BatchLog, Ledger
 from alloyd.services.batch_plans import BatchPlan, BatchRequest, Orders, Pace, plan_batch
 from alloyd.services.batch_work import Work
 from alloyd.services.feed import Feed
@@ -20,7 +28,8 @@ from alloyd.services.notices import Notice, Notices
 from alloyd.services.run_log import SHORT_ID
 from alloyd.services.runs import Runs
 from alloyd.services.secrets import Secrets
-from alloyd.store.store import Store, Stream
+from alloyd.services.sent_rows import SentRows, already_sent, loose_digest
+from alloyd.store.store import Store
 
 MAX_BATCHES_AT_ONCE = 4
 _ORDERS = "orders"
@@ -35,7 +44,7 @@ class Precedent:
     same: Batch | None = None
     """The latest with these very rows."""
     done: list[BatchRowEnded] = field(default_factory=list)
-    """Otherwise, the rows that batches of a file with this name have sent, by their new numbers."""
+    """Otherwise, the rows that any batch of the workflow has sent, by their new numbers."""
 
 
 class Batches:
@@ -59,11 +68,17 @@ class Batches:
         self._claimed: set[str] = set()
         """Running or about to, so not to be taken for one that a crash cut."""
         self.log = BatchLog(store, feed, runs.log, self._claimed)
+        self._sent = SentRows(store, self.log)
+        self._key = store.derive("batch rows")
+
+    async def load(self) -> None:
+        try:
+            await self._sent.load()
+        except AlloyError as error:
+            log.warning("The rows of earlier batches could not be noted yet: %s", error)
 
     async def plan(self, request: BatchRequest) -> BatchPlan:
-        return await plan_batch(
-            request, self._runs, self._secrets, self._store.derive("batch rows")
-        )
+        return await plan_batch(request, self._runs, self._secrets, self._key)
 
     async def precedent(self, planned: BatchPlan, *, again: bool) -> Precedent:
         """`again` passes over what has finished only, so that it too resumes when given twice."""
@@ -76,8 +91,10 @@ class Batches:
                 return Precedent(None if is_past else same)
         if again or not planned.may_change:
             return Precedent()
-        digests = dict(zip(planned.orders.rows, planned.digests, strict=True))
-        return Precedent(done=sent_by(await self._namesakes(streams, planned.name), digests))
+        workflow_id = planned.first.saved.id
+        rows = (await asyncio.to_thread(self._sheet, planned)).rows
+        self._check_not_running(workflow_id, rows)
+        return Precedent(done=already_sent(rows, await self._sent.of(workflow_id)))
 
     async def start(self, request: BatchRequest) -> tuple[Batch, Batch | None]:
         """The batch, and how it stood before if these rows were given before."""
@@ -91,9 +108,9 @@ class Batches:
                 raise NeedsYouError(obstacle)
             if before.done and not request.only_new:
                 raise NeedsYouError(
-                    f"An earlier batch of {quoted(planned.name)} has sent {len(before.done)} of "
-                    f"these rows already (the first is row {before.done[0].row}); use "
-                    "`alloyd batch start` with --only-new, or with --again to repeat them."
+                    f"Earlier batches have sent {len(before.done)} of these rows already (the "
+                    f"first is row {before.done[0].row}), so nothing was run; use `alloyd batch "
+                    "start` with --only-new for the others, or with --again to repeat them."
                 )
             self._check_room()
             if same is None:
@@ -113,7 +130,7 @@ class Batches:
             if not (kept := await self._store.vault.get(ledger.id, _ORDERS)):
                 raise UsageError(
                     "Every row of this batch has succeeded or has sent a change, so none is "
-                    "repeated; put those that you want again in a new sheet."
+                    "repeated; put those that you want again in a sheet, and start it with --again."
                 )
             self._check_room()
             orders = Orders.model_validate_json(kept)
@@ -161,6 +178,7 @@ class Batches:
         if ids := {work.ledger.id for work, _ in going}:
             runs = await self._store.streams("run")
             await self._store.forget([each.id for each in runs if each.label.get("batch") in ids])
+        await self._sent.forget(workflows)
 
     async def close(self) -> None:
         for work, _ in self._active.values():
@@ -172,15 +190,27 @@ class Batches:
         going = self._active.get(id_)
         return going[0].ledger.summary() if going else await self.log.summary(id_)
 
-    async def _namesakes(self, streams: list[Stream], name: str | None) -> list[Ledger]:
-        """The batches of files with that name, which may be one sheet as it was edited."""
-        ids = [each.id for each in streams if each.label.get("sheet") == name]
-        if going := next((id_ for id_ in ids if id_ in self._active), None):
-            raise AlloyError(
-                "Another batch of that file is running; wait for it, or stop it with "
-                f"`alloyd batch cancel {going[:SHORT_ID]}`."
-            )
-        return [await self.log.read(id_) for id_ in ids if await self.log.summary(id_)]
+    def _sheet(self, planned: BatchPlan) -> BatchSheetRead:
+        sheet, first, orders = planned.sheet(self._mask), planned.first, planned.orders
+        names = [each.name for each in first.workflow.parameters if each.kind != "secret"]
+
+        def digest(row: int) -> str:
+            values = first.values | orders.rows[row]
+            return loose_digest(self._key, orders.common.ask, (values.get(n, "") for n in names))
+
+        return sheet.but(rows=tuple(e.but(loose_digest=digest(e.row)) for e in sheet.rows))
+
+    def _check_not_running(self, workflow_id: str, rows: Sequence[SheetRow]) -> None:
+        """Refuses rows that a running batch has yet to finish."""
+        digests = {digest for row in rows for digest in row.digests}
+        for ledger in (work.ledger for work, _ in self._active.values()):
+            over = {n for n, e in ledger.rows.items() if not e.may_repeat and e.status != "running"}
+            theirs = {key for e in ledger.sheet.rows if e.row not in over for key in e.digests}
+            if ledger.start.workflow_id == workflow_id and digests & theirs:
+                raise AlloyError(
+                    "A running batch has some of these rows; wait for it, or stop it with "
+                    f"`alloyd batch cancel {ledger.id[:SHORT_ID]}`."
+                )
 
     def _check_room(self) -> None:
         if len(self._active) >= MAX_BATCHES_AT_ONCE:
@@ -195,7 +225,7 @@ class Batches:
             sheet=self._mask(planned.name),
             total=len(planned.digests),
         )
-        sheet = await asyncio.to_thread(planned.sheet, self._mask)
+        sheet = await asyncio.to_thread(self._sheet, planned)
         label = {"workflow": saved.id, "sites": planned.first.hosts()}
         label |= {"sheet": planned.name, "rows": _fingerprint(planned)}
         id_ = (await self._store.create("batch", label)).id
@@ -204,11 +234,13 @@ class Batches:
     async def _go_on(self, ledger: Ledger, orders: Orders) -> Batch:
         due = [row for row in ledger.rows.values() if row.may_repeat]
         moved = [now for row in due if (now := await self.log.as_it_stands(row)) != row]
-        streams = await self.log.streams(ledger.start.workflow_id)
-        place = [each.id for each in streams].index(ledger.id)
-        later = await self._namesakes(streams[:place], streams[place].label.get("sheet"))
-        digests = {e.row: e.digest for e in ledger.sheet.rows if ledger.rows[e.row].may_repeat}
-        moved += sent_by(later, digests, but={row.run for row in ledger.rows.values()})
+        rows = [each for each in ledger.sheet.rows if ledger.rows[each.row].may_repeat]
+        self._check_not_running(ledger.start.workflow_id, rows)
+        # What was sent before this batch began was left out then, or is repeated on purpose.
+        own = {row.run for row in ledger.rows.values()}
+        sent = await self._sent.of(ledger.start.workflow_id)
+        since = [each for each in sent if each.at > ledger.at and each.outcome.run not in own]
+        moved += already_sent(rows, since)
         resumed = BatchResumed(version=orders.common.version or ledger.start.version)
         return await self._launch(ledger.id, orders, resumed, *moved)
 
@@ -217,7 +249,9 @@ class Batches:
         try:
             await self._store.vault.put(id_, _ORDERS, orders.model_dump_json())
             await self.log.append(id_, *events)
-            work = Work(await self.log.read(id_), orders, self._runs, self._secrets, self.log)
+            ledger = await self.log.read(id_)
+            note_sent = partial(self._sent.note, await self._sent.stream_of(ledger))
+            work = Work(ledger, orders, self._runs, self._secrets, self.log, note_sent)
         except BaseException as error:
             self._claimed.discard(id_)
             if isinstance(error, NotFoundError):

@@ -14,14 +14,17 @@ from alloyd.domain.runs import (
     RowFinished,
     RunApproved,
     RunStarted,
+    commits,
+    demonstrated,
 )
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 from alloyd.runner.summary import titled
+from alloyd.services.later_runs import superseded_by
 from alloyd.services.occasion import Occasion
 from alloyd.services.plans import Plan, RunRequest
-from alloyd.services.run_log import SHORT_ID, Run, commits, demonstrated, digest
+from alloyd.services.run_log import SHORT_ID, Run, digest
 from alloyd.services.runs import Runs
 
 _REDACTED = "⟦"
@@ -69,6 +72,11 @@ class Resuming:
     async def prepare(self, wish: Resume) -> Resumable:
         run = await self._runs.log.find(wish.id)
         self._check(run)
+        if later := await superseded_by(run, self._runs.log):
+            raise AlloyError(
+                f"The later run {later[:SHORT_ID]} has taken over that work, and a resume would "
+                "double it; `alloyd runs` shows how that run went."
+            )
         events = [each.event for each in await self._runs.log.read(run.id)]
         request = RunRequest(
             name=run.workflow_id,

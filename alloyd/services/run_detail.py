@@ -5,13 +5,20 @@ from contextlib import suppress
 from typing import Literal
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.runs import NodeFinished, NodeStarted, Outcome, RowFinished, StepDone
+from alloyd.domain.runs import (
+    NodeFinished,
+    NodeStarted,
+    Outcome,
+    RowFinished,
+    StepDone,
+    demonstrated,
+)
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Node, Workflow
 from alloyd.errors import AlloyError
 from alloyd.runner.summary import titled
 from alloyd.services.downloads import Download
-from alloyd.services.run_log import Run, demonstrated
+from alloyd.services.run_log import Run
 from alloyd.services.workflows import Workflows
 from alloyd.store.store import Recorded
 

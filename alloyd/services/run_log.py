@@ -2,14 +2,15 @@
 
 import asyncio
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.runs import (
-    CommitSent,
     Committed,
     Outcome,
     QuestionAsked,
@@ -17,11 +18,13 @@ from alloyd.domain.runs import (
     RunFinished,
     RunResumed,
     RunStarted,
-    StepDone,
+    RunSuperseded,
+    commits,
 )
 from alloyd.domain.workflows import Workflow
-from alloyd.errors import NotFoundError, UsageError
+from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.services.feed import Feed
+from alloyd.services.run_endings import cut_short, with_changes_made
 from alloyd.store.store import Recorded, Store
 
 Event = TypeVar("Event", bound=Frozen)
@@ -49,11 +52,15 @@ class Run(Frozen):
     finished: float | None = None
     committed: Committed = "none"
     """Counting the runs that it resumes."""
+    changes_made: int = 0
+    """How many changes the site confirmed, which a new run would make again."""
     schedule: str | None = None
     batch: str | None = None
     rehearsal: bool = False
     resumes: str | None = None
     resumed_by: str | None = None
+    superseded_by: str | None = None
+    """A later run that has taken over its work, so that it cannot be resumed."""
     question: QuestionAsked | None = None
     """What it is waiting for."""
 
@@ -73,11 +80,13 @@ def summary(log: Sequence[Recorded]) -> Run | None:
         ask=start.ask,
         started=log[0].at,
         committed="in_doubt" if in_doubt else "made" if made else "none",
+        changes_made=len(made),
         schedule=start.schedule,
         batch=start.batch,
         rehearsal=start.rehearsal,
         resumes=start.resumes.run if start.resumes else None,
         resumed_by=next((each.by for each in events if isinstance(each, RunResumed)), None),
+        superseded_by=next((each.by for each in events if isinstance(each, RunSuperseded)), None),
     )
     ends = ((each.event, each.at) for each in log if isinstance(each.event, RunFinished))
     end, at = next(ends, (None, None))
@@ -101,26 +110,6 @@ def digest(workflow: Workflow) -> str:
     return hashlib.sha256(nodes.encode()).hexdigest()
 
 
-def demonstrated(step: str) -> str:
-    """The id of a step, less the row for which a loop did it."""
-    return step.partition("@")[0]
-
-
-def commits(events: Iterable[Frozen]) -> tuple[set[str], list[CommitSent]]:
-    """The steps whose change was confirmed, and those that were only sent."""
-    made: set[str] = set()
-    sent: dict[tuple[str, str], CommitSent] = {}
-    for event in events:
-        if isinstance(event, RunStarted) and event.resumes:
-            made.update(event.resumes.commits)
-        elif isinstance(event, CommitSent):
-            sent[event.node, event.step] = event
-        elif isinstance(event, StepDone) and (event.node, event.step) in sent:
-            del sent[event.node, event.step]
-            made.add(event.step)
-    return made, list(sent.values())
-
-
 def masked(event: Event, mask: Callable[[str], str]) -> Event:
     """The event as it may be stored: a run's log keeps no more than capture would."""
 
@@ -132,41 +121,64 @@ def masked(event: Event, mask: Callable[[str], str]) -> Event:
     return event.but(**{name: clean(value) for name, value in event if value and name in _PROSE})
 
 
-def cut_short(events: Iterable[Frozen], status: Outcome, cause: str, way_out: str) -> RunFinished:
-    """The honest end of a run that could not give its own. `cause` is a clause."""
-    made, in_doubt = commits(events)
-    if in_doubt:
-        reason = f"{cause} while a change was being sent; look at the site before running it again."
-        return RunFinished(status="unknown", reason=reason)
-    if made:
-        reason = f"{cause} after it had made a change; look at the site before running it again."
-        return RunFinished(status=status, reason=reason)
-    return RunFinished(status=status, reason=f"{cause}; {way_out}.")
-
-
 class RunLog:
     def __init__(self, store: Store, feed: Feed, active: Collection[str]) -> None:
         self._store = store
         self._feed = feed
         self._active = active
-        self._settling = asyncio.Lock()
+        self._lock = asyncio.Lock()
+        self._unstored: dict[str, list[tuple[Frozen, float]]] = {}
+        """By run, the events that wait for room on the disk, each with its time."""
 
-    async def append(self, id_: str, *events: Frozen) -> list[Recorded]:
-        recorded = await self._store.append(id_, *events)
-        self._feed.publish("run", id_)
-        return recorded
+    async def append(self, id_: str, *events: Frozen) -> None:
+        """Raises unless the events are on disk."""
+        async with self._lock:
+            await self._write(id_, *events)
+
+    async def append_or_hold(self, id_: str, event: Frozen) -> None:
+        """For what has happened already. Until the disk takes it, it is read from memory."""
+        async with self._lock:
+            await self._write_or_hold(id_, event)
+
+    async def flush(self) -> None:
+        """Stores what is held in memory, if there is room by now."""
+        for id_ in list(self._unstored):
+            with suppress(AlloyError):
+                await self.append(id_)
 
     async def read(self, id_: str) -> list[Recorded]:
         """A run that a crash cut gets its end here, so that starting need not read any run."""
-        async with self._settling:
+        await self.flush()
+        async with self._lock:
             was_active = id_ in self._active
-            log = await self._store.read(id_)
+            log = await self._with_unstored(id_)
             run = summary(log)
             if run is None:
                 return []
             if run.status == "running" and not was_active:
-                log += await self.append(id_, self._lost_end(log))
+                await self._write_or_hold(id_, self._lost_end(log))
+                return await self._with_unstored(id_)
             return log
+
+    async def neighbours(self, run: Run) -> tuple[list[str], list[str]]:
+        """The ids of its workflow's earlier runs and of its later ones, oldest first."""
+        streams = await self._store.streams("run")
+        ids = [each.id for each in streams if each.label.get("workflow") == run.workflow_id]
+        if run.id not in ids:
+            return [], []
+        place = ids.index(run.id)
+        return ids[:place], ids[place + 1 :]
+
+    async def start_of(self, id_: str) -> RunStarted | None:
+        """Reads nothing else of the run."""
+        ends = await self._store.ends(id_)
+        return ends[0].event if ends and isinstance(ends[0].event, RunStarted) else None
+
+    async def has_succeeded(self, id_: str) -> bool:
+        """Reads only its last event."""
+        ends = await self._store.ends(id_)
+        last = ends[1].event if ends else None
+        return isinstance(last, RunFinished) and last.status == "succeeded"
 
     async def get(self, id_: str) -> Run:
         if run := summary(await self.read(id_)):
@@ -194,5 +206,33 @@ class RunLog:
         if self.is_damaged(log[0].stream):
             reason = "The record of this run is damaged; look at the site to see what it did."
             return RunFinished(status="unknown", reason=reason)
-        events = (each.event for each in log)
-        return cut_short(events, "failed", "Alloy stopped during the run", "run it again")
+        events = [each.event for each in log]
+        end = cut_short(events, "failed", "Alloy stopped during the run", "run it again")
+        return with_changes_made(end, log[0].stream[:SHORT_ID], events, {})
+
+    async def _write(self, id_: str, *events: Frozen) -> None:
+        # Taken out first, since a cancelled write may still be stored.
+        held = self._unstored.pop(id_, [])
+        try:
+            await self._store.append(id_, *(event for event, _ in held), *events)
+        except AlloyError as error:
+            if held and not isinstance(error, NotFoundError):
+                self._unstored[id_] = held
+            raise
+        self._feed.publish("run", id_)
+
+    async def _write_or_hold(self, id_: str, event: Frozen) -> None:
+        try:
+            await self._write(id_, event)
+        except NotFoundError:
+            raise
+        except AlloyError:
+            self._unstored.setdefault(id_, []).append((event, time.time()))
+            self._feed.publish("run", id_)
+
+    async def _with_unstored(self, id_: str) -> list[Recorded]:
+        log = await self._store.read(id_)
+        for event, at in self._unstored.get(id_, []) if log else []:
+            kind, version = type(event).__name__, log[-1].version + 1
+            log.append(log[-1].but(version=version, at=at, type=kind, event=event))
+        return log

@@ -8,16 +8,19 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from alloyd.browser.launch import Browsers
-from alloyd.domain.runs import Progress, Question, RunApproved, RunFinished
+from alloyd.domain.runs import CommitSent, Progress, Question, RunApproved, RunFinished, commits
+from alloyd.domain.wording import quoted, step_words
 from alloyd.errors import AlloyError
 from alloyd.runner.inputs import Earlier, Inputs
+from alloyd.runner.summary import titled
 from alloyd.services.approvals import Approvals
 from alloyd.services.notices import Notice
 from alloyd.services.occasion import Occasion
 from alloyd.services.plans import Plan
 from alloyd.services.questions import WAIT_MINUTES, Questions
+from alloyd.services.run_endings import cut_short, with_changes_made, without_retry_advice
 from alloyd.services.run_inputs import RunInputs
-from alloyd.services.run_log import SHORT_ID, RunLog, cut_short, masked
+from alloyd.services.run_log import SHORT_ID, RunLog, masked
 
 _IN_THE_WINDOW = " Use Alloy's window, do nothing else there, and then hand back."
 
@@ -66,6 +69,19 @@ class UnderWay:
         )
 
     async def outcome(self) -> RunFinished:
+        end, values = await self._end(), self.plan.values
+        if not end.reason:
+            return end
+        names = {
+            step.id: f"{step_words(step, values)} in {quoted(titled(node, values))}"
+            for node in self.plan.workflow.nodes
+            for step in node.steps
+            if step.commits
+        }
+        events = [each.event for each in await self.means.log.read(self.id)]
+        return with_changes_made(end, self.id[:SHORT_ID], events, names)
+
+    async def _end(self) -> RunFinished:
         self._work = asyncio.create_task(self._cleared())
         if self._cancelled:
             self._work.cancel()
@@ -75,8 +91,12 @@ class UnderWay:
             cause = self._cancelled or "The run was cancelled"
             return cut_short(self._reported, "cancelled", cause, "run it again when you like")
         except AlloyError as error:
-            end = cut_short(self._reported, "failed", str(error).rstrip("."), "")
-            return end if end.status == "unknown" else end.but(reason=str(error))
+            if not commits(self._reported)[1]:
+                return RunFinished(status="failed", reason=str(error))
+            doubt = "A change was being sent; look at the site to see whether it was made."
+            return RunFinished(
+                status="unknown", reason=f"{without_retry_advice(str(error))} {doubt}"
+            )
         except Exception:
             log.exception("A run met a fault.")
             cause = "The run met a fault in Alloy"
@@ -117,8 +137,14 @@ class UnderWay:
         )
 
     async def _report(self, event: Progress) -> None:
-        self._reported.append(event)
-        await self.means.log.append(self.id, masked(event, self.means.mask))
+        stored = masked(event, self.means.mask)
+        if isinstance(event, CommitSent):
+            # No change is sent unless this is on disk.
+            await self.means.log.append(self.id, stored)
+            self._reported.append(event)
+        else:
+            self._reported.append(event)
+            await self.means.log.append_or_hold(self.id, stored)
 
     async def _ask(self, question: Question) -> str | None:
         occasion, needs_hands = self.occasion, question.kind in ("sign_in", "captcha")

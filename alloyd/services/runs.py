@@ -12,6 +12,7 @@ from alloyd.errors import AlloyError
 from alloyd.services.approvals import Approvals, Needs
 from alloyd.services.feed import Feed
 from alloyd.services.generalization import Reader
+from alloyd.services.later_runs import mark_superseded
 from alloyd.services.notices import Notices
 from alloyd.services.occasion import BY_HAND, Occasion
 from alloyd.services.plans import Plan, RunRequest, plan
@@ -21,7 +22,7 @@ from alloyd.services.run_log import Run, RunLog, digest, masked
 from alloyd.services.run_under_way import Means, UnderWay
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Workflows
-from alloyd.store.store import Recorded, Store
+from alloyd.store.store import DiskFullError, Recorded, Store
 
 MAX_RUNS_AT_ONCE = 8
 MOST_UNATTENDED = 6
@@ -111,8 +112,11 @@ class Runs:
             await self.log.append(active.id, masked(started, self._mask), *approval)
             if occasion.on_started:
                 await occasion.on_started(active.id)
-        except BaseException:
+        except BaseException as error:
             self._release(active)
+            if isinstance(error, DiskFullError) and occasion.schedule and active.id:
+                # A schedule keeps trying, and must not leave an empty run each time.
+                await self._store.forget([active.id])
             raise
         if not occasion.batch:
             self._notices.settle(saved.id)
@@ -163,6 +167,7 @@ class Runs:
         self._room.set()
         await asyncio.gather(*map(self.cancel, self.running))
         await asyncio.gather(*self._tasks)
+        await self.log.flush()
 
     def _check_open(self) -> None:
         if self._closed:
@@ -183,8 +188,10 @@ class Runs:
     async def _conduct(self, active: UnderWay) -> None:
         try:
             end = masked(await active.outcome(), self._mask)
-            await self.log.append(active.id, end)
+            await self.log.append_or_hold(active.id, end)
             await self._announce(active, end)
+            if not active.occasion.batch:
+                await mark_superseded(active.id, self.log)
         except AlloyError as error:
             log.error("The end of a run could not be stored: %s", error)
         finally:

@@ -14,12 +14,14 @@ from alloyd.services.run_log import Run
 from alloyd.services.runs import Runs
 from alloyd.services.schedule_book import ScheduleBook
 from alloyd.services.schedule_terms import request_of
+from alloyd.store.store import DiskFullError
 
 RETRY_SECONDS = (60, 300)
 MOST_FAILURES = 3
 ON_TIME_SECONDS = 300
 """A schedule that does not catch up still runs this late."""
 _AWAY = "Alloy was asleep, stopped or locked."
+_NO_ROOM = "The disk was full."
 _BUSY = "The run before was still going."
 _FORGOTTEN = "Its run was forgotten before its end was noted; look at the site."
 
@@ -40,15 +42,31 @@ class Duty:
         self._started: str | None = None
         """The last run that this daemon started for it."""
         self._failed_at: float | None = None
+        self._no_room: Notice | None = None
+        """What the user was told, while a full disk holds the schedule up."""
 
     @property
     def _schedule(self) -> Schedule:
         return self._book.get(self._id)
 
     async def catch_up(self) -> None:
-        """Returns when nothing is left to do for now."""
+        """Returns when nothing is left to do for now. A full disk is told of once."""
+        try:
+            await self._catch_up()
+        except DiskFullError:
+            self._no_room = self._no_room or await self.tell(
+                "needs_you",
+                f"The schedule of {quoted(self._book.runs(self._schedule).workflow.name)} is held "
+                "up because the disk is full; free some space, and it goes on by itself.",
+            )
+        else:
+            if self._no_room:
+                self._notices.withdraw(self._no_room)
+            self._no_room = None
+
+    async def _catch_up(self) -> None:
         await self._book.record(self._id, lambda each: each.correction(self._clock()))
-        why = _AWAY
+        why = _NO_ROOM if self._no_room else _AWAY
         while True:
             if begun := self._schedule.begun:
                 why = _BUSY if begun.run in self._runs.running else why
@@ -79,10 +97,12 @@ class Duty:
         kind: Literal["failed", "needs_you", "paused", "output"],
         text: str,
         run: str | None = None,
-    ) -> None:
+    ) -> Notice:
         saved = self._book.runs(self._schedule)
         about = {"workflow": saved.workflow.name, "workflow_id": saved.id, "schedule": self._id}
-        await self._notices.tell(Notice(kind=kind, text=text, run=run).but(**about))
+        notice = Notice(kind=kind, text=text, run=run).but(**about)
+        await self._notices.tell(notice)
+        return notice
 
     async def _begin_latest(self, why: str) -> bool:
         now = self._clock()

@@ -13,6 +13,7 @@ StreamKind = Literal[
     "pictures",
     "schedule",
     "batch",
+    "sent",
     "preferences",
     "model",
     "routines",

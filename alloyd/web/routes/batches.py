@@ -46,7 +46,7 @@ class BatchPlanned(Frozen):
     same: Batch | None
     """An earlier batch of these very rows. Starting goes on with it."""
     done: int
-    """How many of the rows an earlier batch of this file has sent already."""
+    """How many of the rows earlier batches of the workflow have sent already."""
 
 
 class BatchBegun(Frozen):

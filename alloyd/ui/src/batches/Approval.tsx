@@ -15,7 +15,7 @@ export function Approval({ plan, again, onAgain }: Props) {
         <Notice tone="warning">
           {same
             ? `These rows were given ${ago(same.started)}: ${counts(same)}.`
-            : `An earlier batch of this file sent ${count(done, "row")} of it, now left out.`}
+            : `Earlier batches sent ${count(done, "row")} of this sheet, now left out.`}
         </Notice>
       )}
       {(same?.status === "finished" || done > 0) && (

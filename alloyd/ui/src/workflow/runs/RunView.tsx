@@ -35,6 +35,7 @@ export function RunView() {
 function Heading({ run }: { run: RunDetail }) {
   const { askToRun } = useDesk();
   const cancel = useAction(() => attempt(post("/runs/{id}/cancel", { id: run.id })));
+  const isHalfDone = run.changes_made > 0 && run.status !== "succeeded";
   return (
     <>
       <span role="status">
@@ -49,9 +50,11 @@ function Heading({ run }: { run: RunDetail }) {
           Cancel the run
         </Button>
       ) : (
-        <Button icon={RotateCw} onClick={() => askToRun({ again: run.id })}>
-          Run again
-        </Button>
+        !isHalfDone && (
+          <Button icon={RotateCw} onClick={() => askToRun({ again: run.id })}>
+            Run again
+          </Button>
+        )
       )}
     </>
   );

@@ -12,6 +12,7 @@ import { stepAnchor } from "./RunNode";
 import { forStudio } from "./reasons";
 
 const SHARE = /`alloyd login share ([^`\s]+)`/;
+const RESUME = / To do only the rest, .*$/;
 
 const ADVICE: Partial<Record<RunDetail["status"], string>> = {
   failed:
@@ -25,7 +26,11 @@ export function Trouble({ run }: { run: RunDetail }) {
   const { select } = useEditing();
   const [sharing, share] = useState(false);
   const [resuming, resume] = useState<"unseen" | "visible">();
-  const { stopped_at: stop, status, resumed_by: later } = run;
+  const { stopped_at: stop, status } = run;
+  const later = run.resumed_by ?? run.superseded_by;
+  // A new run would make the confirmed changes again.
+  const isHalfDone = run.changes_made > 0;
+  const advice = isHalfDone && status === "failed" ? undefined : stop && ADVICE[status];
   const reason = run.reason ?? "";
   const host = status === "needs_you" ? SHARE.exec(reason)?.[1] : undefined;
   const canRecord = status === "failed" && flow.nodes.some((node) => node.id === stop?.node);
@@ -39,8 +44,12 @@ export function Trouble({ run }: { run: RunDetail }) {
 
   return (
     <>
-      <Notice tone={tone}>{forStudio(reason)}</Notice>
-      {stop && ADVICE[status] && <p className="hint">{ADVICE[status]}</p>}
+      <Notice tone={tone}>{forStudio(later ? reason.replace(RESUME, "") : reason)}</Notice>
+      {later ? (
+        <p className="hint">A later run has taken over this work.</p>
+      ) : (
+        advice && <p className="hint">{advice}</p>
+      )}
       <div className="row wrap">
         {host && (
           <Button variant="primary" icon={KeyRound} onClick={() => share(true)}>
@@ -48,7 +57,11 @@ export function Trouble({ run }: { run: RunDetail }) {
           </Button>
         )}
         {canResume && (
-          <Button icon={StepForward} onClick={() => resume("unseen")}>
+          <Button
+            variant={isHalfDone && !host ? "primary" : undefined}
+            icon={StepForward}
+            onClick={() => resume("unseen")}
+          >
             Resume
           </Button>
         )}

@@ -3,18 +3,20 @@
 from typing import Literal
 
 from alloyd.services.batch_log import Ledger
+from alloyd.sheets.exported import RESULT_HEADINGS
 from alloyd.sheets.writing import csv_file, distinct, xlsx_file
 
 Format = Literal["csv", "xlsx"]
-_OWN = ("status", "reason", "result")
 
 
 def output(ledger: Ledger, form: Format) -> bytes:
     ends = [ledger.rows[each.row] for each in ledger.sheet.rows]
     outputs = list(dict.fromkeys(name for end in ends for name in end.outputs))
     # Whoever reads the file looks for `status`, so a column of the sheet gives way to it.
-    headings = distinct([*_OWN, *ledger.sheet.headings, *outputs])[len(_OWN) :]
-    headings[len(ledger.sheet.headings) : len(ledger.sheet.headings)] = _OWN
+    headings = distinct([*RESULT_HEADINGS, *ledger.sheet.headings, *outputs])[
+        len(RESULT_HEADINGS) :
+    ]
+    headings[len(ledger.sheet.headings) : len(ledger.sheet.headings)] = RESULT_HEADINGS
     rows = (
         [*row.cells, end.status, end.reason or "", end.result]
         + [end.outputs.get(name, "") for name in outputs]

@@ -11,6 +11,7 @@ from alloyd.errors import UsageError
 from alloyd.parsing.dates import DateOrder
 from alloyd.parsing.errors import UnclearError, UnclearOrderError
 from alloyd.sheets.cells import as_text, speller
+from alloyd.sheets.exported import as_first_given, is_redacted
 from alloyd.sheets.grid import (
     MAX_ROWS,
     MAX_TITLE_ROWS,
@@ -65,7 +66,7 @@ def read_table(
     labels = [_key(each.description) for each in parameters]
     known = {key: each for key, each in known.items() if key and labels.count(key) == 1}
     known |= {_key(each.name): each for each in parameters}
-    header, lines = _located(grids(content), known)
+    header, lines = as_first_given(*_located(grids(content), known))
     columns = _columns(header, known, given)
     headings = [_key(cell) for cell in header[1]]
     # Joined exports and printed reports repeat their header.
@@ -175,6 +176,8 @@ def _fill(
             faults.append((row.number, "is empty; fill it in", column))
         elif is_blank(cell):
             faults += [(row.number, None, column)] if parameter.default != "" else []
+        elif is_redacted(cell):
+            faults.append((row.number, "was redacted; put the real value back", column))
         elif parameter.kind == "secret" and isinstance(cell, str):
             row.values[parameter.name] = cell
         else:

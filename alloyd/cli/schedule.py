@@ -211,6 +211,7 @@ def _completed(client: Client, name: str, wish: Json, yes: bool, old: str | None
         answer = click.prompt("Which", type=click.Choice(question["options"]), err=True)
         wish["dates_like"] = [*wish.get("dates_like", ()), answer]
     if plan["needs_approval"] and not yes:
+        say(one_line(f"It runs {plan['when']}."), bold=True)
         say(f"From {_time(plan['coming'][0])} on, without asking, each run will:", bold=True)
         say(one_line(f"Visit {', '.join(plan['sites'])}"))
         for commit in plan["commits"]:

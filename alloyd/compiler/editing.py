@@ -88,7 +88,7 @@ def _ending_in_summary(workflow: Workflow) -> Workflow:
 def _used(workflow: Workflow) -> set[str]:
     used = {ref.name for step in workflow.steps() for ref in step.references()}
     used.update(ref.name for node in workflow.nodes for ref in references(node.start))
-    used.update(each.subject or "" for node in workflow.nodes for each in node.when)
+    used.update(name for node in workflow.nodes for name in node.subjects())
     prompts = " ".join(t for n in workflow.nodes if n.mode != "replay" for _, t in n.prompt)
     return used | {each.name for each in workflow.parameters if f"‹{each.name}›" in prompts}
 

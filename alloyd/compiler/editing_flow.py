@@ -18,10 +18,14 @@ def set_conditions(workflow: Workflow, edit: edits.SetConditions) -> Edited:
     node = task_in(workflow, edit.node)
     names = [*workflow.defaults(), *(name for each in workflow.nodes for name in each.outputs())]
     spelled = {tuple(words(name)): name for name in names}
-    when = tuple(
-        each.but(subject=each.subject and spelled.get(tuple(words(each.subject)), each.subject))
-        for each in edit.conditions
+    asked = (
+        # What the node had already keeps its mark, so that an unparsed one stays refused.
+        each if each in node.when else each.but(is_literal=True)
+        for conjunction in edit.conditions
+        for each in conjunction.conditions()
     )
+    named = (c.with_subjects(lambda name: spelled.get(tuple(words(name)), name)) for c in asked)
+    when = tuple(dict.fromkeys(named))
     tests = " and ".join(each.words() for each in when)
     summary = f"Made {quoted(node.name)} run " + (f"only if {tests}" if when else "always")
     return replaced(workflow, node.id, node.but(when=when)), summary
@@ -69,13 +73,24 @@ def flow_faults(node: Node, workflow: Workflow, ancestors: set[str]) -> Iterator
         if step.commits:
             break
         known.update(step.outputs())
-    for condition in node.when:
-        # A loop's columns are known only once the list is open.
-        if condition.subject not in (None, *known) and not node.loop:
-            choices = ", ".join(f"‹{each}›" for each in sorted(known)) or "the page"
-            yield f"{name} tests ‹{condition.subject}›, which it does not know; test {choices}."
+    known.update([node.loop.item] if node.loop else [])
+    columns = _columns(node)
+    for condition in (each for whole in node.when for each in whole.comparisons()):
+        subject = condition.subject
+        is_column = columns is None or words(subject or "") in map(words, columns)
+        if subject not in (None, *known) and not is_column:
+            choices = ", ".join(f"‹{e}›" for e in (*(columns or ()), *sorted(known))) or "the page"
+            yield f"{name} tests ‹{subject}›, which it does not know; test {choices}."
         if fault := _unusable(condition):
             yield f"{name} cannot test whether {condition.words()}; {fault}."
+
+
+def _columns(node: Node) -> tuple[str, ...] | None:
+    """The columns of the list that the node loops over. None if only a run can tell."""
+    aim = next((step.aim for step in node.body()), None)
+    if aim is None:
+        return None if node.loop else ()
+    return aim.target.within.columns if aim.target.within else None
 
 
 def _unusable(condition: Condition) -> str | None:

@@ -1,6 +1,7 @@
 """Edits of nodes and edges. Each gives the workflow and a summary; `editing.py` checks it."""
 
 from alloyd.compiler.describe import TOOLS, described, name_for
+from alloyd.compiler.pages import joined_steps
 from alloyd.domain import edits
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
@@ -116,13 +117,22 @@ def merge(workflow: Workflow, edit: edits.MergeNodes) -> Edited:
             raise UsageError(f"{quoted(node.name)} runs between {both}; merge that one first.")
     if first.mode != second.mode:
         raise UsageError(f"{both} run in different ways; restore or record the steps of both.")
+    steps = joined_steps(first, second, workflow)
+    if steps is None and first.id not in ancestors[second.id]:
+        first, second = second, first
+        steps = joined_steps(first, second, workflow)
+    if steps is None:
+        raise UsageError(
+            f"Merging {both} would put steps on another page than their own; first merge each "
+            "node that goes on in a page with the node that opens that page."
+        )
     prompt = first.prompt
     if first.mode != "replay":
         joined = {k: f"{text}\n{getattr(second.prompt, k)}".strip() for k, text in first.prompt}
         prompt = prompt.but(**joined)
     merged = first.but(
         after=tuple(id_ for id_ in dict.fromkeys(first.after + second.after) if id_ != first.id),
-        steps=first.steps + second.steps,
+        steps=steps,
         tools=tuple(dict.fromkeys(first.tools + second.tools)),
         prompt=prompt,
     )

@@ -7,7 +7,7 @@ from alloyd.compiler.editing_check import site_of
 from alloyd.compiler.editing_nodes import GONE, Edited, place_of, replaced, without
 from alloyd.compiler.values import is_distinctive, split
 from alloyd.domain import edits
-from alloyd.domain.edits_literals import VALUED, literals, pinned, relinked, rewritten
+from alloyd.domain.edits_literals import VALUED, literals, pinned, relinked, reworded, rewritten
 from alloyd.domain.meaning import deed, whole
 from alloyd.domain.steps import Pin, Step
 from alloyd.domain.text import Ref, Text, references
@@ -162,9 +162,14 @@ def fix_parameter(workflow: Workflow, edit: edits.FixParameter) -> Edited:
         lambda old: filled(old, value),
         lambda old: filled(old, value if old == (ref,) else quote(value, safe="")),
     )
-    mark = f"‹{parameter.name}›"
-    nodes = tuple(node.but(name=node.name.replace(mark, value)[:100]) for node in workflow.nodes)
-    return workflow.but(nodes=nodes), f"Fixed {mark} at {quoted(value)}"
+
+    def fixed(node: Node) -> Node:
+        new = reworded(node, {parameter.name: value})
+        # The prompt of a replayed node is written anew from its steps.
+        return (node if node.mode == "replay" else new).but(name=new.name[:100])
+
+    nodes = tuple(map(fixed, workflow.nodes))
+    return workflow.but(nodes=nodes), f"Fixed ‹{parameter.name}› at {quoted(value)}"
 
 
 def set_default(workflow: Workflow, edit: edits.SetDefault) -> Edited:
@@ -179,10 +184,5 @@ def rename_parameter(workflow: Workflow, edit: edits.RenameParameter) -> Edited:
     parameter = parameter_in(workflow, edit.parameter)
     refs = {parameter.name: Ref(kind="parameter", name=edit.name)}
     workflow = _with_parameter(workflow, parameter, parameter.but(name=edit.name))
-
-    def tested(node: Node) -> Node:
-        when = (c.but(subject=edit.name) if c.subject == parameter.name else c for c in node.when)
-        return node.but(when=tuple(when))
-
-    nodes = tuple(tested(relinked(node, refs)) for node in workflow.nodes)
+    nodes = tuple(relinked(node, refs) for node in workflow.nodes)
     return workflow.but(nodes=nodes), f"Renamed ‹{parameter.name}› to ‹{edit.name}›"

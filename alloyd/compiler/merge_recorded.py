@@ -3,12 +3,12 @@
 from alloyd.compiler.describe import described
 from alloyd.compiler.editing import settled
 from alloyd.compiler.editing_nodes import node_in, replaced
+from alloyd.compiler.pages import way_to
 from alloyd.compiler.segment import leaves
 from alloyd.compiler.values import is_distinctive
 from alloyd.domain.edits_literals import relinked
 from alloyd.domain.steps import Step
-from alloyd.domain.text import Ref, Text, outline
-from alloyd.domain.traffic import origin, route
+from alloyd.domain.text import Ref, Text
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 
 
@@ -21,19 +21,23 @@ def appended(base: Workflow, fresh: Workflow) -> Workflow:
 
 
 def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
-    """The node keeps its id, name and edges, and its values keep their names."""
+    """The node keeps its id, name and edges, and its values keep their names.
+
+    If it was recorded on a page that was already open, it also keeps its way to that page, and so
+    is not tied to the one record that was shown.
+    """
     old = node_in(base, node_id)
     if not fresh.nodes:
         return base
-    same = _same_values(old, list(fresh.steps()), base, fresh)
-    joined, nodes = _linked(_with_new_defaults(base, old, fresh, same), fresh, same)
-    steps = _in_old_tabs([step for node in nodes for step in node.steps], old)
-    start = old.start
-    if _is_where_it_began(steps, old):
-        steps = steps[1:]
+    way = _way_kept(list(fresh.steps()), old, base)
+    rest = old.but(steps=old.steps[len(way or ()) :])
+    same = _same_values(rest, list(fresh.steps()), base, fresh)
+    joined, nodes = _linked(_with_new_defaults(base, rest, fresh, same), fresh, same)
+    steps = _in_old_tabs([step for node in nodes for step in node.steps], rest)
+    if way is None:
+        node = old.but(steps=tuple(steps), start=(), mode="replay")
     else:
-        start = ()
-    node = old.but(steps=tuple(steps), start=start, mode="replay")
+        node = old.but(steps=(*way, *steps[1:]), mode="replay")
     if old.mode != "replay":
         node = node.but(tools=tuple(dict.fromkeys(old.tools + described(node).tools)))
     return settled(base, replaced(joined, node_id, node))
@@ -42,8 +46,9 @@ def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
 def _with_new_defaults(
     base: Workflow, old: Node, fresh: Workflow, same: dict[str, Ref]
 ) -> Workflow:
-    """What was just shown is what a run does, unless other nodes go by that value too."""
-    others = (step for node in base.nodes if node.id != old.id for step in node.steps)
+    """What was just shown is what a run does, unless other steps go by that value too."""
+    replaced_ids = {step.id for step in old.steps}
+    others = (step for step in base.steps() if step.id not in replaced_ids)
     shared = {ref.name for step in others for ref in step.references()}
     shown = {same[name].name: value for name, value in fresh.defaults().items() if name in same}
     parameters = (
@@ -135,14 +140,10 @@ def _in_old_tabs(steps: list[Step], old: Node) -> list[Step]:
     return list(map(moved, steps))
 
 
-def _is_where_it_began(steps: list[Step], old: Node) -> bool:
-    """Then it goes on in the page that it is left, and not in the one record that was shown."""
-    if not old.steps or old.steps[0].kind == "navigate" or len(steps) < 2:
-        return False
-    if not old.start:
-        return steps[0].id.endswith("-start")
-    was, now = (
-        outline(tuple(part if isinstance(part, str) else "0" for part in text))
-        for text in (old.start, steps[0].value)
-    )
-    return (origin(was), route(was)) == (origin(now), route(now))
+def _way_kept(steps: list[Step], old: Node, base: Workflow) -> tuple[Step, ...] | None:
+    """The old steps that take the place of the first new one, which opens a page. None: no such."""
+    if not old.steps or len(steps) < 2:
+        return None
+    way = way_to(steps[0].value, old, base)
+    was_open = steps[0].id.endswith("-start")
+    return way if was_open or (way == () and old.start) else None

@@ -21,13 +21,13 @@ def commitment(workflow: Workflow, values: Values) -> Commitment:
     }
     nodes = sorted((workflow.node(id_) for id_ in kept), key=lambda node: node.id)
     used = {ref.name for steps in kept.values() for step in steps for ref in step.references()}
-    used |= {each.subject or "" for node in nodes for each in node.when}
+    used |= {name for node in nodes for name in node.subjects()}
     is_free = any(node.mode != "replay" for node in nodes)
     return tuple(
         (
             sorted(node.after),
             _filled(node.start, values),
-            [(each, values.get(each.subject or "")) for each in node.when],
+            (node.when, [values.get(name) for name in node.subjects()]),
             (node.loop, node.optional, node.instead_of),
             None if node.mode == "replay" else (node.mode, node.prompt, node.tools, dict(values)),
             [

@@ -1,4 +1,4 @@
-"""Whether a value meets a condition, and conditions written as a few words."""
+"""Whether a value meets a condition."""
 
 import operator
 import re
@@ -21,18 +21,6 @@ _ORDERS: dict[Test, Callable[[Any, Any], bool]] = {
     "is at least": operator.ge,
     "is before": operator.lt,
     "is after": operator.gt,
-}
-_SPELLINGS: dict[Test, str] = {
-    "is at most": "at most|no more than|<=",
-    "is at least": "at least|no less than|>=",
-    "is below": "below|under|less than|<",
-    "is above": "above|over|more than|greater than|>",
-    "is before": "before|earlier than",
-    "is after": "after|later than",
-    "does not contain": "does not (?:contain|show|say)|doesn't (?:contain|show|say)|lacks",
-    "contains": "contains|shows|says",
-    "is not": "is not|isn't|!=",
-    "is": "is|equals|==?",
 }
 
 
@@ -68,18 +56,3 @@ def is_met(condition: Condition, text: str, today: date, language: str = "") -> 
 def _is_same_amount(text: str, wanted: str, language: str) -> bool:
     has_no_words = not re.search(r"[^\W\d]{4}|[^\W\d]\d", text)
     return has_no_words and set() != numbers_in(text, language) == numbers_in(wanted, "en")
-
-
-def condition_in(sentence: str) -> Condition:
-    """Reads "price below 900" or "the page shows Sold out"."""
-    found = []
-    for test, spellings in _SPELLINGS.items():
-        pattern = rf"\s*(?:(?<=\s)is\s+)?(?:(?<=\s)|(?=[<>=!]))(?:{spellings})(?:\s+|(?<=[<>=]))"
-        if match := re.search(pattern, sentence, re.IGNORECASE):
-            found.append((match, test))
-    if not found or len(sentence) > 500:
-        raise UsageError(f"{quoted(sentence)} is no condition; write one like: price below 900.")
-    match, test = min(found, key=lambda each: each[0].start())
-    subject = re.sub(r"(?i)^(if\s+)?(the\s+)?", "", sentence[: match.start()].strip()).strip("‹›")
-    value = sentence[match.end() :].strip().strip('"“”')
-    return Condition(subject=None if subject.lower() == "page" else subject, test=test, value=value)

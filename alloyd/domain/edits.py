@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.flow import MOST_ROWS, Condition
+from alloyd.domain.flow import MOST_ROWS, Conjunction
 from alloyd.domain.text import Ref
 from alloyd.domain.workflows import Prompt
 
@@ -161,7 +161,7 @@ class RenameParameter(Frozen):
 class SetConditions(Frozen):
     op: Literal["set_conditions"]
     node: str
-    conditions: Annotated[tuple[Condition, ...], Field(max_length=10)]
+    conditions: Annotated[tuple[Conjunction, ...], Field(max_length=100)]
 
 
 class SetOptional(Frozen):

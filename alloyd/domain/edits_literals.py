@@ -40,7 +40,7 @@ def rewritten(step: Step, change: Callable[[Text], Text]) -> Step:
 
 
 def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
-    """With each of those names replaced, where it is used and where it is saved."""
+    """With each of those names replaced, wherever it is used, saved, tested or mentioned."""
 
     def change(text: Text) -> Text:
         return tuple(refs.get(p.name, p) if isinstance(p, Ref) else p for p in text)
@@ -55,5 +55,16 @@ def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
         )
         for step in node.steps
     )
-    marked = re.sub(r"‹([^‹›]*)›", lambda found: f"‹{name(found[1])}›", node.name)
-    return node.but(name=marked, steps=steps, start=change(node.start))
+    node = reworded(node, {old: f"‹{ref.name}›" for old, ref in refs.items()})
+    when = tuple(each.with_subjects(name) for each in node.when)
+    return node.but(steps=steps, start=change(node.start), when=when)
+
+
+def reworded(node: Node, texts: Mapping[str, str]) -> Node:
+    """With each of those ‹names› replaced by its text, in the node's name and prompt."""
+
+    def change(text: str) -> str:
+        return re.sub(r"‹([^‹›]*)›", lambda found: texts.get(found[1], found[0]), text)
+
+    prompt = node.prompt.but(**{part: change(text) for part, text in node.prompt})
+    return node.but(name=change(node.name), prompt=prompt)

@@ -1,6 +1,7 @@
 """When a node runs, and how often: conditions and loops."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints
 
@@ -13,15 +14,46 @@ Test = Literal[
 ]  # fmt: skip
 
 
-class Condition(Frozen):
+class Comparison(Frozen):
     subject: str | None = None
     """A parameter, an output or, in a loop, a column of the row. None: the page's text."""
     test: Test
     value: Annotated[str, StringConstraints(max_length=500)]
 
+
+class Condition(Comparison):
+    """It holds if its own comparison does, or any of its alternatives."""
+
+    alternatives: Annotated[tuple[Comparison, ...], Field(max_length=100)] = ()
+    is_literal: bool = False
+    """An "and" or "or" in the value is known to be part of that value."""
+
+    def comparisons(self) -> list["Condition"]:
+        """Its own and its alternatives, each as a condition by itself."""
+        return [
+            Condition(subject=c.subject, test=c.test, value=c.value, is_literal=self.is_literal)
+            for c in (self, *self.alternatives)
+        ]
+
+    def with_subjects(self, rename: Callable[[str], str]) -> Self:
+        alternatives = (c.but(subject=c.subject and rename(c.subject)) for c in self.alternatives)
+        subject = self.subject and rename(self.subject)
+        return self.but(subject=subject, alternatives=tuple(alternatives))
+
     def words(self) -> str:
-        subject = "the page" if self.subject is None else f"‹{self.subject}›"
-        return f"{subject} {self.test} “{self.value}”"
+        return " or ".join(
+            f"{'the page' if c.subject is None else f'‹{c.subject}›'} {c.test} “{c.value}”"
+            for c in self.comparisons()
+        )
+
+
+class Conjunction(Condition):
+    """A condition as it is written, with those that "and" joins to it. A node keeps them apart."""
+
+    also: Annotated[tuple[Condition, ...], Field(max_length=100)] = ()
+
+    def conditions(self) -> list[Condition]:
+        return [Condition(**{name: value for name, value in self if name != "also"}), *self.also]
 
 
 class Loop(Frozen):

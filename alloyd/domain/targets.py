@@ -16,6 +16,8 @@ class Record(Frozen):
     """The cell that names the record."""
     column: str = ""
     """The table heading above the key."""
+    columns: tuple[str, ...] | None = None
+    """The headings above all of its cells. None: they were not recorded."""
     shape: str = ""
     """The record's tag and first class, to know a record that has no siblings left."""
 

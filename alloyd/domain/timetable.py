@@ -39,6 +39,13 @@ class Timetable(Frozen):
     """As it was understood, so that no later change to the grammar moves a schedule."""
     zone: str
 
+    def words(self) -> str:
+        """How often and in which zone, with a cron line put into English."""
+        when = self.when
+        if self.lines == (_NICKNAMES.get(when.lower(), when),):
+            when = CronSim(self.lines[0], datetime(2000, 1, 1, tzinfo=UTC)).explain()
+        return f"{when[:1].lower()}{when[1:]}, in the time zone {self.zone}"
+
     def local(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, ZoneInfo(self.zone))
 

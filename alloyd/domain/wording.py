@@ -50,6 +50,21 @@ def flow_words(node: Node, workflow: Workflow) -> list[str]:
     ]
 
 
+def commit_words(step: Step, node: Node, values: Values) -> str:
+    """A change as the user approves it: with how often it is made, and on what conditions."""
+    parts = [step_words(step, values)]
+    if node.loop and step in node.body():
+        parts.append(f"for every row, up to {node.loop.limit}")
+    # A loop's conditions are about its rows, and so not about the steps before it.
+    if node.when and (not node.loop or step in node.body()):
+        has_several = len(node.when) > 1
+        tests = (
+            f"({c.words()})" if c.alternatives and has_several else c.words() for c in node.when
+        )
+        parts.append(f"only if {' and '.join(tests)}")
+    return ", ".join(parts)
+
+
 def step_words(step: Step, values: Values | None = None) -> str:
     """`values` must hold no secret. A reference without a value appears by name."""
     values = values or {}

@@ -57,6 +57,10 @@ class Node(Frozen):
         looped = [self.loop.item, self.loop.table] if self.loop else []
         return [*(name for step in self.steps for name in step.outputs()), *looped]
 
+    def subjects(self) -> list[str]:
+        """The names of the values and columns that its conditions test."""
+        return [c.subject for each in self.when for c in each.comparisons() if c.subject]
+
     def body(self) -> tuple[Step, ...]:
         """The steps that its loop repeats."""
         for place, step in enumerate(self.steps):

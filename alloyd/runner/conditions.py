@@ -23,19 +23,25 @@ class Conditions:
     cells: Mapping[str, str] = field(default_factory=dict)
     """In a loop, the row by its columns."""
     language: str = ""
+    _texts: dict[str | None, str] = field(default_factory=dict)
+    """By subject, for a condition whose alternatives become known at different steps."""
 
     async def check(self, step: Step | None) -> None:
         """Before a step, or with None after the last. Raises StopError if one does not hold."""
         is_last_chance = step is None or step.commits
         for condition in list(self.pending):
-            text = await self._text(condition, step, is_last_chance=is_last_chance)
-            if text is not None:
+            comparisons = condition.comparisons()
+            for each in (c for c in comparisons if c.subject not in self._texts):
+                text = await self._text(each, step, is_last_chance=is_last_chance)
+                if text is not None:
+                    self._texts[each.subject] = text
+                elif is_last_chance:
+                    known = ", ".join(map(quoted, self.cells))
+                    hint = f"; the row's columns are {known}" if known else ""
+                    raise StopError(f"nothing gives ‹{each.subject}› in time to test it{hint}")
+            if all(each.subject in self._texts for each in comparisons):
                 self.pending.remove(condition)
-                self._test(condition, text)
-            elif is_last_chance:
-                known = ", ".join(map(quoted, self.cells))
-                hint = f"; the row's columns are {known}" if known else ""
-                raise StopError(f"nothing gives ‹{condition.subject}› in time to test it{hint}")
+                self._test(condition)
 
     async def _text(
         self, condition: Condition, step: Step | None, *, is_last_chance: bool
@@ -53,12 +59,19 @@ class Conditions:
             raise StopError("there is no page at rest to test")
         return str(await probe.ask(tab.page.main_frame, "pageText"))
 
-    def _test(self, condition: Condition, text: str) -> None:
-        language = self.replay.scope.languages.get(condition.subject or "", self.language)
-        try:
-            holds = is_met(condition, text, datetime.now().astimezone().date(), language)
-        except UndecidedError as error:
-            raise StopError(str(error)) from None
-        if not holds:
-            found = f", and it is {quoted(text)}" if condition.subject else ""
-            raise StopError(f"it runs only if {condition.words()}{found}", "skipped")
+    def _test(self, condition: Condition) -> None:
+        """One alternative that holds is enough, even if another cannot be decided."""
+        today, undecided = datetime.now().astimezone().date(), None
+        for each in condition.comparisons():
+            language = self.replay.scope.languages.get(each.subject or "", self.language)
+            try:
+                if is_met(each, self._texts[each.subject], today, language):
+                    return
+            except UndecidedError as error:
+                undecided = str(error)
+        if undecided:
+            raise StopError(undecided)
+        subjects = dict.fromkeys(each.subject for each in condition.comparisons() if each.subject)
+        texts = " and ".join(quoted(self._texts[each]) for each in subjects)
+        found = f", and {'it is' if len(subjects) == 1 else 'they are'} {texts}" if texts else ""
+        raise StopError(f"it runs only if {condition.words()}{found}", "skipped")

@@ -9,10 +9,11 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.consent import host_of
-from alloyd.domain.wording import quoted, step_words
+from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import NeedsYouError
-from alloyd.runner.summary import titled
+from alloyd.runner.preflight import Commit as Commit
+from alloyd.runner.preflight import commits_of
 from alloyd.services.generalization import Reader, read_without_model
 from alloyd.services.parameters import values_and_secrets
 from alloyd.services.secrets import Secrets
@@ -34,14 +35,6 @@ class RunRequest(Frozen):
     approved: bool = False
 
 
-class Commit(Frozen):
-    """A step that changes something on a site."""
-
-    site: str
-    node: str
-    words: str
-
-
 @dataclass(frozen=True)
 class Plan:
     saved: Saved
@@ -55,14 +48,7 @@ class Plan:
         return " ".join({host_of(site) for site in self.workflow.sites()})
 
     def commits(self) -> list[Commit]:
-        return [
-            Commit(
-                site=step.site, node=titled(node, self.values), words=step_words(step, self.values)
-            )
-            for node in self.workflow.in_order()
-            for step in node.steps
-            if step.commits
-        ]
+        return commits_of(self.workflow, self.values)
 
     def missing(self) -> list[Parameter]:
         used = {ref.name for step in self.workflow.steps() for ref in step.references()}

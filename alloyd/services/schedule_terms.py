@@ -12,7 +12,8 @@ from alloyd.compiler.adapt import adapt, literals
 from alloyd.compiler.sentence import NAMED, pairs_in
 from alloyd.domain.base import Frozen
 from alloyd.domain.commitments import Commitment, commitment
-from alloyd.domain.conditions import condition_in, is_met
+from alloyd.domain.condition_text import condition_in, written
+from alloyd.domain.conditions import is_met
 from alloyd.domain.flow import Condition
 from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.schedules import Dated, Terms
@@ -121,7 +122,7 @@ def wish_of(terms: Terms) -> Wish:
         dates_like=tuple(dict.fromkeys(each.format.write(SAMPLE) for each in dated)),
         catch_up=terms.catch_up,
         watched=terms.watched,
-        limits=tuple(f"{each.subject} {each.test} {each.value}" for each in terms.limits),
+        limits=tuple(map(written, terms.limits)),
     )
 
 
@@ -221,6 +222,8 @@ def _output(workflow: Workflow, name: str) -> str:
 
 
 def _limit(workflow: Workflow, sentence: str) -> Condition:
-    limit = condition_in(sentence)
+    limit, *others = condition_in(sentence).conditions()
+    if others or limit.alternatives:
+        raise UsageError(f"{quoted(sentence)} is several conditions; give each as its own alert.")
     is_met(limit, limit.value, SAMPLE, "en")  # refuses a limit that is no number or date
     return limit.but(subject=_output(workflow, limit.subject or "page"))

@@ -140,6 +140,12 @@ function columnOf(holder) {
   return heading ? textOf(heading) : "";
 }
 
+/** The headings above a record's cells, empty cells included. @param {Element} record */
+function columnsOf(record) {
+  const holders = [...record.children, ...cellsOf(record).map(({ holder }) => holder)];
+  return [...new Set(holders.map(columnOf))].filter(Boolean).slice(0, MOST_CELLS);
+}
+
 /** @param {Element} element @param {Element[]} alikes @param {string} shape */
 function describeRecord(element, alikes, shape) {
   const record = recordAround(element, alikes, shape);
@@ -168,6 +174,7 @@ function describeRecord(element, alikes, shape) {
     cells: cells.map((cell) => cell.text),
     key: key?.text ?? "",
     column: key ? columnOf(key.holder) : "",
+    columns: columnsOf(record),
     shape: shapeOf(record),
   };
 }

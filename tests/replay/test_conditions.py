@@ -3,7 +3,7 @@
 import pytest
 
 from alloyd.compiler.editing import edited
-from alloyd.domain.conditions import condition_in
+from alloyd.domain.condition_text import condition_in
 from alloyd.domain.edits import SetConditions, SetFallback, SetOptional
 from alloyd.errors import UsageError
 from support.stage import field, form, press, type_in

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from alloyd.compiler.editing import edited
 from alloyd.compiler.loops import shape_of
-from alloyd.domain.conditions import condition_in
+from alloyd.domain.condition_text import condition_in
 from alloyd.domain.edits import SetConditions, SetLoop
 from alloyd.domain.runs import CommitSent, RowFinished
 from alloyd.runner.inputs import Earlier

@@ -7,9 +7,9 @@ from pydantic import Field
 from alloyd.compiler.compare import Difference, differences
 from alloyd.compiler.describe import TOOLS
 from alloyd.domain.base import Frozen
-from alloyd.domain.conditions import condition_in
+from alloyd.domain.condition_text import condition_in
 from alloyd.domain.edits import Edit
-from alloyd.domain.flow import Condition
+from alloyd.domain.flow import Conjunction
 from alloyd.services.container import Services
 from alloyd.services.plans import LONGEST_ASK
 from alloyd.web.route import Named, Nothing, Route
@@ -65,8 +65,8 @@ async def adapt(services: Services, request: Adapt) -> Shown:
     return await shown(services, saved)
 
 
-async def condition(_: Services, request: Sentence) -> Condition:
-    """Reads a condition such as "price below 900", for use in an edit."""
+async def condition(_: Services, request: Sentence) -> Conjunction:
+    """Reads a condition such as "price below 900 and stock above 0", for use in an edit."""
     return condition_in(request.text)
 
 
@@ -79,6 +79,6 @@ ROUTES = (
     Route("POST", "/workflows/{name}/edits", EditRequest, Shown, edit),
     Route("POST", "/workflows/{name}/adapt/preview", Adapt, Preview, preview),
     Route("POST", "/workflows/{name}/adapt", Adapt, Shown, adapt),
-    Route("POST", "/conditions", Sentence, Condition, condition),
+    Route("POST", "/conditions", Sentence, Conjunction, condition),
     Route("GET", "/tools", Nothing, list[str], tools),
 )

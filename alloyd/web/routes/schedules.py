@@ -70,6 +70,8 @@ class SchedulePlan(Frozen):
     version: int
     question: DateQuestion | None = None
     """Nothing more is known until this is answered."""
+    when: str = ""
+    """How often it runs and in which zone, in words."""
     coming: list[str] = []
     values: dict[str, str] = Field(default={})
     """Of the first run."""
@@ -137,6 +139,7 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
     old = schedules.book.find(request.replaces) if request.replaces else None
     return SchedulePlan(
         version=terms.version,
+        when=terms.timetable.words(),
         coming=_coming(terms.timetable, schedules.clock()),
         values=needs.plan.values,
         commits=needs.commits(),

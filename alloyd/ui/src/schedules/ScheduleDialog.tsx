@@ -111,6 +111,8 @@ function Approval({ plan }: { plan: SchedulePlan }) {
       <h3>{plan.commits.length ? "Without asking, each run will change" : "Its runs only read"}</h3>
       {plan.commits.length > 0 && <Changes commits={plan.commits} />}
       <p className="muted">It visits {plan.sites.map(host).join(", ")}.</p>
+      <h3>How often</h3>
+      <p>It runs {plan.when}.</p>
       <h3>Beginning on</h3>
       <Coming times={plan.coming.slice(0, 1)} />
       <Pairs values={plan.values} />

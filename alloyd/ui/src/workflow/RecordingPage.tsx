@@ -21,6 +21,7 @@ import { type Edit, EditingContext, SUMMARY } from "./editing";
 import { Canvas } from "./graph/Canvas";
 import { cardsOf } from "./graph/cards";
 import { type Place, Side, type Tab } from "./Side";
+import { saveAll } from "./unsaved";
 
 const TABS: Tab[] = [
   { id: "edit", label: "Steps", Panel: DraftSteps },
@@ -32,6 +33,7 @@ export function RecordingPage() {
   const draft = useQuery("/recording/draft", recording ? {} : null);
   const [discarding, setDiscarding] = useState(false);
   const finish = useAction(async () => {
+    if (!(await saveAll())) return;
     const saved = await attempt(post("/recording/stop"));
     if (saved) navigate(href("workflows", saved.name), { replace: true });
   });

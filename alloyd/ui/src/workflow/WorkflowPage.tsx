@@ -28,6 +28,7 @@ import { recordInto } from "./recordInto";
 import { RunDialog } from "./runs/RunDialog";
 import { type Place, Side } from "./Side";
 import { TABS } from "./tabs";
+import { saveAll } from "./unsaved";
 import { useChanges, useNamed } from "./useSaved";
 
 export function WorkflowPage({ name }: { name: string }) {
@@ -57,7 +58,7 @@ function Opened({ asked }: { asked: Shown }) {
   const [chosen, choose] = useState<string>();
   const [scrubbed, showPast] = useState<number>();
   // Whoever makes a change wants to see it, and not the version that they were looking back at.
-  const { flow, took, edit, move } = useChanges(asked, () => {
+  const { flow, took, edit, move, settled } = useChanges(asked, () => {
     showPast(undefined);
     setRunId(undefined);
   });
@@ -87,7 +88,11 @@ function Opened({ asked }: { asked: Shown }) {
     choose(undefined);
     go({ tab: "runs", open: true });
   }
-  const askToRun = (given: RunWish = { version: past }) => setWish(given);
+  async function askToRun(given: RunWish = { version: past }) {
+    if (!(await saveAll())) return;
+    await settled();
+    setWish(given);
+  }
   const desk: Desk = { flow, took, past, drawn, showPast, runs, runId, run, showRun, askToRun };
 
   useKey("mod+z", () => move("undo"));

@@ -64,5 +64,5 @@ export function useChanges(asked: Shown, onChanged: () => void) {
       }),
     );
 
-  return { flow, took, edit, move };
+  return { flow, took, edit, move, settled: () => turn.current };
 }

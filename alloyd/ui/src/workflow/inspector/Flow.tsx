@@ -6,6 +6,7 @@ import { Button, IconButton, Notice, Select, TextField } from "../../kit";
 import { Check } from "../Check";
 import { type Edit, SUMMARY, useEditing } from "../editing";
 import { Section } from "../Side";
+import { useSave } from "../unsaved";
 import { Words } from "../Words";
 import { SavedText } from "./SavedText";
 
@@ -80,19 +81,24 @@ function Conditions({ node }: { node: Node }) {
   const keep = (conditions: Condition[]) =>
     edit([{ op: "set_conditions", node: node.id, conditions }]);
   const remove = useAction((gone: Condition) => keep(node.when.filter((each) => each !== gone)));
-  const add = useAction(async () => {
+  const add = useSave(async () => {
+    if (!text.trim()) return;
     await keep([...node.when, await post("/conditions", { text })]);
-    setText("");
+    setText((now) => (now === text ? "" : now));
   });
   function submit(event: FormEvent) {
     event.preventDefault();
-    add.run();
+    add.save();
   }
   return (
     <>
       {node.when.map((each) => {
-        const subject = each.subject === null ? "the page" : `‹${each.subject}›`;
-        const words = `${subject} ${each.test} “${each.value}”`;
+        const words = [each, ...each.alternatives]
+          .map(
+            ({ subject, test, value }) =>
+              `${subject === null ? "the page" : `‹${subject}›`} ${test} “${value}”`,
+          )
+          .join(" or ");
         return (
           <div key={words} className="wf-condition">
             <p>
@@ -106,10 +112,15 @@ function Conditions({ node }: { node: Node }) {
         <TextField
           label={node.when.length ? "And only if" : "Only if"}
           placeholder={node.loop ? "status is Open" : "price below 900"}
-          hint={`Name ${node.loop ? "a column" : "a value that it knows"}, or write “the page shows …”. Enter adds it.`}
+          hint={`Name ${node.loop ? "a column" : "a value that it knows"}, or write “the page shows …”. Join several with “and” or “or”.`}
           error={add.error ?? remove.error}
           value={text}
-          onChange={({ target }) => setText(target.value)}
+          onChange={({ target }) => {
+            setText(target.value);
+            add.reset();
+          }}
+          // A look at another window leaves the field focused, and the sentence may be half written.
+          onBlur={({ target }) => target === document.activeElement || add.settle()}
         />
       </form>
     </>

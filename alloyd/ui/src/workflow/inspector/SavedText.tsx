@@ -1,7 +1,7 @@
 import { type ChangeEvent, type KeyboardEvent, useState } from "react";
-import { useAction } from "../../api";
 import { TextArea, TextField } from "../../kit";
 import { type Edit, useEditing } from "../editing";
+import { useSave } from "../unsaved";
 
 type Props = {
   label: string;
@@ -15,25 +15,30 @@ type Props = {
 /** Saved on leaving it, or with Enter. What was typed stays if it is refused; Escape drops it. */
 export function SavedText({ value, asEdit, lines, ...words }: Props) {
   const { edit, version } = useEditing();
-  const [typed, setTyped] = useState<{ text: string; base?: number; tried?: boolean }>();
-  const save = useAction(async () => {
+  const [typed, setTyped] = useState<{ text: string; base?: number }>();
+  const { error, save, settle, reset } = useSave(async () => {
     if (!typed) return;
     // A refusal tells of the other window's change, so Enter once more means to replace it.
-    setTyped({ text: typed.text, tried: true });
+    setTyped({ text: typed.text });
     if (typed.text !== value) await edit([asEdit(typed.text)], typed.base);
     setTyped((now) => (now?.text === typed.text ? undefined : now));
   });
   const wiring = {
     ...words,
     value: typed?.text ?? value,
-    error: typed && save.error,
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
-      setTyped({ text: target.value, base: typed ? typed.base : version }),
-    onBlur: () => typed?.tried || save.run(),
+    error: typed && error,
+    onChange({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) {
+      setTyped({ text: target.value, base: typed ? typed.base : version });
+      reset();
+    },
+    onBlur: settle,
     onKeyDown(event: KeyboardEvent) {
-      if (event.key === "Escape") setTyped(undefined);
+      if (event.key === "Escape") {
+        setTyped(undefined);
+        reset();
+      }
       if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
-      if (!lines || event.ctrlKey || event.metaKey) save.run();
+      if (!lines || event.ctrlKey || event.metaKey) save();
     },
   };
   return lines ? <TextArea rows={2} {...wiring} /> : <TextField {...wiring} />;

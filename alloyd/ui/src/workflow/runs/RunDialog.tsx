@@ -2,7 +2,16 @@ import { Play } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { post, useAction, useQuery } from "../../api";
 import type { Parameter, Planned, Shown } from "../../api/generated/answers";
-import { ApprovalDialog, Button, Dialog, Loaded, Notice, TextArea, TextField } from "../../kit";
+import {
+  ApprovalDialog,
+  attempt,
+  Button,
+  Dialog,
+  Loaded,
+  Notice,
+  TextArea,
+  TextField,
+} from "../../kit";
 import { Check } from "../Check";
 import { type RunWish, useDesk } from "../desk";
 import { host, label } from "../Words";
@@ -11,10 +20,16 @@ import { upload, withFileNames } from "./files";
 import { forStudio } from "./reasons";
 
 type Props = { wish: RunWish; onClose: () => void };
-type Ready = { plan: Planned; values: Record<string, string>; shown: Record<string, string> };
+type Ready = {
+  plan: Planned;
+  values: Record<string, string>;
+  shown: Record<string, string>;
+  kept: string[];
+};
 
-/** By run, what was typed for it. The log may have masked a value, so it cannot give them back. */
+/** By run, what was typed for it. The log has the same values, less those that it masked. */
 const entered = new Map<string, Record<string, string>>();
+const MASKED = /⟦|•••/;
 
 /** The version is settled on opening, so that what runs is what was seen and approved. */
 export function RunDialog({ wish, onClose }: Props) {
@@ -34,32 +49,50 @@ export function RunDialog({ wish, onClose }: Props) {
 }
 
 function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: string }) {
-  const { showRun } = useDesk();
+  const { showRun, run: shownRun } = useDesk();
+  const [last] = useState(() => ({
+    ...(wish.again && shownRun.data?.id === wish.again ? shownRun.data.values : {}),
+    ...entered.get(wish.again ?? ""),
+  }));
+  const open = useRef(true);
   const [ready, setReady] = useState<Ready>();
   const unused = useRef<string[]>([]);
   const which = { name: flow.id, version: flow.version, waits: true };
-  useEffect(() => () => discard(unused.current), []);
+  useEffect(() => {
+    open.current = true;
+    return () => {
+      open.current = false;
+      discard(unused.current);
+    };
+  }, []);
 
-  async function start(values: Record<string, string>, approved: boolean, rehearse = false) {
+  async function start({ values, kept }: Ready, approved: boolean, rehearse = false) {
     const run = await post("/workflows/{name}/runs", { ...which, values, approved, rehearse });
     const plain = flow.parameters.filter(({ kind }) => kind === "text" || kind === "choice");
     entered.set(run.id, Object.fromEntries(plain.map(({ name }) => [name, values[name]])));
     unused.current.length = 0;
     showRun(run.id);
     onClose();
+    for (const parameter of kept.filter((name) => values[name])) {
+      const secret = { name: flow.id, parameter, value: values[parameter] };
+      await attempt(post("/workflows/{name}/secrets", secret));
+    }
   }
 
   const { run, busy, error } = useAction(async (form: FormData) => {
-    if (ready) return start(ready.values, true);
+    if (ready) return start(ready, true);
     discard(unused.current);
     const values = await given(flow, form, unused.current);
     const plan = await post("/workflows/{name}/plan", { ...which, values });
     if (plan.missing.length) throw new Error(`${label(plan.missing[0].name)} needs a value.`);
-    if (!plan.needs_approval) return start(values, false);
-    setReady({ plan, values, shown: withFileNames(plan.values, flow.parameters) });
+    if (!open.current) return;
+    const kept = flow.parameters.map(({ name }) => name).filter((name) => form.has(`keep ${name}`));
+    const planned = { plan, values, kept, shown: withFileNames(plan.values, flow.parameters) };
+    if (!plan.needs_approval) return start(planned, false);
+    setReady(planned);
   });
 
-  const rehearsal = useAction(async () => ready && start(ready.values, false, true));
+  const rehearsal = useAction(async () => ready && start(ready, false, true));
 
   const asks = flow.commits || flow.imported;
   const fault = error ?? rehearsal.error;
@@ -70,7 +103,7 @@ function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: stri
         <Entry
           key={each.name}
           parameter={each}
-          last={entered.get(wish.again ?? "")?.[each.name]}
+          last={last[each.name]}
           stored={flow.secrets_set.includes(each.name)}
         />
       ))}
@@ -131,20 +164,21 @@ function Entry({
     return <p className="hint">The run asks for a one-time code when the site does.</p>;
   }
   if (kind === "file") {
-    return (
-      <TextField {...words} type="file" multiple hint={usual && `You showed it with ${usual}.`} />
-    );
+    const isOther = !!last && last !== usual;
+    const hint = isOther ? "Choose the file again." : usual && `You showed it with ${usual}.`;
+    return <TextField {...words} type="file" multiple hint={hint} required={isOther} />;
   }
   if (kind !== "secret") {
-    const value = last ?? usual ?? "";
+    const isLost = MASKED.test(last ?? "");
+    const value = isLost ? "" : (last ?? usual ?? "");
     const Value = value.includes("\n") ? TextArea : TextField;
     const hint = kind === "choice" ? "An option, as the site words it." : description;
     return (
       <Value
         {...words}
-        hint={hint !== words.label && hint}
+        hint={isLost ? "It was not stored; enter it again." : hint !== words.label && hint}
         defaultValue={value}
-        required={usual === null}
+        required={isLost || usual === null}
       />
     );
   }
@@ -162,7 +196,7 @@ function Entry({
   );
 }
 
-/** Sends the form's files, noting each in `sent`, and stores the secrets that are to be kept. */
+/** Sends the form's files, noting each in `sent`, and gives its values. */
 async function given(flow: Shown, form: FormData, sent: string[]) {
   const values: Record<string, string> = {};
   for (const { name, kind } of flow.parameters) {
@@ -176,9 +210,6 @@ async function given(flow: Shown, form: FormData, sent: string[]) {
     }
     const value = kind === "file" ? paths.join("\n") : String(entries[0] ?? "");
     if (value || kind === "text" || kind === "choice") values[name] = value;
-    if (value && form.has(`keep ${name}`)) {
-      await post("/workflows/{name}/secrets", { name: flow.id, parameter: name, value });
-    }
   }
   return values;
 }

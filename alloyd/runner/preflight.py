@@ -1,0 +1,122 @@
+"""The one check before a run, a batch, a schedule or an exported script starts. It is pure."""
+
+import shlex
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.condition_text import is_unparsed
+from alloyd.domain.text import Values
+from alloyd.domain.wording import commit_words, quoted
+from alloyd.domain.workflows import SUMMARY, Parameter, Workflow
+from alloyd.runner.summary import titled
+
+
+class Commit(Frozen):
+    """A step that changes something on a site."""
+
+    site: str
+    node: str
+    words: str
+    """With its loop and conditions."""
+
+
+def commits_of(workflow: Workflow, values: Values) -> list[Commit]:
+    return [
+        Commit(site=step.site, node=titled(node, values), words=commit_words(step, node, values))
+        for node in workflow.in_order()
+        for step in node.steps
+        if step.commits
+    ]
+
+
+def how_to_give(parameter: Parameter, workflow: Workflow) -> str:
+    """Says that the parameter has no value, and how the command gives it one."""
+    name = parameter.name
+    if parameter.kind != "secret":
+        what = "PATH" if parameter.kind == "file" else "VALUE"
+        return f"{quoted(name)} has no value; give one with --set {shlex.quote(name)}={what}."
+    if parameter.secret == "code":
+        return (
+            f"{quoted(name)} is a one-time code; run this on a terminal to be asked for it, "
+            f"or give it with --set {shlex.quote(name)}=CODE."
+        )
+    command = shlex.join(["alloyd", "secret", "set", workflow.name, name])
+    return f"The secret {quoted(name)} is not set; store it with `{command}`."
+
+
+@dataclass(frozen=True)
+class Preflight:
+    """What a run would change, and what keeps it from starting."""
+
+    workflow: Workflow
+    values: Values
+    secrets: Collection[str]
+    """The names of those that have a value."""
+    has_model: bool
+    asks_for_codes: bool = False
+    """A one-time code is asked for when the site wants it."""
+    rehearse: bool = False
+    is_untrusted: bool = False
+    """It came from a file, and no run of it has been approved."""
+    advise: Callable[[Parameter, Workflow], str] = how_to_give
+
+    @property
+    def needs_approval(self) -> bool:
+        # A file itself says which of its requests only read, so even its rehearsal needs it.
+        return self.is_untrusted or bool(self.commits())
+
+    def commits(self) -> list[Commit]:
+        """What the user is asked to approve."""
+        is_harmless = self.rehearse and not self.is_untrusted
+        return [] if is_harmless else commits_of(self.workflow, self.values)
+
+    def missing(self) -> list[Parameter]:
+        """The parameters that still need a value."""
+        workflow = self.workflow
+        used = {ref.name for step in workflow.steps() for ref in step.references()}
+        used.update(name for node in workflow.nodes if not node.loop for name in node.subjects())
+        lacking = used - {*self.values, *self.secrets}
+        return [
+            each
+            for each in workflow.parameters
+            if each.name in lacking and not (each.secret == "code" and self.asks_for_codes)
+        ]
+
+    def blocker(self) -> str | None:
+        """Why it could not finish as meant, whatever values and approval it is given."""
+        nodes = self.workflow.nodes
+        covered = {node.instead_of for node in nodes if node.mode == "replay"}
+        for node in nodes:
+            is_needed = not (node.optional or node.instead_of or node.id in (SUMMARY, *covered))
+            if node.mode != "replay" and is_needed and not self.has_model:
+                return f"{quoted(node.name)} needs a model; choose one, or record its steps."
+            for each in filter(is_unparsed, node.when):
+                return (
+                    f"{quoted(node.name)} would test {quoted(each.value, 200)} as one text; "
+                    "remove that condition and write it again, in quotes if it is one."
+                )
+        return None
+
+    def obstacle(self, *, approved: bool, when: str = "") -> str | None:
+        """Why it cannot start. `when` says how often a schedule would run it."""
+        if blocker := self.blocker():
+            return blocker
+        if missing := self.missing():
+            return self.advise(missing[0], self.workflow)
+        return None if approved or not self.needs_approval else self.refusal(when)
+
+    def refusal(self, when: str = "") -> str:
+        often = f" {when}" if when else ""
+        return f"{self._summary()}{often}, and was not approved; run it again with --yes."
+
+    def question(self) -> str:
+        values = "; ".join(f"{name} = {quoted(text)}" for name, text in self.values.items())
+        return f"{self._summary()}. " + f"Its values: {values}. " * bool(values) + "Go ahead?"
+
+    def _summary(self) -> str:
+        steps = "; ".join(f"on {each.site}: {each.words}" for each in self.commits())
+        changes = f"makes changes ({steps})" if steps else "says that it changes nothing"
+        sites = ", ".join(self.workflow.sites())
+        origin = f"came from a file, visits {sites} and " if self.is_untrusted else ""
+        return f"{quoted(self.workflow.name)} {origin}{changes}"

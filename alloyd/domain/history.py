@@ -1,6 +1,6 @@
 """A workflow's events. Each `Changed` is one version; folding the first n gives version n."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from alloyd.domain.actions import Action
@@ -108,6 +108,19 @@ def fold(workflow: Workflow, changes: Iterable[Changed]) -> Workflow:
             if (value := getattr(change, key)) is not None:
                 whole[key] = value
     return workflow.but(nodes=tuple(nodes[node_id] for node_id in order), **whole)
+
+
+def renames(changes: Sequence[Changed], since: int) -> Iterator[tuple[str, str]]:
+    """The old and new name of each parameter that was renamed after that version, in order."""
+    before: tuple[Parameter, ...] = ()
+    for version, change in enumerate(changes, 1):
+        after = before if change.parameters is None else change.parameters
+        if version > since and len(before) == len(after):
+            taken = {each.name for each in before}
+            for old, new in zip(before, after, strict=True):
+                if new.name not in taken and old.but(name=new.name) == new:
+                    yield old.name, new.name
+        before = after
 
 
 def stacks(changes: Sequence[Changed]) -> tuple[list[int], list[int]]:

@@ -16,6 +16,7 @@ from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
 from alloyd.parsing.dates import DateOrder
+from alloyd.runner.preflight import Preflight
 from alloyd.services.batch_browsers import checked_addresses
 from alloyd.services.parameters import parameter_named, values_and_secrets
 from alloyd.services.plans import Plan, RunRequest, plan
@@ -68,6 +69,7 @@ class Orders(Frozen):
 class BatchPlan:
     first: Plan
     """That of the first row."""
+    preflight: Preflight
     name: str
     """Of the file."""
     table: Table = field(repr=False)
@@ -77,7 +79,9 @@ class BatchPlan:
     @property
     def may_change(self) -> bool:
         workflow = self.first.workflow
-        return bool(self.first.commits()) or any(node.mode == "agent" for node in workflow.nodes)
+        return bool(self.preflight.commits()) or any(
+            node.mode == "agent" for node in workflow.nodes
+        )
 
     def sheet(self, mask: Callable[[str], str]) -> BatchSheetRead:
         kept = [each for each in self.table.columns if not is_secret(each)]
@@ -123,7 +127,9 @@ async def plan_batch(request: BatchRequest, runs: Runs, secrets: Secrets, key: b
     )
     first = await orders.plan(table.rows[0].number, runs, secrets)
     digests = [digest(row.values) for row in table.rows]
-    return BatchPlan(first, Path(request.sheet).name, table, orders, digests)
+    return BatchPlan(
+        first, await runs.preflight(first), Path(request.sheet).name, table, orders, digests
+    )
 
 
 def _table(request: BatchRequest, base: Plan) -> Table:

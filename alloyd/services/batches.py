@@ -104,7 +104,7 @@ class Batches:
             same = before.same
             if same and same.status in ("running", "finished"):
                 return same, same
-            if obstacle := planned.first.obstacle(request.approved):
+            if obstacle := planned.preflight.obstacle(approved=request.approved):
                 raise NeedsYouError(obstacle)
             if before.done and not request.only_new:
                 raise NeedsYouError(

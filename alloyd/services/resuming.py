@@ -117,12 +117,11 @@ class Resuming:
                 raise NeedsYouError(
                     f"{quoted(each.name)} was redacted when it was stored; give it with --set."
                 )
-            needs = await self._runs.needs(ready.plan, ready.occasion)
+            preflight = await self._runs.preflight(ready.plan, ready.occasion)
             # A run is resumed only once, so none is spent on a start that cannot get anywhere.
-            if lack := needs.lack():
-                raise NeedsYouError(lack)
-            if needs.approval and not (ready.request.approved or ready.occasion.waits):
-                raise NeedsYouError(needs.refusal())
+            may_go = ready.request.approved or ready.occasion.waits
+            if obstacle := preflight.obstacle(approved=may_go):
+                raise NeedsYouError(obstacle)
             return await self._runs.start(ready.request, ready.occasion)
 
     def _check(self, run: Run) -> None:

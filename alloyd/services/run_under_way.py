@@ -103,12 +103,13 @@ class UnderWay:
             return cut_short(self._reported, "failed", cause, "the daemon's log says where")
 
     async def _cleared(self) -> RunFinished:
-        needs = await self.means.approvals.needs(self.plan, self.occasion)
-        if lack := needs.lack():
-            return RunFinished(status="needs_you", reason=lack)
-        if needs.approval and not self.approved:
-            if await self._ask(Question(kind="approval", node="", text=needs.question())) is None:
-                return RunFinished(status="needs_you", reason=needs.refusal())
+        preflight = await self.means.approvals.preflight(self.plan, self.occasion)
+        if obstacle := preflight.obstacle(approved=True):
+            return RunFinished(status="needs_you", reason=obstacle)
+        if preflight.needs_approval and not self.approved:
+            question = Question(kind="approval", node="", text=preflight.question())
+            if await self._ask(question) is None:
+                return RunFinished(status="needs_you", reason=preflight.refusal())
             await self.means.log.append(self.id, RunApproved())
         return await self._executed()
 

@@ -8,8 +8,9 @@ from contextlib import aclosing, suppress
 from alloyd.browser.launch import Browsers
 from alloyd.browser.window import check_desktop
 from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
-from alloyd.errors import AlloyError
-from alloyd.services.approvals import Approvals, Needs
+from alloyd.errors import AlloyError, NeedsYouError
+from alloyd.runner.preflight import Preflight
+from alloyd.services.approvals import Approvals
 from alloyd.services.feed import Feed
 from alloyd.services.generalization import Reader
 from alloyd.services.later_runs import mark_superseded
@@ -59,7 +60,7 @@ class Runs:
         self._closed = False
         self.log = RunLog(store, feed, self._active)
         self.questions = Questions(self.log, notices)
-        self.approvals = Approvals(store)
+        self.approvals = Approvals(store, lambda: inputs.models.endpoint is not None)
         self._means = Means(self.log, inputs, browsers, self.approvals, self.questions, self._mask)
 
     @property
@@ -75,11 +76,14 @@ class Runs:
         saved = self._workflows.find(request.name).at(request.version)
         return await plan(saved, request, self._secrets, self._read)
 
-    async def needs(self, planned: Plan, occasion: Occasion = BY_HAND) -> Needs:
-        """What it lacks, and whether it must be approved. Refuses what this machine cannot do."""
+    async def preflight(self, planned: Plan, occasion: Occasion = BY_HAND) -> Preflight:
+        """What it lacks, and whether it must be approved. Refuses a run that cannot finish."""
         if occasion.visible:
             check_desktop(_NO_WINDOW)
-        return await self.approvals.needs(planned, occasion)
+        preflight = await self.approvals.preflight(planned, occasion)
+        if blocker := preflight.blocker():
+            raise NeedsYouError(blocker)
+        return preflight
 
     async def start(self, request: RunRequest, occasion: Occasion = BY_HAND) -> Run:
         """Returns as soon as the start is stored."""

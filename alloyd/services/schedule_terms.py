@@ -16,6 +16,7 @@ from alloyd.domain.condition_text import condition_in, written
 from alloyd.domain.conditions import is_met
 from alloyd.domain.flow import Condition
 from alloyd.domain.given_values import as_site_writes
+from alloyd.domain.history import renames
 from alloyd.domain.schedules import Dated, Terms
 from alloyd.domain.timetable import Timetable, timetable
 from alloyd.domain.wording import quoted
@@ -126,7 +127,18 @@ def wish_of(terms: Terms) -> Wish:
     )
 
 
+def terms_at(terms: Terms, saved: Saved) -> Terms:
+    """The terms for a later version of the workflow, under the names that its parameters have."""
+    for old, new in renames(saved.changes, since=terms.version):
+        terms = terms.but(
+            values={new if name == old else name: each for name, each in terms.values.items()},
+            dates={new if name == old else name: each for name, each in terms.dates.items()},
+        )
+    return terms.but(version=saved.version)
+
+
 def request_of(terms: Terms, saved: Saved, due: float) -> RunRequest:
+    terms = terms_at(terms, saved)
     day = terms.timetable.local(due).date()
     swaps = (f"“{_written(new, day)}” instead of “{old}”" for old, new in terms.swaps)
     return RunRequest(

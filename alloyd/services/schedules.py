@@ -11,12 +11,12 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.schedules import Schedule, SchedulePaused, ScheduleResumed, ScheduleSet, Terms
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError
-from alloyd.services.approvals import Needs
+from alloyd.runner.preflight import Preflight
 from alloyd.services.notices import Notices
 from alloyd.services.runs import Runs
 from alloyd.services.schedule_book import SHORT_ID, ScheduleBook
 from alloyd.services.schedule_duty import Duty
-from alloyd.services.schedule_terms import Wish, request_of, terms_of
+from alloyd.services.schedule_terms import Wish, request_of, terms_at, terms_of
 from alloyd.services.workflows import Saved, Workflows
 
 if TYPE_CHECKING:
@@ -68,13 +68,13 @@ class Schedules:
         self._ring()
         await asyncio.gather(*self._working.values())
 
-    async def plan(self, saved: Saved, wish: Wish) -> tuple[Terms, Needs]:
-        """With what its first run needs."""
+    async def plan(self, saved: Saved, wish: Wish) -> tuple[Terms, Preflight]:
+        """With the preflight of its first run."""
         saved = saved.at(wish.version)
         terms = terms_of(wish, saved, self._mask)
         first = terms.timetable.next(self.clock()) or self.clock()
         planned = await self._runs.plan(request_of(terms, saved, first))
-        return terms, await self._runs.needs(planned)
+        return terms, await self._runs.preflight(planned)
 
     async def add(self, name: str, wish: Wish) -> Schedule:
         saved = self._workflows.find(name)
@@ -83,7 +83,7 @@ class Schedules:
 
     def stands_approved(self, schedule: Schedule, terms: Terms) -> bool:
         """Whether the approval that it has covers those terms as well."""
-        old = schedule.terms.but(version=self.book.runs(schedule).version)
+        old = terms_at(schedule.terms, self.book.runs(schedule))
         same = ("version", "values", "dates", "ask", "swaps")
         return old.approved and all(getattr(old, each) == getattr(terms, each) for each in same)
 
@@ -146,16 +146,14 @@ class Schedules:
         return None if self.book.runs(schedule).version == latest else latest
 
     async def _approved(self, saved: Saved, wish: Wish) -> Terms:
-        terms, needs = await self.plan(saved, wish)
-        if any(each.secret == "code" for each in needs.missing()):
+        terms, preflight = await self.plan(saved, wish)
+        if any(each.secret == "code" for each in preflight.missing()):
             raise NeedsYouError(
                 f"{quoted(saved.workflow.name)} needs a one-time code, which nobody is there to "
                 "give; share a sign-in with `alloyd login share`, and remove that step."
             )
-        if lack := needs.lack():
-            raise NeedsYouError(lack)
-        if needs.approval and not terms.approved:
-            raise NeedsYouError(needs.refusal())
+        if obstacle := preflight.obstacle(approved=terms.approved, when=terms.timetable.words()):
+            raise NeedsYouError(obstacle)
         return terms
 
     def _arm(self, schedule: Schedule) -> Schedule:

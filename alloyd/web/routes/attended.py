@@ -29,7 +29,8 @@ async def answer(services: Services, request: Reply) -> Nothing:
 async def remainder(services: Services, request: Resume) -> Remainder:
     """What is left of a run that stopped, and what resuming it needs. Nothing is started."""
     ready = await services.resuming.prepare(request)
-    planned = planned_of(await services.runs.needs(ready.plan, ready.occasion), ready.request)
+    preflight = await services.runs.preflight(ready.plan, ready.occasion)
+    planned = planned_of(ready.plan, preflight, ready.request)
     planned = planned.but(missing=[*ready.redacted(), *planned.missing])
     return Remainder(**dict(planned), doubts=ready.doubts)
 

@@ -10,12 +10,12 @@ from pydantic import Field
 from alloyd.domain.base import Frozen
 from alloyd.domain.batches import BatchRowEnded
 from alloyd.domain.workflows import Parameter
+from alloyd.runner.preflight import Commit
 from alloyd.services.batch_browsers import checked_addresses
 from alloyd.services.batch_log import Batch
 from alloyd.services.batch_output import Format, output
 from alloyd.services.batch_plans import BatchRequest, Pace, is_secret
 from alloyd.services.container import Services
-from alloyd.services.plans import Commit
 from alloyd.web.route import Route
 from alloyd.web.routes.files import FilePart
 from alloyd.web.routes.runs import Recent
@@ -103,8 +103,8 @@ async def plan(services: Services, request: BatchRequest) -> BatchPlanned:
         total=len(planned.table.rows),
         columns=columns,
         fixed={name: value for name, value in first.values.items() if name not in row.values},
-        commits=first.commits(),
-        missing=first.missing(),
+        commits=planned.preflight.commits(),
+        missing=planned.preflight.missing(),
         browsers=checked_addresses(request.browsers or ()),
         same=before.same,
         done=len(before.done),

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.workflows import Parameter
+from alloyd.runner.preflight import Commit, Preflight
 from alloyd.runner.summary import titled
-from alloyd.services.approvals import Needs
 from alloyd.services.container import Services
 from alloyd.services.occasion import Occasion
-from alloyd.services.plans import Commit, RunRequest
+from alloyd.services.plans import Plan, RunRequest
 from alloyd.services.run_detail import workflow_of
 from alloyd.services.run_log import Run
 from alloyd.store.store import Recorded
@@ -62,16 +62,16 @@ class Recent(Frozen):
     limit: int = Field(default=20, ge=1, le=MAX_RUNS_LISTED)
 
 
-def planned_of(needs: Needs, request: RunRequest) -> Planned:
+def planned_of(plan: Plan, preflight: Preflight, request: RunRequest) -> Planned:
     return Planned(
-        name=needs.plan.workflow.name,
-        version=needs.plan.saved.version,
-        values=needs.plan.values,
-        commits=needs.commits(),
-        missing=needs.missing(),
-        needs_approval=needs.approval and not request.approved,
-        strange=needs.strange,
-        sites=needs.plan.workflow.sites(),
+        name=plan.workflow.name,
+        version=plan.saved.version,
+        values=plan.values,
+        commits=preflight.commits(),
+        missing=preflight.missing(),
+        needs_approval=preflight.needs_approval and not request.approved,
+        strange=preflight.is_untrusted,
+        sites=preflight.workflow.sites(),
     )
 
 
@@ -82,9 +82,10 @@ def started_of(run: Run, services: Services) -> Started:
 
 async def plan(services: Services, request: Start) -> Planned:
     """What a run would change and what it lacks. Nothing is started."""
-    needs = await services.runs.needs(await services.runs.plan(request), request.occasion())
+    planned = await services.runs.plan(request)
+    preflight = await services.runs.preflight(planned, request.occasion())
     services.runs.warm()
-    return planned_of(needs, request)
+    return planned_of(planned, preflight, request)
 
 
 async def start(services: Services, request: Start) -> Started:

@@ -15,13 +15,14 @@ from alloyd.domain.timetable import Timetable
 from alloyd.domain.wording import quoted
 from alloyd.errors import NotFoundError, UsageError
 from alloyd.parsing.numbers import numbers_in
+from alloyd.runner.preflight import Commit
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
-from alloyd.services.plans import Commit
 from alloyd.services.schedule_terms import (
     AmbiguousDateError,
     DateQuestion,
     Wish,
+    terms_at,
     timetable_in,
     wish_of,
 )
@@ -133,7 +134,7 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
     """When it would run, with what, and what needs approval. Nothing is stored."""
     schedules, saved = services.schedules, services.workflows.find(request.name)
     try:
-        terms, needs = await schedules.plan(saved, request)
+        terms, preflight = await schedules.plan(saved, request)
     except AmbiguousDateError as error:
         return SchedulePlan(version=request.version or saved.version, question=error.question)
     old = schedules.book.find(request.replaces) if request.replaces else None
@@ -141,10 +142,11 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
         version=terms.version,
         when=terms.timetable.words(),
         coming=_coming(terms.timetable, schedules.clock()),
-        values=needs.plan.values,
-        commits=needs.commits(),
-        sites=needs.plan.workflow.sites(),
-        needs_approval=needs.approval and not (old and schedules.stands_approved(old, terms)),
+        values=dict(preflight.values),
+        commits=preflight.commits(),
+        sites=preflight.workflow.sites(),
+        needs_approval=preflight.needs_approval
+        and not (old and schedules.stands_approved(old, terms)),
     )
 
 
@@ -152,12 +154,12 @@ def _listed(services: Services, schedule: Schedule) -> Scheduled:
     schedules, begun, table = services.schedules, schedule.begun, schedule.terms.timetable
     going = begun and begun.run in services.runs.running
     idle: Literal["waiting", "retrying"] = "retrying" if begun else "waiting"
-    version = schedules.book.runs(schedule).version
+    terms = terms_at(schedule.terms, schedules.book.runs(schedule))
     return Scheduled(
         id=schedule.id,
         workflow_id=schedule.workflow_id,
         workflow=services.workflows.get(schedule.workflow_id).workflow.name,
-        wish=wish_of(schedule.terms).but(version=version),
+        wish=wish_of(terms).but(version=terms.version),
         unapproved=schedules.unapproved(schedule),
         state="running" if going else "paused" if schedule.paused else idle,
         reason=schedule.paused.reason if schedule.paused else None,

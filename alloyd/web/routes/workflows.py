@@ -6,8 +6,8 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.edits_literals import literals
 from alloyd.domain.wording import flow_words, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
+from alloyd.runner.preflight import Commit, commits_of
 from alloyd.services.container import Services
-from alloyd.services.plans import Commit
 from alloyd.services.workflows import Saved
 from alloyd.web.route import Named, Nothing, Route
 
@@ -78,12 +78,7 @@ def drawn(workflow: Workflow) -> Drawn:
         literals={step.id: literals(step) for step in workflow.steps()},
         flow={node.id: flow_words(node, workflow) for node in nodes},
         loopable=[node.id for node in nodes if shape_of(node)],
-        changing=[
-            Commit(site=step.site, node=node.name, words=step_words(step))
-            for node in nodes
-            for step in node.steps
-            if step.commits
-        ],
+        changing=commits_of(workflow, {}),
     )
 
 

@@ -54,6 +54,7 @@ def batch() -> None:
 @_browsers
 @click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="For 03/04/2026.")
 @click.option("--allow-empty", is_flag=True, help="An empty cell enters nothing.")
+@click.option("--hidden-rows", type=click.Choice(["run", "skip"]), help="Those of a filter too.")
 @click.option("--only-new", is_flag=True, help="Leave out rows that a batch has sent before.")
 @click.option("--again", is_flag=True, help="Run every row, even if it was done before.")
 @click.option("--yes", is_flag=True, help="Approve the changes of all rows.")

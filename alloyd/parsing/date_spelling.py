@@ -65,7 +65,7 @@ def _whole_date(text: str, shown: str, forms: list[DateFormat], hints: Hints) ->
     is_alike = _shape(text) == _shape(shown)
     has_short_year = any(piece.field == "yy" for piece in forms[0].pieces)
     # Where the site is given no century, none has to be known.
-    stays_short = has_short_year and re.search(r"\d\W+\d+\W+\d\d$|\d\W+\w+\W+\d\d$", text)
+    stays_short = has_short_year and re.fullmatch(r"(?!.*\d{4})\D*\d+\W.+\W\d\d", text)
     found = date_readings(text, forms[0].language, _LEAP_YEAR if stays_short else None)
     if hints.today and (period := period_of(text, hints.today)):
         if period.span != "day":

@@ -23,7 +23,7 @@ from alloyd.services.plans import Plan, RunRequest, plan
 from alloyd.services.runs import MOST_UNATTENDED, Runs
 from alloyd.services.secrets import Secrets
 from alloyd.sheets.grid import MAX_MB
-from alloyd.sheets.table import Column, Table, read_table
+from alloyd.sheets.table import Column, HiddenRows, Table, read_table
 
 MAX_BROWSERS = 32
 
@@ -40,6 +40,8 @@ class BatchRequest(RunRequest, Pace):
     """The path of a CSV or xlsx file on this machine, or of an upload."""
     dates: DateOrder | None = None
     """For dates such as 03/04/2026, where nothing else tells."""
+    hidden_rows: HiddenRows | None = None
+    """Whether a workbook's hidden or filtered rows count. Without it, such a sheet is refused."""
     allow_empty: bool = False
     """An empty cell enters nothing, instead of being refused."""
     again: bool = False
@@ -149,6 +151,7 @@ def _table(request: BatchRequest, base: Plan) -> Table:
         given={parameter_named(workflow, name).name for name in request.values},
         dates=request.dates,
         allow_empty=request.allow_empty,
+        hidden_rows=request.hidden_rows,
     )
     for column in table.columns:
         if column.parameter is None or column.parameter.kind != "file":

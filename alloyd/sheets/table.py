@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import Literal
 
 from alloyd.domain.meaning import words
 from alloyd.domain.wording import quoted
@@ -10,8 +11,10 @@ from alloyd.domain.workflows import Parameter
 from alloyd.errors import UsageError
 from alloyd.parsing.dates import DateOrder
 from alloyd.parsing.errors import UnclearError, UnclearOrderError
+from alloyd.parsing.numbers import is_number
 from alloyd.sheets.cells import as_text, speller
 from alloyd.sheets.exported import as_first_given, is_redacted
+from alloyd.sheets.files import grids
 from alloyd.sheets.grid import (
     MAX_ROWS,
     MAX_TITLE_ROWS,
@@ -19,13 +22,14 @@ from alloyd.sheets.grid import (
     Grid,
     Line,
     column_letters,
-    grids,
     is_blank,
 )
+from alloyd.sheets.totals import total_cell
 
 _NEAR_MISS = 0.8
 _ORDER_OPTION = ", or give the order with `alloyd batch start --dates day-first` or `month-first`"
-_TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
+
+HiddenRows = Literal["run", "skip"]
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,17 @@ def read_table(
     given: Collection[str] = (),
     dates: DateOrder | None = None,
     allow_empty: bool = False,
+    hidden_rows: HiddenRows | None = None,
 ) -> Table:
     """`given` names the parameters that have one value for all rows. Raises UsageError."""
     known = {_key(each.description): each for each in parameters if each.description}
     labels = [_key(each.description) for each in parameters]
     known = {key: each for key, each in known.items() if key and labels.count(key) == 1}
     known |= {_key(each.name): each for each in parameters}
-    header, lines = as_first_given(*_located(grids(content), known))
+    grid, header, lines = _located(grids(content), known)
+    header, lines = as_first_given(header, _counted(lines, grid.hidden, hidden_rows))
+    if len(header[1]) == 1 and not grid.tab:
+        lines = [(number, _rejoined(cells)) for number, cells in lines]
     columns = _columns(header, known, given)
     headings = [_key(cell) for cell in header[1]]
     # Joined exports and printed reports repeat their header.
@@ -94,7 +102,7 @@ def _key(cell: Cell) -> str:
     return "".join(words(as_text(cell)))
 
 
-def _located(found: list[Grid], known: dict[str, Parameter]) -> tuple[Line, list[Line]]:
+def _located(found: list[Grid], known: dict[str, Parameter]) -> tuple[Grid, Line, list[Line]]:
     """The header is the row that names most parameters. It also tells the separator."""
     headers = []
     for grid in found:
@@ -118,7 +126,24 @@ def _located(found: list[Grid], known: dict[str, Parameter]) -> tuple[Line, list
     _, grid, place = best[0]
     if grid.fault:
         raise UsageError(grid.fault)
-    return grid.lines[place], grid.lines[place + 1 :]
+    return grid, grid.lines[place], grid.lines[place + 1 :]
+
+
+def _counted(lines: list[Line], hidden: frozenset[int], choice: HiddenRows | None) -> list[Line]:
+    """The rows that count. Only the user knows whether hidden ones do."""
+    first = next((number for number, _ in lines if number in hidden), None)
+    if first and not choice:
+        raise UsageError(
+            f"Row {first} is hidden or filtered out; say whether such rows count with "
+            "`alloyd batch start --hidden-rows run` or `skip`."
+        )
+    return [line for line in lines if choice == "run" or line[0] not in hidden]
+
+
+def _rejoined(cells: list[Cell]) -> list[Cell]:
+    """A file of one column shows no separator, so the comma of 1,50 is not quoted."""
+    whole = ",".join(map(as_text, cells))
+    return [whole] if len(cells) > 1 and is_number(whole.strip("€$£% ")) else cells
 
 
 def _columns(header: Line, known: dict[str, Parameter], given: Collection[str]) -> list[Column]:
@@ -155,10 +180,11 @@ def _check_shape(lines: list[Line], columns: list[Column]) -> None:
                 f"Row {number}, column {column_letters(len(cells) - 1)} has no heading; "
                 "give it one, or put quotation marks around a value that holds the separator."
             )
-    number, cells = lines[-1]
-    first = next(column for column in columns if not is_blank(cells[column.place]))
-    if len(lines) > 1 and _key(cells[first.place]) in _TOTALS:
-        raise UsageError(f"{first.at(number)} looks like a total; remove the row, or move it up.")
+    if total := total_cell(lines):
+        raise UsageError(
+            f"{columns[total[1]].at(total[0])} looks like a total; remove the row, or if it is a "
+            "record, make it the first."
+        )
 
 
 def _fill(

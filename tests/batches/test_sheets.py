@@ -12,8 +12,9 @@ from openpyxl import Workbook, load_workbook
 
 from alloyd.domain.workflows import Parameter
 from alloyd.errors import UsageError
-from alloyd.sheets.grid import MAX_MB, MAX_ROWS, MAX_UNPACKED_MB
+from alloyd.sheets.grid import MAX_MB, MAX_ROWS
 from alloyd.sheets.table import read_table
+from alloyd.sheets.workbook import MAX_ELEMENTS_AT_ONCE, MAX_UNPACKED_MB
 from alloyd.sheets.writing import csv_file, xlsx_file
 
 SHOWN = {"code": "001", "name": "Ada", "due_date": "15/01/2026", "amount": "10.50"}
@@ -42,12 +43,14 @@ def dated(first, second):
     return CLEAN.replace("2026-03-25", first).replace("2026-04-03", second)
 
 
-def workbook(*rows, looks=(), before=None):
+def workbook(*rows, looks=(), before=None, hidden=()):
     book = Workbook()
     for row in rows:
         book.active.append(row)
     for place, look in dict(looks).items():
         book.active[place].number_format = look
+    for number in hidden:
+        book.active.row_dimensions[number].hidden = True
     if before:
         book.create_sheet("Other", 0).append(before)
     file = io.BytesIO()
@@ -70,6 +73,7 @@ SAME = {
     "spaced thousands": CLEAN.replace("1234.50", "1\u202f234.50"),
     "wide digits": CLEAN.replace("1234", "\uff11\uff12\uff13\uff14"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Excel on Windows": CLEAN.encode("cp1252"),
     "Unicode text": divided("\t").encode("utf-16"),
     "separator line": "sep=;\n" + divided(";"),
     "carriage returns": CLEAN.replace("\n", "\r"),
@@ -117,7 +121,14 @@ REFUSED = {
     "Row 4, column B .* total": "x,name,amount\n,Ada,1\n,Bo,2\n,Total,3\n",
     "Row 1, column D .* nearly the parameter “amount”": CLEAN.replace("amount", "amonut"),
     "Row 1, column B .* same parameter": CLEAN.replace("name", "Code"),
-    "Row 2 of the sheet is not UTF-8": CLEAN.encode("cp1252"),
+    "Row 2 of the sheet is not UTF-8": CLEAN.replace("Zoë", "Юлия").encode("cp1251"),
+    "Row 3 of the sheet is not UTF-8": "name\nAda\nJürgen\n".encode("mac-roman"),
+    "Row 3, column A .* total": "name,amount\nAda,1\nSub-total,1\nBo,2\n",
+    "Row 4, column A .*name.* total": "name;amount\nAda;1,5\nBo;2\nSumme;3,5\n",
+    "Row 4, column A .*code.* total": "code,amount\n1,1\n2,2\nTotal (2 rows),3\n",
+    "Row 4, column A .*x.* total": "x,amount\nRome,1\nRome,2\nRome Total,3\nOslo,4\n",
+    "Row 4, column B .*amount.* total": "x,amount\nAda,1\nBo,2\n,3\n",
+    "Row 2, column C .* 1965 or 2065": dated("25/03/65", "2026-04-03"),
     "No row of the sheet names a parameter": "",
     "nothing under its header": HEAD,
     "both fit": workbook(["name"], ["Ada"], before=["name"]),
@@ -146,6 +157,54 @@ def test_a_workbook_that_unpacks_to_too_much_is_not_opened():
         archive.writestr("filler", bytes(MAX_UNPACKED_MB * 2**20))
     with pytest.raises(UsageError, match="unpacks"):
         values(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("part", "place", "filler"),
+    [("xl/styles.xml", b"</cellXfs>", b"<xf/>"), ("xl/worksheets/sheet1.xml", b"</row>", b"<c/>")],
+)
+def test_a_workbook_with_too_many_styles_or_too_wide_a_row_is_not_parsed(part, place, filler):
+    source, file = zipfile.ZipFile(io.BytesIO(workbook(["name"], ["Ada"]))), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in source.namelist():
+            more = filler * MAX_ELEMENTS_AT_ONCE * (name == part)
+            archive.writestr(name, source.read(name).replace(place, more + place, 1))
+    with pytest.raises(UsageError, match="too many cells or styles"):
+        values(file.getvalue())
+
+
+def test_hidden_rows_count_only_as_the_user_says():
+    content = workbook(["name"], ["Ada"], ["Bo"], hidden=[3])
+    with pytest.raises(UsageError, match=r"Row 3 is hidden.*--hidden-rows"):
+        values(content)
+    assert values(content, hidden_rows="skip") == [{"name": "Ada"}]
+    assert values(content, hidden_rows="run") == [{"name": "Ada"}, {"name": "Bo"}]
+
+
+@pytest.mark.parametrize(
+    ("cell", "look", "typed"),
+    [
+        (612345678, '0#" "##" "##" "##" "##', "06 12 34 56 78"),
+        (1067, "00000;@", "01067"),
+        (2125550123, r"[<=9999999]###\-####;\(###\)\ ###\-####", "(212) 555-0123"),
+        (5550123, r"[<=9999999]###\-####;\(###\)\ ###\-####", "555-0123"),
+        (12, '"INV-"0000', "INV-0012"),
+        (123456, "000", "123456"),
+        (1234, r"#\ ##0", "1234"),
+        (1234, '0" kg"', "1234"),
+        ("Ann_x000D_\nLee", "General", "Ann\nLee"),
+    ],
+)
+def test_a_workbook_cell_is_read_as_it_is_shown(cell, look, typed):
+    assert values(workbook(["name"], [cell], looks={"A2": look})) == [{"name": typed}]
+
+
+def test_one_column_keeps_its_decimal_commas():
+    assert values("amount\n1,50\n2,75\n") == [{"amount": "1.50"}, {"amount": "2.75"}]
+
+
+def test_a_name_with_the_word_total_is_a_record():
+    assert len(values("name,amount\nAda,1\nBo,2\nTotal Wine,5\nCy,8\n")) == 4
 
 
 def test_an_allowed_empty_cell_enters_nothing_and_not_the_demonstrated_value():

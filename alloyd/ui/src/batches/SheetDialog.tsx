@@ -47,6 +47,7 @@ export function SheetDialog({ onStarted, onClose }: Props) {
       name: flow.id,
       at_once: Number(form.get("at_once")),
       dates: (form.get("dates") || null) as Options["dates"],
+      hidden_rows: (form.get("hidden_rows") || null) as Options["hidden_rows"],
       allow_empty: form.has("allow_empty"),
       browsers: String(form.get("browsers")).match(/\S+/g),
     };
@@ -107,6 +108,11 @@ function Fields({ names }: { names: string[] }) {
             <option value="">Refuse them if nothing tells</option>
             <option value="day-first">Day first</option>
             <option value="month-first">Month first</option>
+          </Select>
+          <Select label="Hidden or filtered rows" name="hidden_rows">
+            <option value="">Refuse the sheet if it has any</option>
+            <option value="skip">Skip them</option>
+            <option value="run">Run them too</option>
           </Select>
           <Check name="allow_empty">An empty cell enters nothing</Check>
           <TextArea

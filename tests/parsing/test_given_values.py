@@ -1,0 +1,27 @@
+"""A value given for a run is written as the site writes it."""
+
+import pytest
+
+from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.errors import UsageError
+from alloyd.services.parameters import values_and_secrets
+
+WORKFLOW = Workflow(
+    name="Bill",
+    parameters=(
+        Parameter(name="due", default="25.03.2026"),
+        Parameter(name="amount", default="49,90"),
+        Parameter(name="limit", kind="choice", default="500"),
+    ),
+)
+
+
+def test_typed_values_are_rewritten_and_options_are_not():
+    given = {"due": "2026-04-03", "amount": "12.5", "limit": "1,000,000"}
+    written = {"due": "03.04.2026", "amount": "12,5", "limit": "1,000,000"}
+    assert values_and_secrets(WORKFLOW, given, None)[0] == written
+
+
+def test_an_unclear_value_is_refused_by_its_parameter():
+    with pytest.raises(UsageError, match=r"‹due›.*day or the month"):
+        values_and_secrets(WORKFLOW, {"due": "03/04/2026"}, None)

@@ -25,7 +25,7 @@ from alloyd.browser.stop import (
 from alloyd.browser.tab import Moment, Tab
 from alloyd.domain.meaning import deed, words
 from alloyd.domain.targets import Target
-from alloyd.domain.traffic import family, host
+from alloyd.domain.traffic import host, registrable_domain
 from alloyd.domain.wording import quoted
 
 if TYPE_CHECKING:
@@ -101,7 +101,9 @@ class Search:
 
     async def _look(self, moment: Moment) -> Choice:
         page = self.tab.page
-        if page.is_closed() or (self.site and family(moment.view.url) != family(self.site)):
+        if page.is_closed() or (
+            self.site and registrable_domain(moment.view.url) != registrable_domain(self.site)
+        ):
             return Choice()
         in_frame = self.sought.target.frame is not None
         self._frames = page.frames[1 : _MOST_FRAMES + 1] if in_frame else [page.main_frame]
@@ -172,7 +174,7 @@ class Search:
             return NotFoundError(f"{_called(choice.seen)} stayed {state}{_said(moment)}")
         if choice.is_ambiguous:
             return AmbiguousError(f"more than one fits ({names}); give a value that only one has")
-        if self.site and family(moment.view.url) != family(self.site):
+        if self.site and registrable_domain(moment.view.url) != registrable_domain(self.site):
             return NotFoundError(f"the page is on {where}, not on {host(self.site)}")
         nearest = f"; the nearest are {names}" if names else ""
         return NotFoundError(f"it is not on the page{nearest}{_said(moment)}")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from alloyd.compiler.tidy import Shown
 from alloyd.domain.actions import Request
 from alloyd.domain.meaning import deed, is_command, says_sign_in, words
-from alloyd.domain.traffic import family, kind_of, may_change, only_measures, only_reads
+from alloyd.domain.traffic import kind_of, may_change, only_measures, only_reads, registrable_domain
 
 _PASSIVE = ("navigate", "back", "select", "hover")
 _BACKGROUND_AFTER = 3
@@ -71,8 +71,11 @@ def _consequence(shown: Shown, background: set[tuple[str, str]]) -> Consequence:
     if action.kind in _PASSIVE or (target and target.banner and not _is_form(shown)):
         return Consequence()
     sent = [each for each in action.followed.requests if not only_reads(each)]
-    sites = {family(action.url), family(target.frame.url) if target and target.frame else ""}
-    own = [each for each in sent if family(each.url) in sites or each.kind == "page"]
+    sites = {
+        registrable_domain(action.url),
+        registrable_domain(target.frame.url) if target and target.frame else "",
+    }
+    own = [each for each in sent if registrable_domain(each.url) in sites or each.kind == "page"]
     if _announces(shown):
         useful = [each for each in own or sent if not only_measures(each)]
         caused = [each for each in useful if kind_of(each) not in background] or useful

@@ -3,7 +3,7 @@
 from alloyd.compiler.steps import Placed
 from alloyd.compiler.values import Values
 from alloyd.domain.steps import Step
-from alloyd.domain.traffic import family
+from alloyd.domain.traffic import registrable_domain
 from alloyd.domain.workflows import Node
 
 Task = list[Placed]
@@ -23,7 +23,7 @@ def _begins_task(task: Task, rest: list[Placed]) -> bool:
     if last.signs_in:
         return not any(each.step.signs_in for each in rest[:2])
     moved = step.kind == "navigate" or step.tab != last.tab
-    if moved and family(step.site) != family(last.site):
+    if moved and registrable_domain(step.site) != registrable_domain(last.site):
         return last.expect.opened_tab != step.tab or not _signs_in_next(rest)
     commit = next((each.step for each in reversed(task) if each.step.commits), None)
     if commit is None or step.kind == "read":
@@ -37,11 +37,13 @@ def _signs_in_next(rest: list[Placed]) -> bool:
 
 def with_page_texts(tasks: list[Task], values: Values) -> list[Task]:
     """A page that was only looked at gives its main text."""
-    changed = {family(each.step.site) for task in tasks for each in task if each.step.commits}
+    changed = {
+        registrable_domain(each.step.site) for task in tasks for each in task if each.step.commits
+    }
     kept: list[Task] = []
     for place, task in enumerate(tasks):
         is_passed = task[-1].step.signs_in and place + 1 < len(tasks)
-        only_looks = not is_passed and family(task[-1].step.site) not in changed
+        only_looks = not is_passed and registrable_domain(task[-1].step.site) not in changed
         kept.append(_with_page_texts(task, values) if only_looks else task)
     return kept
 
@@ -89,9 +91,9 @@ def _needs(node: Node, other: Node) -> bool:
     used = {ref.name for step in node.steps for ref in step.references()}
     firsts = {step.tab: step for step in reversed(node.steps)}
     continued = {tab for tab, step in firsts.items() if step.kind != "navigate"}
-    sites = {family(step.site) for step in node.steps}
+    sites = {registrable_domain(step.site) for step in node.steps}
     return any(
-        family(step.site) in sites
+        registrable_domain(step.site) in sites
         or step.signs_in
         or used.intersection(step.outputs())
         or continued & {step.tab, step.expect.opened_tab}

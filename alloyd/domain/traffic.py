@@ -1,10 +1,16 @@
 """Addresses and requests: which site they belong to, and whether they change anything."""
 
 import re
+from functools import cache
 from ipaddress import ip_address
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from alloyd.domain.actions import Request
+from alloyd.domain.consent import host_of
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
 
 _READING_METHODS = {"GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH", "QUERY"}
 _MEASURING = re.compile(
@@ -19,7 +25,6 @@ _ASKING = re.compile(
     r"(?![a-z])",
     re.IGNORECASE,
 )
-_SECOND_LEVELS = {"co", "com", "org", "net", "gov", "ac", "edu", "or", "ne"}
 
 
 def origin(url: str) -> str:
@@ -36,15 +41,25 @@ def host(url: str) -> str:
     return urlsplit(origin(url)).hostname or ""
 
 
-def family(url: str) -> str:
-    """What a site and its subdomains share. An estimate, so never a limit on where data goes."""
-    name = host(url)
+def registrable_domain(url: str) -> str:
+    """The name that a site shares with its subdomains, by the Public Suffix List.
+
+    The list's private section counts, so `ann.github.io` and `bob.github.io` are two sites.
+    An IP address, or a name such as `localhost`, stands for itself.
+    """
+    name = host_of(url)
     try:
         return str(ip_address(name))
     except ValueError:
-        labels = name.split(".")
-        deep = len(labels) > 2 and labels[-2] in _SECOND_LEVELS
-        return ".".join(labels[-3 if deep else -2 :])
+        return _suffix_list().privatesuffix(name) or name
+
+
+@cache
+def _suffix_list() -> "PublicSuffixList":
+    """The copy that comes with the library, which never fetches another."""
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
 
 
 def route(url: str) -> str:

@@ -20,7 +20,7 @@ from alloyd.browser.tab import Tab
 from alloyd.domain.runs import CommitSent, StepDone
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import references, render
-from alloyd.domain.traffic import family, host, origin, route
+from alloyd.domain.traffic import host, origin, registrable_domain, route
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
 from alloyd.runner import reading
@@ -95,7 +95,7 @@ class Replay:
             return None if step.optional else "it is no longer needed, and was skipped"
 
     async def _press_on_page(self, tab: Tab, step: Step) -> None:
-        if family(tab.page.url) != family(step.site):
+        if registrable_domain(tab.page.url) != registrable_domain(step.site):
             raise StopError(f"the page is on {host(tab.page.url)}, not on {host(step.site)}")
         await tab.page.evaluate("document.activeElement?.blur()")
         await tab.mark(tab.page.main_frame, step.expect.dialogs, self.scope.own_words())

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from alloyd.compiler.draft import draft
 from alloyd.domain.text import references
-from alloyd.domain.traffic import family
+from alloyd.domain.traffic import registrable_domain
 from alloyd.domain.workflows import SUMMARY, Workflow
 from support.actions import (
     SHOP,
@@ -173,7 +173,9 @@ def test_tasks_keep_their_order_unless_both_just_read_on_different_sites(demonst
     for place, node in enumerate(workflow.nodes):
         for other in (each for each in workflow.nodes[:place] if each.id not in ancestors[node.id]):
             assert not any(step.commits for step in (*node.steps, *other.steps))
-            assert not {family(s.site) for s in node.steps} & {family(s.site) for s in other.steps}
+            assert not {registrable_domain(s.site) for s in node.steps} & {
+                registrable_domain(s.site) for s in other.steps
+            }
 
 
 @seeded

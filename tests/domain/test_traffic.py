@@ -1,23 +1,27 @@
 import pytest
 
 from alloyd.domain.consent import Consent, admitted
-from alloyd.domain.traffic import family, may_change, origin, route
+from alloyd.domain.traffic import may_change, origin, registrable_domain, route
 from support.actions import SHOP, click, field, request
 
 
 @pytest.mark.parametrize(
-    ("url", "its_origin", "its_family"),
+    ("url", "its_origin", "its_site"),
     [
         ("https://me:pw@App.Shop.example:8/a?b#c", "https://app.shop.example:8", "shop.example"),
         ("https://www.shop.co.uk/", "https://www.shop.co.uk", "shop.co.uk"),
+        ("https://www.ann.github.io/", "https://www.ann.github.io", "ann.github.io"),
+        ("https://a.shop.gob.mx./", "https://a.shop.gob.mx.", "shop.gob.mx"),
+        ("https://www.net.de/", "https://www.net.de", "net.de"),
+        ("http://intranet/", "http://intranet", "intranet"),
         ("http://127.0.0.1:8000/", "http://127.0.0.1:8000", "127.0.0.1"),
         ("http://[::1]:8000/", "http://[::1]:8000", "::1"),
         ("javascript:go()", "", ""),
         ("http://[broken", "", ""),
     ],
 )
-def test_an_address_belongs_to_an_origin_and_a_family(url, its_origin, its_family):
-    assert (origin(url), family(url)) == (its_origin, its_family)
+def test_an_address_belongs_to_an_origin_and_a_site(url, its_origin, its_site):
+    assert (origin(url), registrable_domain(url)) == (its_origin, its_site)
 
 
 @pytest.mark.parametrize(

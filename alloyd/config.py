@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from alloyd.environment import secret_variable
 from alloyd.errors import UsageError
 
 HOST = "127.0.0.1"
@@ -25,7 +26,7 @@ class Config:
         return cls(
             home=_home(os.environ.get("ALLOY_HOME")),
             port=_port(os.environ.get("ALLOY_PORT")),
-            passphrase=os.environ.get("ALLOY_PASSPHRASE") or None,
+            passphrase=secret_variable("ALLOY_PASSPHRASE") or None,
             browser=os.environ.get("ALLOY_BROWSER") or None,
         )
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 from alloyd.browser.launch import QUIET_FLAGS, VIEWPORT, can_sandbox, launch_failure
 
@@ -18,10 +19,16 @@ LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 def window_command(program: Path, profile: Path, extension: Path, url: str) -> list[str]:
-    """Opens a window for the user, or a tab if that profile's browser is already open."""
+    """Opens a window for the user, or a tab if that profile's browser is already open.
+
+    `url` goes by way of a private file beside the profile: any account can read a command line.
+    """
+    doorway = profile.with_name("open-studio.html")
+    with open(doorway, "w", encoding="ascii", opener=partial(os.open, mode=0o600)) as file:
+        file.write(_doorway(url))
     sandbox = [] if can_sandbox() else ["--no-sandbox"]
     own = [f"--user-data-dir={profile}", f"--load-extension={extension}"]
-    return [str(program), *QUIET_FLAGS, *sandbox, *own, _doorway(url)]
+    return [str(program), *QUIET_FLAGS, *sandbox, *own, doorway.as_uri()]
 
 
 def _doorway(url: str) -> str:
@@ -31,7 +38,7 @@ def _doorway(url: str) -> str:
     """
     address = json.dumps(url).replace("<", r"\u003c")
     script = f"(function go(ms) {{ location.replace({address}); setTimeout(go, ms, ms * 2) }})(500)"
-    return "data:text/html," + quote(f"<title>Alloy</title><script>{script}</script>")
+    return f"<title>Alloy</title><script>{script}</script>"
 
 
 @asynccontextmanager

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from alloyd.client import Client, NotRunningError
 from alloyd.config import Config
+from alloyd.environment import secret_variable
 from alloyd.errors import AlloyError, NeedsYouError
 
 # -P keeps a folder named `alloyd` in the current directory from being imported instead.
@@ -21,17 +22,14 @@ POLL_SECONDS = 0.05
 def detach(
     command: Sequence[str], log: Path | None, env: Mapping[str, str] | None = None
 ) -> subprocess.Popen[bytes]:
-    """Neither Ctrl-C nor closing the terminal reaches the program.
-
-    Unless `env` says otherwise, it is not given the passphrase.
-    """
+    """Neither Ctrl-C nor closing the terminal reaches the program."""
     try:
         if log:
             log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with open(log or os.devnull, "wb", opener=partial(os.open, mode=0o600)) as file:
             return subprocess.Popen(
                 command,
-                env=os.environ | {"ALLOY_PASSPHRASE": ""} if env is None else env,
+                env=env,
                 stdin=subprocess.DEVNULL,
                 stdout=file,
                 stderr=file,
@@ -83,6 +81,7 @@ def environment(config: Config) -> dict[str, str]:
         "ALLOY_PORT": str(config.port),
         "ALLOY_PASSPHRASE": config.passphrase or "",
         "ALLOY_BROWSER": config.browser or "",
+        "OPENAI_API_KEY": secret_variable("OPENAI_API_KEY"),
     }
 
 

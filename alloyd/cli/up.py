@@ -54,7 +54,10 @@ def studio_url(client: Client, page: str = "") -> str:
 def open_studio(client: Client, program: Path, page: str = "") -> subprocess.Popen[bytes]:
     home = client.config.home
     extension = Path(client.get("/extension")["path"])
-    command = window_command(program, home / "browser", extension, studio_url(client, page))
+    try:
+        command = window_command(program, home / "browser", extension, studio_url(client, page))
+    except OSError as error:
+        raise AlloyError(f"{home} cannot be written ({error.strerror}); make room there.") from None
     # Chromium prints the addresses and console messages of pages, which must reach no file.
     return background.detach(command, log=None)
 

@@ -6,7 +6,10 @@ import { readPairing } from "./pairing.js";
 const LOOPBACK = new Set(["127.0.0.1", "localhost", "[::1]"]);
 
 /** @typedef {{key: string, patterns: string[]}} Redaction */
-/** @typedef {{excluded: string[], only: string[], redaction: Redaction}} Rules */
+/**
+ * @typedef {{excluded: string[], only: string[], starts_recording?: boolean,
+ *   redaction: Redaction}} Rules
+ */
 
 /**
  * The latest period of watching, in seconds since 1970.
@@ -44,6 +47,11 @@ export function everWatched() {
   return period.since > 0;
 }
 
+/** Whether a recording is going that has not been paused. */
+export function startsRecording() {
+  return rules?.starts_recording === true;
+}
+
 export function redaction() {
   return rules?.redaction;
 }
@@ -68,6 +76,7 @@ function spelt(some) {
   return JSON.stringify([
     some?.excluded,
     some?.only,
+    some?.starts_recording,
     some?.redaction.key,
     some?.redaction.patterns,
   ]);

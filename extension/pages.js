@@ -124,7 +124,8 @@ function placed(action, tab, isTop) {
 /** @param {boolean} covered */
 function stateOf(covered) {
   const watching = covered && consent.watching();
-  return { watching, ...(watching && { redaction: consent.redaction() }) };
+  if (!watching) return { watching };
+  return { watching, redaction: consent.redaction(), startsRecording: consent.startsRecording() };
 }
 
 /**

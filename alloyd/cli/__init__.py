@@ -7,6 +7,7 @@ from typing import NoReturn
 import click
 
 from alloyd.cli.output import say
+from alloyd.environment import withhold_secrets
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 
 # In the order of `--help`.
@@ -41,6 +42,7 @@ _COMMANDS = {
     "import": "library:import_",
     "capture": "capture:capture",
     "exclude": "capture:exclude",
+    "banks": "capture:banks",
     "only": "capture:only",
     "pattern": "capture:pattern",
     "retention": "capture:retention",
@@ -85,6 +87,7 @@ def alloyd() -> None:
 
 
 def main() -> NoReturn:
+    withhold_secrets()
     try:
         sys.exit(alloyd.main(prog_name="alloyd", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -2,7 +2,7 @@
 
 import click
 
-from alloyd.cli.output import counted, json_option, local_time, out, out_json, say
+from alloyd.cli.output import counted, json_option, local_time, out, out_json, out_table, say
 from alloyd.cli.questions import confirm
 from alloyd.client import connect
 
@@ -14,7 +14,7 @@ def capture() -> None:
 
 @capture.command()
 def on() -> None:
-    """Capture what is done in the browser, outside excluded sites."""
+    """Capture what is done in the browser, outside banks and excluded sites."""
     connect().post("/capture", {"on": True})
     say("Capture is on.")
 
@@ -89,6 +89,42 @@ pattern = _list_commands(
     "Also redact text that matches these regular expressions.",
     "There are no patterns of your own; the built-in rules still apply.",
 )
+
+
+@click.group()
+def banks() -> None:
+    """See the banks that always-on capture leaves alone, or allow one."""
+
+
+@banks.command("list")
+@json_option
+def list_banks(as_json: bool) -> None:
+    """Print the sites that were recognised as banks."""
+    found = connect().get("/banks")
+    if as_json:
+        out_json(found)
+    elif found:
+        out_table(
+            [(each["site"], "allowed" if each["allowed"] else "left alone") for each in found]
+        )
+    else:
+        say("No bank has been recognised yet.")
+
+
+@banks.command()
+@click.argument("host")
+def allow(host: str) -> None:
+    """Let always-on capture watch the bank at HOST."""
+    connect().post("/banks", {"site": host, "allowed": True})
+    say("Always-on capture now watches it, unless it is excluded.")
+
+
+@banks.command()
+@click.argument("host")
+def disallow(host: str) -> None:
+    """Leave the bank at HOST alone again."""
+    connect().post("/banks", {"site": host, "allowed": False})
+    say("It is left alone. What was captured there stays until `alloyd forget --site`.")
 
 
 @click.command()

@@ -45,6 +45,12 @@ def forget(yes: bool, as_json: bool, **scope: Any) -> None:
     say("Forgotten. Backups made earlier still hold it.")
 
 
+def batches_and_schedules(loss: dict[str, Any]) -> list[str]:
+    """One line for each that would be destroyed."""
+    batches = [f"the batch {each}, with its results" for each in loss["batches"]]
+    return batches + [f"the schedule {each}" for each in loss["schedules"]]
+
+
 def _lines(scope: dict[str, Any], loss: dict[str, Any]) -> list[str]:
     if scope["site"]:
         lines = [f"all capture on {scope['site']} and its subdomains"]
@@ -55,6 +61,7 @@ def _lines(scope: dict[str, Any], loss: dict[str, Any]) -> list[str]:
     lines += [f"the workflow “{name}”, with its history and secrets" for name in loss["workflows"]]
     if loss["runs"]:
         lines.append(f"{counted(loss['runs'], 'run')}, with results, pictures and downloaded files")
+    lines += batches_and_schedules(loss)
     lines += [f"the login to {host}" for host in loss["logins"]]
     if loss["recording"]:
         lines.append(f"the open recording of “{loss['recording']}”, if any of it is among that")

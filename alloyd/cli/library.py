@@ -4,6 +4,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from alloyd.cli.forget import batches_and_schedules
 from alloyd.cli.output import counted, json_option, one_line, out, out_json, say
 from alloyd.cli.questions import confirm
 from alloyd.client import connect, segment
@@ -85,6 +86,8 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
         f"This destroys “{loss['workflows'][0]}”, with its history, its secrets, "
         f"{counted(loss['runs'], 'run')} and the capture from the minutes of its demonstration."
     )
+    for line in batches_and_schedules(loss):
+        say(f"It also destroys {line}.")
     if loss["recording"]:
         say(f"The open recording of “{loss['recording']}” goes too if it shares those minutes.")
     confirm("Delete it?", yes)

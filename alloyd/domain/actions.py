@@ -85,4 +85,6 @@ class Action(Frozen):
     """The target's text just before and after a selection."""
     options: tuple[str, ...] = ()
     checked: bool | None = None
+    bank_sign_in: bool = False
+    """The page asks to sign in, and bears a notice that only banks show."""
     followed: Effects = Effects()

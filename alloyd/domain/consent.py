@@ -17,6 +17,12 @@ class Consent(Frozen):
     """The only hosts that are captured, with their subdomains. Empty: all sites."""
     patterns: tuple[str, ...] = ()
     """The user's own expressions for text to redact."""
+    allowed_banks: tuple[str, ...] = ()
+    """Sites that always-on capture watches although they were recognised as banks."""
+
+    def allows_bank(self, site: str) -> bool:
+        """Whether the user has asked for this bank by name."""
+        return site in self.allowed_banks or any(is_within(each, site) for each in self.only)
 
     def capturing(self, now: float) -> bool:
         return self.on and (self.paused_until is None or now >= self.paused_until)

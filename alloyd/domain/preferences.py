@@ -47,11 +47,16 @@ class ListEdited(Frozen):
     present: bool
 
 
+class BankAllowed(Frozen):
+    site: str
+    allowed: bool
+
+
 class RetentionSet(Frozen):
     days: int
 
 
-EVENTS = (CaptureSwitched, ListEdited, RetentionSet)
+EVENTS = (CaptureSwitched, ListEdited, BankAllowed, RetentionSet)
 
 
 def apply(preferences: Preferences, event: Frozen) -> Preferences:
@@ -63,6 +68,10 @@ def apply(preferences: Preferences, event: Frozen) -> Preferences:
             others = tuple(each for each in getattr(consent, name) if each != entry)
             entries = (*others, entry) if present else others
             return preferences.but(consent=consent.but(**{name: entries}))
+        case BankAllowed(site=site, allowed=allowed):
+            others = tuple(each for each in consent.allowed_banks if each != site)
+            sites = (*others, site) if allowed else others
+            return preferences.but(consent=consent.but(allowed_banks=sites))
         case RetentionSet(days=days):
             return preferences.but(retention_days=days)
     return preferences

@@ -5,6 +5,7 @@ import asyncio
 from alloyd.browser.gate import Gate
 from alloyd.browser.launch import Browsers, sign_ins
 from alloyd.browser.session import Session
+from alloyd.browser.visits import report_visits
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.runner.agent.think import written_summary
@@ -27,6 +28,8 @@ async def execute(
         pictures = Pictures(inputs.on_picture)
         values = workflow.defaults() | dict(inputs.values)
         session, gate = await Session.begin(context), Gate(workflow.steps())
+        if inputs.on_visit:
+            report_visits(context, inputs.on_visit)
         if inputs.rehearse:
             await gate.close(context)
         secrets = dict(inputs.secrets)

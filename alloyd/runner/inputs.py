@@ -44,6 +44,8 @@ class Inputs:
     """Given a node's id, a step's id and a JPEG of the page after that step."""
     on_repairs: Callable[[list[Step]], Awaitable[None]] | None = None
     """Given the steps whose targets were found in a changed page, if the run succeeded."""
+    on_visit: Callable[[str], Awaitable[None]] | None = None
+    """Given each host that a page or frame goes to or through, once."""
     person: Callable[[Question], Awaitable[str | None]] | None = None
     """Waits for a person. Gives the code that was asked for, or "" to go on, or None to stop."""
     rehearse: bool = False

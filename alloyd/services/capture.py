@@ -13,6 +13,7 @@ from alloyd.compiler.redact import Redactor
 from alloyd.domain.actions import Action
 from alloyd.domain.consent import Consent, admitted, canonical, host_of
 from alloyd.errors import AlloyError
+from alloyd.services.banks import Banks
 from alloyd.services.extensions import Extension
 from alloyd.services.timeline import BEHIND_SECONDS, Timeline, is_timely
 from alloyd.store.store import Store
@@ -31,12 +32,16 @@ class Capture:
         self.consent = Consent()
         self.listeners: list[Callable[[list[Action]], object]] = []
         self.on_forgotten: list[Callable[[], object]] = []
+        self.on_bank_found: list[Callable[[], object]] = []
+        self.banks = Banks(store.vault)
         self._redaction_key = store.derive("redaction")
         self.redactor = Redactor(self._redaction_key)
         """Replaced when the user's patterns change, so do not keep it."""
         self._timeline = Timeline(store)
         self._extensions: set[Extension] = set()
         self._recording = False
+        self._recording_paused = False
+        self._recording_resumed = False
         self._shown: State = "off"
         self._pause: asyncio.Task[None] | None = None
         self._started = False
@@ -51,6 +56,7 @@ class Capture:
         """
         self._started = True
         self._note_switch()
+        await self._clear_banks()
 
     @property
     def connected(self) -> bool:
@@ -77,10 +83,12 @@ class Capture:
         self._note_switch()
         await self.ask_all(self._state())
 
-    async def set_recording(self, on: bool) -> None:
+    async def set_recording(self, on: bool, *, paused: bool = False) -> None:
         """Returns once connected extensions and their tabs have the change."""
-        self._recording = on
+        self._recording_resumed = on and self._recording_paused
+        self._recording, self._recording_paused = on, paused
         self._note_switch()
+        await self._clear_banks()
         await self.ask_all(self._state())
 
     async def show(self, state: State) -> None:
@@ -96,6 +104,10 @@ class Capture:
     async def between(self, since: float, until: float | None = None) -> list[Action]:
         return await self._timeline.between(since, until)
 
+    async def has_host(self, host: str) -> bool:
+        """Whether any stored action names exactly that host."""
+        return await self._timeline.has_host(host)
+
     async def forget(
         self, site: str | None = None, since: float | None = None, until: float | None = None
     ) -> int:
@@ -105,6 +117,9 @@ class Capture:
             # What a browser that does not answer sends later is refused by the timeline.
             with suppress(AlloyError):
                 await self.flush()
+        return await self._destroy(site, since, until)
+
+    async def _destroy(self, site: str | None, since: float | None, until: float | None) -> int:
         destroyed = await self._timeline.forget(site, since, until)
         if destroyed:
             for listener in self.on_forgotten:
@@ -142,11 +157,36 @@ class Capture:
         timely = [action for action in actions if is_timely(action)]
         if dropped := len(actions) - len(timely):
             log.warning("Dropped %d actions dated in the future or the distant past.", dropped)
-        allows = cache(lambda url: self.consent.allows(url) and not _is_own(url, own_port))
-        consented = [admitted(action, allows) for action in timely if not self._was_off(action.at)]
-        stored = await self._timeline.add([self.redactor.action(a) for a in consented if a])
+        consented = self._admitted([a for a in timely if not self._was_off(a.at)], own_port)
+        if self.consent.on and await self.banks.recognise(consented):
+            consented = self._admitted(consented, own_port)
+            # Not `ask_all`: an extension answers only once these very actions are acknowledged.
+            await self._tell_all()
+            for listener in self.on_bank_found:
+                listener()
+        await self._clear_banks()
+        stored = await self._timeline.add([self.redactor.action(a) for a in consented])
         if stored:
             self._announce(stored)
+
+    def _admitted(self, actions: Sequence[Action], own_port: int | None) -> list[Action]:
+        consent = self._in_force()
+        allows = cache(lambda url: consent.allows(url) and not _is_own(url, own_port))
+        return [kept for action in actions if (kept := admitted(action, allows))]
+
+    def _in_force(self) -> Consent:
+        """The user's consent, with banks excluded too unless a recording is going."""
+        consent = self.consent
+        banks = [each for each in sorted(self.banks.sites) if not consent.allows_bank(each)]
+        return consent if self._recording else consent.but(excluded=(*consent.excluded, *banks))
+
+    async def _clear_banks(self) -> None:
+        """Destroys the capture of newly found banks, once no recording may need it."""
+        if self._started and not (self._recording or self._recording_paused):
+            for site in list(self.banks.uncleared):
+                if not self.consent.allows_bank(site):
+                    await self._destroy(site, None, None)
+                await self.banks.cleared(site)
 
     def _announce(self, stored: list[Action]) -> None:
         for listener in list(self.listeners):
@@ -162,8 +202,9 @@ class Capture:
             "watching": self.watching,
             "shown": self._shown if self._shown in {"running", "needs_you", "locked"} else fact,
             "rules": {
-                "excluded": [canonical(host) for host in self.consent.excluded],
+                "excluded": [canonical(host) for host in self._in_force().excluded],
                 "only": [canonical(host) for host in self.consent.only],
+                "starts_recording": self._recording and not self._recording_resumed,
                 "redaction": {"key": self._redaction_key.hex(), "patterns": self.consent.patterns},
             },
         }

@@ -12,12 +12,15 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.batches import BatchStarted
 from alloyd.domain.consent import host_of, is_within
 from alloyd.domain.history import Changed, RecordingEnded
+from alloyd.domain.runs import RunResumed
+from alloyd.domain.schedules import ScheduleSet
 from alloyd.errors import UsageError
 from alloyd.services.capture import Capture
 from alloyd.services.downloads import Downloads
-from alloyd.services.hosts import parse_host
+from alloyd.services.hosts import parse_site
 from alloyd.services.logins import Logins
 from alloyd.services.recording import Recorder
 from alloyd.services.runs import Runs
@@ -48,6 +51,10 @@ class Loss(Frozen):
     workflows: list[str]
     runs: int
     """Each with its pictures and downloads."""
+    batches: list[str]
+    """Each as its sheet and workflow."""
+    schedules: list[str]
+    """Each as its times and workflow."""
     logins: list[str]
     """Their hosts."""
     recording: str | None
@@ -85,14 +92,14 @@ class Forgetting:
 
     async def plan(self, scope: Scope) -> Loss:
         reach = await self._reach(scope)
-        return self._loss(reach, await self._traces(reach))
+        return await self._loss(reach, await self._traces(reach))
 
     async def forget(self, scope: Scope) -> Loss:
         """What holds a link to the rest goes last, so that after a crash it can be done again."""
         reach = await self._reach(scope)
         async with self._recorder.kept_whole():
             traces = await self._traces(reach)
-            loss = self._loss(reach, traces)
+            loss = await self._loss(reach, traces)
             for since, until in reach.periods:
                 await self._capture.forget(site=reach.site, since=since, until=until)
         for host in reach.logins:
@@ -126,7 +133,7 @@ class Forgetting:
                 "or --since and --until."
             )
         if scope.site is not None:
-            site = parse_host(scope.site)
+            site = await parse_site(scope.site, self._has_host)
             saw = [each for each in self._workflows.all() if await self._saw(each, site)]
             logins = tuple(each.host for each in await self._logins.on_site(site))
             return _Reach(site, ((None, None),), tuple(saw), logins)
@@ -139,6 +146,11 @@ class Forgetting:
             )
             return _Reach(None, shown, (saved,))
         return _Reach(periods=(_period(scope),), by_time=True)
+
+    async def _has_host(self, host: str) -> bool:
+        named = {host_of(site) for each in self._workflows.all() for site in each.workflow.sites()}
+        named.update(name for each in await self._store.streams("run") for name in _hosts(each))
+        return host in named or await self._capture.has_host(host)
 
     async def _saw(self, saved: Saved, site: str) -> bool:
         log = await self._store.read(saved.id)
@@ -159,21 +171,60 @@ class Forgetting:
         owners = {each.id for each in reach.workflows}
         for kind in _TRACES:
             for stream in await self._store.streams(kind):
-                hosts = stream.label.get("sites", "").split()
-                on_site = reach.site and any(is_within(host, reach.site) for host in hosts)
-                if on_site or owners & {stream.label.get("workflow"), stream.label.get("run")}:
+                links = {stream.id, stream.label.get("workflow"), stream.label.get("run")}
+                if _is_on(stream, reach.site) or owners & links:
                     found.append(stream)
                     owners.add(stream.id)
+                    if kind == "run" and stream.label.get("workflow") not in owners:
+                        owners.update(await self._copies_of(stream))
+        if reach.site:
+            # A stream from 0.1.0 has no label, so its hashes may be of any site.
+            routines = await self._store.streams("routines")
+            found += [each for each in routines if not each.label or _is_on(each, reach.site)]
         return found
 
-    def _loss(self, reach: _Reach, traces: list[Stream]) -> Loss:
+    async def _copies_of(self, run: Stream) -> list[str]:
+        """The ids of its batch and of the run that resumed it, which both hold what it read."""
+        events = [each.event for each in await self._store.read(run.id)]
+        resumed = [each.by for each in events if isinstance(each, RunResumed)]
+        return [*resumed, *filter(None, [run.label.get("batch")])]
+
+    async def _batch_names(self, traces: list[Stream]) -> list[str]:
+        ends = [await self._store.ends(each.id) for each in traces if each.kind == "batch"]
+        return [
+            f"“{start.sheet}” for “{start.workflow}”"
+            for each in ends
+            if each and isinstance(start := each[0].event, BatchStarted)
+        ]
+
+    async def _schedule_names(self, reach: _Reach) -> list[str]:
+        owners = {each.id: each.workflow.name for each in reach.workflows}
+        found = []
+        for stream in await self._store.streams("schedule"):
+            if name := owners.get(stream.label["workflow"]):
+                events = [each.event for each in await self._store.read(stream.id)]
+                terms = [each.terms for each in events if isinstance(each, ScheduleSet)]
+                found += [f"“{each.timetable.when}” for “{name}”" for each in terms[-1:]]
+        return found
+
+    async def _loss(self, reach: _Reach, traces: list[Stream]) -> Loss:
         recording = self._recorder.current
         return Loss(
             workflows=[each.workflow.name for each in reach.workflows],
             runs=sum(each.kind == "run" for each in traces),
+            batches=await self._batch_names(traces),
+            schedules=await self._schedule_names(reach),
             logins=list(reach.logins),
             recording=recording.name if recording else None,
         )
+
+
+def _hosts(stream: Stream) -> list[str]:
+    return stream.label.get("sites", "").split()
+
+
+def _is_on(stream: Stream, site: str | None) -> bool:
+    return site is not None and any(is_within(host, site) for host in _hosts(stream))
 
 
 def _period(scope: Scope) -> tuple[float | None, float | None]:

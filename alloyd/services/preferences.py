@@ -6,7 +6,10 @@ from functools import reduce
 
 from alloyd.compiler.redact import check_pattern
 from alloyd.domain.base import Frozen
+from alloyd.domain.consent import is_within
 from alloyd.domain.preferences import (
+    EXCLUDED_BY_DEFAULT,
+    BankAllowed,
     CaptureSwitched,
     ListEdited,
     ListName,
@@ -17,9 +20,10 @@ from alloyd.domain.preferences import (
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.services import names
+from alloyd.services.banks import Bank
 from alloyd.services.capture import Capture
 from alloyd.services.feed import Feed
-from alloyd.services.hosts import parse_host
+from alloyd.services.hosts import parse_host, parse_site
 from alloyd.store.store import Store
 
 MOST_ENTRIES: dict[ListName, int] = {"excluded": 1000, "only": 1000, "patterns": 50}
@@ -33,6 +37,7 @@ class Choices:
         self._feed = feed
         self._stream: str | None = None
         self._changing = asyncio.Lock()
+        capture.on_bank_found.append(lambda: feed.publish("status"))
 
     @property
     def paused_until(self) -> float | None:
@@ -45,6 +50,7 @@ class Choices:
         return self.current.consent.capturing(time.time())
 
     async def load(self) -> None:
+        await self._capture.banks.load()
         for stream in await self._store.streams("preferences"):
             self._stream = stream.id
             log = await self._store.read(stream.id)
@@ -69,8 +75,8 @@ class Choices:
     async def add(self, name: ListName, entry: str) -> None:
         if name == "patterns":
             check_pattern(entry)
-        else:
-            entry = parse_host(entry)
+        elif entry not in EXCLUDED_BY_DEFAULT:
+            entry = await parse_site(entry, self._capture.has_host)
         entries = getattr(self.current.consent, name)
         if entry not in entries and len(entries) >= MOST_ENTRIES[name]:
             raise UsageError(f"That list holds {MOST_ENTRIES[name]} at most; remove one first.")
@@ -83,6 +89,24 @@ class Choices:
             way_out = names.suggestion(entry, entries, "`list` shows what is.")
             raise NotFoundError(f"{quoted(entry)} is not on that list; {way_out}")
         await self._change(ListEdited(list=name, entry=entry, present=False))
+
+    @property
+    def banks(self) -> list[Bank]:
+        consent = self.current.consent
+        sites = sorted({*self._capture.banks.sites, *consent.allowed_banks})
+        return [Bank(site=site, allowed=consent.allows_bank(site)) for site in sites]
+
+    async def allow_bank(self, site: str, allowed: bool) -> None:
+        """Any host of the bank names it."""
+        host = parse_host(site)
+        sites = [each.site for each in self.banks]
+        if not (named := [each for each in sites if is_within(host, each)]):
+            way_out = names.suggestion(host, sites, "`alloyd banks list` shows those that are.")
+            raise NotFoundError(f"{quoted(host)} is not known as a bank; {way_out}")
+        if not allowed and any(is_within(each, named[0]) for each in self.current.consent.only):
+            raise UsageError(f"{quoted(host)} is among the only sites to capture; take it off.")
+        for each in named:
+            await self._change(BankAllowed(site=each, allowed=allowed))
 
     async def keep_for(self, days: int) -> None:
         await self._change(RetentionSet(days=days))

@@ -178,7 +178,8 @@ class Recorder:
         if recording is None:
             self._actions, self._events = {}, []
         self._feed.publish("status")
-        await self._capture.set_recording(recording is not None and not recording.paused)
+        paused = recording is not None and recording.paused
+        await self._capture.set_recording(recording is not None and not paused, paused=paused)
 
 
 def _task_called(saved: Saved, called: str) -> str:

@@ -11,6 +11,7 @@ from alloyd.compiler.routines.habit import Habit, habit_of
 from alloyd.compiler.routines.pieces import chains_in
 from alloyd.compiler.routines.proposal import Proposal, proposal, samples, span
 from alloyd.compiler.routines.search import Routine, hash_of, routines_in
+from alloyd.domain.consent import host_of
 from alloyd.domain.history import RecordingEnded
 from alloyd.domain.routines import RoutineSettled
 from alloyd.errors import NotFoundError
@@ -105,12 +106,12 @@ class Routines:
             summary = f"Found as a routine, done {len(found.routine.occurrences)} times"
             first = Revision(workflow, summary, "demonstration")
             saved = await self._workflows.create(first, RecordingEnded(actions=tuple(actions)))
-            await self._settle(found.routine)
+            await self._settle(found)
             return saved
 
     async def dismiss(self, id_: str) -> None:
         async with self._settling:
-            await self._settle((await self.find(id_)).routine)
+            await self._settle(await self.find(id_))
 
     def _hear(self, _: object) -> None:
         if self._capture.on:
@@ -138,9 +139,12 @@ class Routines:
         proposed = await asyncio.to_thread(proposal, read)
         return Found(routine, proposed) if proposed else None
 
-    async def _settle(self, routine: Routine) -> None:
-        streams = await self._store.streams("routines") or [await self._store.create("routines")]
-        await self._store.append(streams[0].id, RoutineSettled(hashes=routine.hashes))
+    async def _settle(self, found: Found) -> None:
+        """Each has a stream of its own, labelled so that forgetting any of its sites finds it."""
+        workflow, actions = found.proposal
+        hosts = {host_of(url) for url in (*workflow.sites(), *(each.url for each in actions))}
+        stream = await self._store.create("routines", {"sites": " ".join(hosts)})
+        await self._store.append(stream.id, RoutineSettled(hashes=found.routine.hashes))
         await self._search()
 
     async def _settled(self) -> set[str]:

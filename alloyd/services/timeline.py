@@ -71,6 +71,9 @@ class Timeline:
         ]
         return sorted(actions, key=lambda action: action.at)
 
+    async def has_host(self, host: str) -> bool:
+        return any(host in _labelled(each) for each in await self._store.streams(STREAM_KIND))
+
     async def forget(self, site: str | None, since: float | None, until: float | None) -> int:
         """Returns how many streams it destroyed."""
         async with self._writing:

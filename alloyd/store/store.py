@@ -104,6 +104,10 @@ class Store:
         created = time.time() if created is None else created
         return await self._writer.do(self._streams.create, kind, dict(label or {}), created)
 
+    async def extend_label(self, stream_id: str, name: str, word: str) -> None:
+        """Adds a word to the label's list of that name, unless the stream is forgotten."""
+        await self._writer.do(self._streams.extend_label, stream_id, name, word)
+
     async def streams(
         self, kind: StreamKind, since: float | None = None, until: float | None = None
     ) -> list[Stream]:

@@ -34,6 +34,15 @@ class Streams:
         )
         return stream
 
+    def extend_label(self, stream_id: str, name: str, word: str) -> None:
+        if (key := self.key(stream_id)) is None:
+            return
+        [(sealed,)] = self._keys.execute("SELECT label FROM streams WHERE id = ?", stream_id)
+        label = json.loads(cipher.unseal(key, sealed, "label", stream_id))
+        label[name] = " ".join(dict.fromkeys([*label.get(name, "").split(), word]))
+        sealed = cipher.seal(key, json.dumps(label).encode(), "label", stream_id)
+        self._keys.execute("UPDATE streams SET label = ? WHERE id = ?", sealed, stream_id)
+
     def between(self, kind: StreamKind, since: float | None, until: float | None) -> list[Stream]:
         rows = self._keys.execute(
             "SELECT id, created, key, label FROM streams"

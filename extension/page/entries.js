@@ -40,6 +40,7 @@ function beginEntry(field) {
     finishEntry();
     catchUp();
     const before = contentOf(field);
+    if (!before.trim()) filledUnwatched.delete(field);
     entry = {
       field,
       at: stamp(),
@@ -62,6 +63,10 @@ function onTyping(event) {
   const current = beginEntry(field);
   current.typed = true;
   current.enter = null;
+  if (event instanceof InputEvent && event.type === "input" && filledUnwatched.has(field)) {
+    const isReplaced = contentOf(field).trim() === (event.data ?? "").trim();
+    if (isReplaced) filledUnwatched.delete(field);
+  }
   if (event.type === "input" && "value" in field) {
     current.latest = contentOf(field);
     if (!current.latest.startsWith(current.before)) current.before = "";
@@ -87,13 +92,17 @@ function finishEntry() {
   const value = sent?.value ?? (now || ("value" in field ? latest : ""));
   if (typed || value !== latest) {
     const secret = secretKindOf(field);
-    const multiline = !(field instanceof HTMLInputElement);
+    const isPartlyUnseen = !secret && filledUnwatched.has(field);
+    const mayAppend = isPartlyUnseen || !(field instanceof HTMLInputElement);
     const appended =
-      multiline && before.trim() !== "" && value.startsWith(before) && value !== before;
+      mayAppend && before.trim() !== "" && value.startsWith(before) && value !== before;
     const shown = secret
       ? { secret }
       : { value: appended ? value.slice(before.length) : value, appended };
-    const id = report("enter", at, { target, ...shown });
+    const id =
+      isPartlyUnseen && !appended
+        ? report("unrecordable", at, { target, value: "a field that was filled in during a pause" })
+        : report("enter", at, { target, ...shown });
     entered = entered.filter((each) => each.field !== field).slice(-MOST_REMEMBERED);
     if (!secret) entered.push({ field, id, value });
   }

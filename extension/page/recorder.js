@@ -2,6 +2,8 @@
 
 /** @type {AbortController | null} */
 let listening = null;
+/** Whether this page has been open while Alloy was not watching it. */
+let wasUnwatched = false;
 
 const pageChanges = new MutationObserver((changes) => {
   notePointerEffects(changes);
@@ -81,10 +83,61 @@ function finishPending() {
   catchUp();
 }
 
+/** Enough of a text to know it again where it has been clipped. */
+const OPENING_LENGTH = 24;
+const SHORTEST_OPENING = 3;
+
+/** What each field held when watching last stopped. @type {WeakMap<Element, string>} */
+let heldAtPause = new WeakMap();
+/** Fields that hold text from a pause. */
+let filledUnwatched = new WeakSet();
+/** The openings of the headings, messages and entries of a pause. @type {Set<string>} */
+const shownUnwatched = new Set();
+
+function textFields() {
+  return queryAll(`input,textarea,${EDITORS}`).filter((each) => familyOf(each) === "field");
+}
+
+function notePause() {
+  heldAtPause = new WeakMap(textFields().map((field) => [field, contentOf(field)]));
+}
+
+function noteResume() {
+  const filled = textFields().filter(
+    (field) => contentOf(field).trim() && contentOf(field) !== heldAtPause.get(field),
+  );
+  for (const field of filled) filledUnwatched.add(field);
+  const shown = [...textsOf(describeView())].filter((text) => !seenTexts.has(text));
+  for (const text of [...shown, ...filled.map(contentOf)]) {
+    const opening = clipped(text).slice(0, OPENING_LENGTH);
+    if (opening.length >= SHORTEST_OPENING) shownUnwatched.add(opening);
+  }
+  heldAtPause = new WeakMap();
+}
+
+/** A demonstration starts from the page as it stands, whenever its text came. */
+function forgetPauses() {
+  filledUnwatched = new WeakSet();
+  shownUnwatched.clear();
+}
+
+/**
+ * The target without the surrounding text that came during a pause.
+ * @param {PageTarget} target
+ */
+function withoutPausedText(target) {
+  /** @param {string | undefined} text */
+  const kept = (text = "") => ([...shownUnwatched].some((each) => text.includes(each)) ? "" : text);
+  // A label that names its field is how a run finds it.
+  const label = target.label === target.name ? target.label : kept(target.label);
+  return { ...target, label, near: kept(target.near), section: kept(target.section) };
+}
+
 /** @param {boolean} watching */
 function setWatching(watching) {
   if (watching === (listening !== null)) return;
   if (!watching) {
+    notePause();
     listening?.abort();
     pageChanges.disconnect();
     clearTimeout(lookTimer);
@@ -102,13 +155,19 @@ function setWatching(watching) {
   listen(window, "keyup", isGenuine);
   listen(window, "DOMContentLoaded", look);
   pageChanges.observe(document, WATCHED_CHANGES);
-  if (document.readyState !== "loading") look();
+  if (document.readyState === "loading") return;
+  if (wasUnwatched) seenTexts = textsOf(describeView());
+  look();
 }
 
 /** @param {any} state */
 function obey(state) {
   if (state?.redaction) globalThis.alloyRedaction?.configure(state.redaction);
-  setWatching(state?.watching === true);
+  const watching = state?.watching === true;
+  if (state?.startsRecording) forgetPauses();
+  else if (watching && wasUnwatched && !listening) noteResume();
+  wasUnwatched ||= !watching;
+  setWatching(watching);
 }
 
 chrome.runtime.onMessage.addListener((message, _sender, answer) => {

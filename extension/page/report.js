@@ -3,6 +3,16 @@
 /** How long after an action a change on the page still counts as its effect. */
 const EFFECT_WINDOW_MS = 15000;
 const LOOK_DELAY_MS = 120;
+/** What banks must say about the protection of deposits, in several countries. */
+const BANK_NOTICE = new RegExp(
+  [
+    "Member,? (of (the )?)?(FDIC|CDIC)|(FDIC|NCUA)[ -]insured|insured by (the )?(FDIC|NCUA)",
+    "Financial Services Compensation Scheme|Prudential Regulation Authority|FSCS protected",
+    "deposit guarantee scheme|Einlagensicherung|garantie des dépôts|depositogarantie",
+    "Garantía de Depósitos|Tutela dei Depositi|Fundo Garantidor de Crédito|insättningsgaranti",
+  ].join("|"),
+  "i",
+);
 
 /** @type {Set<Promise<unknown>>} */
 const unanswered = new Set();
@@ -12,6 +22,7 @@ let lastActivity = Date.now();
 let lookTimer = 0;
 /** @type {Set<string>} */
 let seenTexts = new Set();
+let isKnownBank = false;
 
 /** Seconds since 1970, and never the same twice, so that order survives sorting. */
 function stamp() {
@@ -26,7 +37,9 @@ function report(kind, at, fields) {
   if (kind !== "effect") lastActivity = Date.now();
   // After the extension is reloaded, its old scripts stay in the page with no one to talk to.
   if (!chrome.runtime?.id) return id;
+  /** @type {{id: string, at: number, kind: string, target?: PageTarget}} */
   const action = { id, at, kind, ...page, ...fields };
+  if (action.target && shownUnwatched.size) action.target = withoutPausedText(action.target);
   const redacted = globalThis.alloyRedaction.action(action, typedSecrets());
   const sent = chrome.runtime
     .sendMessage({ type: "actions", actions: [redacted] })
@@ -43,10 +56,24 @@ function look() {
   const view = describeView();
   const headings = view.headings.filter((text) => !seenTexts.has(text));
   const messages = view.messages.filter(({ text }) => !seenTexts.has(text));
-  seenTexts = new Set([...view.headings, ...view.messages.map(({ text }) => text)]);
-  if (headings.length || messages.length) {
-    report("effect", stamp(), { followed: { headings, messages } });
+  seenTexts = textsOf(view);
+  const isBank = !isKnownBank && isBankSignIn();
+  isKnownBank ||= isBank;
+  if (headings.length || messages.length || isBank) {
+    report("effect", stamp(), { followed: { headings, messages }, bank_sign_in: isBank });
   }
+}
+
+/** @param {ReturnType<typeof describeView>} view */
+function textsOf({ headings, messages }) {
+  return new Set([...headings, ...messages.map(({ text }) => text)]);
+}
+
+function isBankSignIn() {
+  if (window !== window.top) return false;
+  const field = document.querySelector("input[type=password],input[autocomplete~=username]");
+  // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden parts do not count
+  return field !== null && isShown(field) && BANK_NOTICE.test(document.body.innerText);
 }
 
 /** @param {MutationRecord[]} changes */

@@ -9,7 +9,7 @@ import pytest
 from alloyd.domain.actions import Action
 from alloyd.domain.capture import Captured
 from alloyd.store.store import Store
-from support.daemon import PASSPHRASE, entry, eventually
+from support.daemon import PASSPHRASE, entry, eventually, free_port
 
 DAY = 24 * 3600
 
@@ -120,3 +120,15 @@ def test_capture_over_thirty_days_old_goes_unasked(stopped_daemon):
     stopped_daemon.start()
     eventually(lambda: "Accra" not in stopped_daemon.events())
     assert "Bergen" in stopped_daemon.events()
+
+
+def test_the_question_names_each_batch_and_schedule(daemon, tmp_path):
+    daemon.record("Trip", f"shop.localhost:{free_port()}", "Tokyo")
+    daemon.call("secret", "set", "Trip", "Password", stdin="plum-Orchard-41")
+    daemon.call("schedule", "add", "Trip", "every day at 9:00", "--yes")
+    (tmp_path / "cities.csv").write_text("City\nLima\n")
+    daemon.call("batch", "start", "Trip", str(tmp_path / "cities.csv"), "--yes", check=False)
+    for words in ("forget", "--site", "shop.localhost"), ("delete", "Trip"):
+        question = daemon.call(*words, check=False).stderr
+        assert "the batch “cities.csv” for “Trip”" in question
+        assert "the schedule “every day at 9:00” for “Trip”" in question

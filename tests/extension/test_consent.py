@@ -11,7 +11,7 @@ from support.chromium import until
 
 BUTTON = "<button>Press</button>"
 CARD = "4111111111111111"
-BANK = "www.bank.localhost"
+BANK = "www.vault.localhost"
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_nothing_of_an_excluded_site_leaves_the_browser(rig, chromium, page, con
     rig.site.pages["/"] = f"""<iframe src="{bank}" width=600 height=400></iframe>
         <button onclick="fetch('{bank}', {{method: 'POST', mode: 'no-cors'}})
             .then(() => location = '{bank}')">Go</button>"""
-    consent(on=True, excluded=("bank.localhost",))
+    consent(on=True, excluded=("vault.localhost",))
     visit(rig, page, rig.site.url())
     assert [listening(chromium, url) for url in (page.url, bank, inner)] == [True, False, False]
     page.frame_locator("iframe").frame_locator("iframe").locator("button").click()
@@ -103,7 +103,7 @@ def test_nothing_of_an_excluded_site_leaves_the_browser(rig, chromium, page, con
     page.reload()
     visit(rig, page, rig.site.url("/after"))
     assert [
-        word for word in ("bank", "Balance", "Transfer", "Inner", "leak") if word in sent()
+        word for word in ("vault", "bank", "Balance", "Transfer", "Inner", "leak") if word in sent()
     ] == []
     assert [action.kind for action in rig.seen()] == ["navigate", "click", "navigate"]
 
@@ -111,13 +111,13 @@ def test_nothing_of_an_excluded_site_leaves_the_browser(rig, chromium, page, con
 def test_excluding_a_site_stops_a_tab_that_is_open(rig, chromium, page, consent):
     consent(on=True)
     visit(rig, page, rig.site.url("/", BANK))
-    consent(on=True, excluded=("Bank.localhost.",))
+    consent(on=True, excluded=("Vault.localhost.",))
     assert listening(chromium, page.url) is False
 
 
 @pytest.mark.parametrize(("host", "clicks"), [("shop.localhost", 1), (BANK, 0)])
 def test_a_blank_pop_up_counts_as_the_site_that_wrote_it(rig, page, consent, host, clicks):
-    consent(on=True, excluded=("bank.localhost",))
+    consent(on=True, excluded=("vault.localhost",))
     visit(rig, page, rig.site.url("/", host))
     with page.expect_popup() as opening:
         page.evaluate("html => { window.open().document.body.innerHTML = html }", BUTTON)
@@ -154,7 +154,7 @@ def test_forgetting_takes_an_entry_that_was_still_being_typed(rig, page, consent
     consent(on=True)
     visit(rig, page, rig.site.url("/", BANK))
     page.type("input", "regret")
-    assert rig.do(rig.capture.forget(site="bank.localhost")) >= 1
+    assert rig.do(rig.capture.forget(site="vault.localhost")) >= 1
     page.keyboard.press("Tab")
     assert not rig.seen()
 

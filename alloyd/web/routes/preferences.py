@@ -4,6 +4,7 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.preferences import ListName, Preferences
+from alloyd.services.banks import Bank
 from alloyd.services.container import Services
 from alloyd.web.route import Nothing, Route
 
@@ -24,6 +25,11 @@ class Entry(Frozen):
     list: ListName
     entry: str = Field(max_length=LONGEST_ENTRY)
     """A host, or for `patterns` a regular expression."""
+
+
+class BankChoice(Frozen):
+    site: str = Field(max_length=LONGEST_ENTRY)
+    allowed: bool
 
 
 class Retention(Frozen):
@@ -59,6 +65,17 @@ async def remove(services: Services, request: Entry) -> Preferences:
     return services.choices.current
 
 
+async def banks(services: Services, _: Nothing) -> list[Bank]:
+    """The sites that were recognised as banks."""
+    return services.choices.banks
+
+
+async def allow_bank(services: Services, request: BankChoice) -> list[Bank]:
+    """Lets always-on capture watch a bank, or has it leave the bank alone again."""
+    await services.choices.allow_bank(request.site, request.allowed)
+    return services.choices.banks
+
+
 async def retention(services: Services, request: Retention) -> Preferences:
     """Sets how long capture and pictures are kept, and forgets what is older."""
     await services.choices.keep_for(request.days)
@@ -72,5 +89,7 @@ ROUTES = (
     Route("POST", "/capture/pause", Pause, Preferences, pause),
     Route("POST", "/preferences/{list}/add", Entry, Preferences, add),
     Route("POST", "/preferences/{list}/remove", Entry, Preferences, remove),
+    Route("GET", "/banks", Nothing, list[Bank], banks),
+    Route("POST", "/banks", BankChoice, list[Bank], allow_bank),
     Route("POST", "/retention", Retention, Preferences, retention),
 )

@@ -27,6 +27,8 @@ export function ForgetDialog({
   const also = loss && [
     ...(scope.workflow ? [] : loss.workflows.map((name) => `the workflow “${name}”`)),
     ...(loss.runs ? [count(loss.runs, "past run")] : []),
+    ...loss.batches.map((batch) => `the batch ${batch}`),
+    ...loss.schedules.map((schedule) => `the schedule ${schedule}`),
     ...loss.logins.map((host) => `the shared login for ${host}`),
     ...(loss.recording ? [`the open recording “${loss.recording}”, if this touches it`] : []),
   ];

@@ -1,6 +1,7 @@
 import "./settings.css";
 import { useQuery } from "../api";
 import { Loaded, Page } from "../kit";
+import { Banks } from "./Banks";
 import { Capture } from "./Capture";
 import { Exclusions } from "./Exclusions";
 import { Logins } from "./Logins";
@@ -19,6 +20,7 @@ export function SettingsPage() {
           <div className="settings">
             <Capture consent={consent} />
             <Exclusions consent={consent} />
+            <Banks />
             <Retention days={retention_days} />
             <Patterns patterns={consent.patterns} />
             <Secrets />

@@ -1,0 +1,23 @@
+"""The hosts that a run's pages really go to, which its workflow may never name."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from alloyd.domain.consent import host_of
+
+if TYPE_CHECKING:
+    from playwright.async_api import BrowserContext, Request
+
+
+def report_visits(context: BrowserContext, on_visit: Callable[[str], Awaitable[None]]) -> None:
+    """Calls `on_visit` once for each host of a tab, pop-up or frame, redirects included."""
+    reported = {""}
+
+    async def note(request: Request) -> None:
+        if request.is_navigation_request() and (host := host_of(request.url)) not in reported:
+            reported.add(host)
+            await on_visit(host)
+
+    context.on("request", note)

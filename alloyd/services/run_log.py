@@ -146,6 +146,10 @@ class RunLog:
             with suppress(AlloyError):
                 await self.append(id_)
 
+    async def note_visit(self, id_: str, host: str) -> None:
+        """Labels the run with a host that it went to, so that forgetting that site finds it."""
+        await self._store.extend_label(id_, "sites", host)
+
     async def read(self, id_: str) -> list[Recorded]:
         """A run that a crash cut gets its end here, so that starting need not read any run."""
         await self.flush()

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 from alloyd.browser.launch import Browsers
@@ -132,6 +133,7 @@ class UnderWay:
             given,
             on_picture=given.on_picture if occasion.pictures else None,
             on_repairs=None if occasion.rehearse else given.on_repairs,
+            on_visit=partial(self.means.log.note_visit, self.id),
             person=self._ask if occasion.waits else None,
             rehearse=occasion.rehearse,
             earlier=Earlier(earlier.nodes, frozenset(earlier.commits)) if earlier else Earlier(),

@@ -4,11 +4,14 @@ import time
 from contextlib import closing
 from datetime import UTC, datetime
 
+import psutil
 import pytest
 
 from alloyd.domain.actions import Action
 from alloyd.domain.capture import Captured
 from alloyd.store.store import Store
+from support.actions import enter, go, save, shown
+from support.capturing import Servers, Site
 from support.daemon import PASSPHRASE, entry, eventually, free_port
 
 DAY = 24 * 3600
@@ -132,3 +135,33 @@ def test_the_question_names_each_batch_and_schedule(daemon, tmp_path):
         question = daemon.call(*words, check=False).stderr
         assert "the batch “cities.csv” for “Trip”" in question
         assert "the schedule “every day at 9:00” for “Trip”" in question
+
+
+def test_a_run_goes_with_a_site_that_it_was_redirected_to(daemon):
+    with closing(Servers()) as servers:
+        site = Site(servers)
+        url = site.url(f"/?to={site.url('/', 'www.clinic.localhost')}")
+        daemon.client.post("/recording/start", {"name": "Trip"})
+        daemon.report(entry("", url, kind="navigate", url=url, target=None))
+        daemon.client.post("/recording/stop")
+        daemon.call("run", "Trip", "--yes", check=False)
+    children = psutil.Process(daemon.process.pid).children(recursive=True)
+    assert children
+    assert not [each for each in children if PASSPHRASE in each.environ().values()]
+    lost = daemon.client.post("/forget", {"site": "clinic.localhost"})
+    assert (lost["runs"], lost["workflows"], daemon.json("runs")) == (1, [], [])
+    assert "PictureTaken" not in daemon.events()
+    daemon.call("verify")
+
+
+def test_a_site_goes_with_the_hashes_of_its_routines(stopped_daemon):
+    daemon, now = stopped_daemon, time.time()
+    daemon.start()
+    for days in 1, 2, 3:
+        task = shown(go("/new"), enter("Company", f"Mill {days}"), save())
+        dated = [each.but(id=f"{each.id}.{days}", at=now - days * DAY + each.at) for each in task]
+        daemon.report(*(each.model_dump(mode="json") for each in dated))
+    daemon.call("suggestions", "dismiss", daemon.json("suggestions")[0]["id"])
+    for site, is_left in ("other.example", True), ("shop.example", False):
+        daemon.client.post("/forget", {"site": site})
+        assert ("RoutineSettled" in daemon.events()) is is_left

@@ -10,7 +10,8 @@ from support.chromium import until
 
 FORM = """<h1>Notes</h1><p role=status id=said></p>
 <input id=a aria-label=A><input id=b aria-label=B>
-<input id=c aria-label=C><input id=d aria-label=D value=Old><div contenteditable id=e aria-label=E></div>
+<input id=c aria-label=C><input id=d aria-label=D value=Old>
+<div contenteditable id=e aria-label=E></div>
 <button>Press</button>"""
 
 

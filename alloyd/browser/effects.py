@@ -108,6 +108,7 @@ async def _evidence(
     flights = [each for each in tab.flights() if each.is_over]
     sent = relevant(step.expect, [each.request for each in flights])
     complaints = [await each.complaint() for each in flights if each.request in sent]
+    resent = [await each.was_resent() for each in flights if each.request in sent]
     is_new_page = view.document != tab.before.document
     standing = {each.text for each in tab.before.messages} if is_new_page else set()
     fresh = [e for e in view.fresh if e.text not in standing or e.tone == "good" or affirms(e.text)]
@@ -116,6 +117,7 @@ async def _evidence(
     return Evidence(
         requests=[each.request for each in flights],
         complaint=next((each for each in complaints if each is not None), earlier.complaint),
+        was_resent=any(resent),
         messages=list(dict.fromkeys((*kept, *fresh, *tab.alerts))),
         headings=[text for text in view.headings if text not in tab.before.headings],
         earlier_headings=tab.before.headings,

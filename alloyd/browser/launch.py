@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from alloyd.browser import executable
+from alloyd.browser.calls import answers, in_time
 from alloyd.errors import AlloyError
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ class Browsers:
         try:
             async with self._lock:
                 await self._running()
-                await self._ready_spare()
+                await answers(self._ready_spare())
         finally:
             self._restart_idle_timer()
 
@@ -115,42 +116,35 @@ class Browsers:
             await self._shut_down()
 
     async def _take(self, storage_state: StorageState | None) -> BrowserContext:
-        from playwright.async_api import Error
-
         async with self._lock:
+            browser = await self._running()
             try:
-                return await self._unused(storage_state)
-            except Error:
-                # A browser that has only just died still looks connected.
-                if self._browser and self._browser.is_connected():
+                return await self._unused(browser, storage_state)
+            except Exception:
+                # A browser that hangs, has just died or has lost its driver still looks connected.
+                if await answers(_try_out(browser)):
                     raise
-                return await self._unused(storage_state)
+            await self._shut_down()
+            return await self._unused(await self._running(), storage_state)
 
-    async def _unused(self, storage_state: StorageState | None) -> BrowserContext:
-        browser = await self._running()
-        if not self._spare or (storage_state and storage_state.get("origins")):
-            return await _new_context(browser, storage_state)
-        spare, self._spare = self._spare, None
-        # Also with no cookies: the round trip shows that the browser is alive.
-        cookies: Any = storage_state.get("cookies") if storage_state else None
-        await (spare.add_cookies(cookies) if cookies else spare.cookies())
-        return spare
+    async def _unused(self, browser: Browser, storage_state: StorageState | None) -> BrowserContext:
+        async with in_time():
+            if not self._spare or (storage_state and storage_state.get("origins")):
+                return await _new_context(browser, storage_state)
+            spare, self._spare = self._spare, None
+            # Also with no cookies: the round trip shows that the browser is alive.
+            cookies: Any = storage_state.get("cookies") if storage_state else None
+            await (spare.add_cookies(cookies) if cookies else spare.cookies())
+            return spare
 
     async def _replace(self, used: BrowserContext) -> None:
-        from playwright.async_api import Error
-
-        with suppress(Error):
-            await used.close()
-        async with self._lock:
-            await self._ready_spare()
+        if await answers(used.close()):
+            async with self._lock:
+                # A spare only saves time: if the browser has died, the next caller starts another.
+                await answers(self._ready_spare())
 
     async def _ready_spare(self) -> None:
-        from playwright.async_api import Error
-
-        if self._spare or not (self._browser and self._headless):
-            return
-        # A spare only saves time: if the browser has died, the next caller starts another.
-        with suppress(Error):
+        if self._browser and self._headless and not self._spare:
             spare = await _new_context(self._browser, None)
             await spare.new_page()
             self._spare = spare
@@ -160,8 +154,10 @@ class Browsers:
 
         if self._browser and self._browser.is_connected():
             return self._browser
-        self._browser = self._spare = None
-        self._playwright = self._playwright or await async_playwright().start()
+        # What ended the browser may have ended its driver too.
+        await self._shut_down()
+        async with in_time():
+            self._playwright = await async_playwright().start()
         if self._address and executable.is_remote(self._address):
             self._browser = await _connect(self._playwright.chromium, self._address)
         else:
@@ -171,12 +167,10 @@ class Browsers:
     async def _shut_down(self) -> None:
         browser, playwright = self._browser, self._playwright
         self._browser = self._playwright = self._spare = None
-        # After Ctrl-C the driver is gone too, and Playwright reports that as a bare Exception.
-        with suppress(Exception):
-            if browser:
-                await browser.close()
+        if browser:
+            await answers(browser.close())
         if playwright:
-            await playwright.stop()
+            await answers(playwright.stop())
 
     async def _shut_down_if_idle(self) -> None:
         async with self._lock:
@@ -204,6 +198,10 @@ async def sign_ins(context: BrowserContext) -> StorageState | None:
         async with asyncio.timeout(_STORAGE_SECONDS):
             return await context.storage_state()
     return None
+
+
+async def _try_out(browser: Browser) -> None:
+    await (await browser.new_context()).close()
 
 
 async def _new_context(browser: Browser, storage_state: StorageState | None) -> BrowserContext:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from playwright.async_api import Error
 
 from alloyd.domain.actions import Request
-from alloyd.domain.traffic import kind_of, only_measures
+from alloyd.domain.traffic import kind_of, only_measures, origin
 
 if TYPE_CHECKING:
     from playwright import async_api as pw
@@ -22,6 +22,8 @@ LINGER_SECONDS = 10.0
 """A fetch that only reads and takes longer than this is a long poll."""
 SCRIPT_SECONDS = 1.5
 """The browser never reports the end of a worker's script."""
+_RESENT_AFTER_MS = 10
+"""A request that needs a new HTTP/2 connection from the start begins to open it sooner."""
 _MOST_KEPT = 2000
 _KINDS: dict[str, Literal["page", "fetch", "beacon"]] = {
     "document": "page",
@@ -41,6 +43,22 @@ class Flight:
     is_over: bool = False
     is_navigation: bool = False
     is_script: bool = False
+    is_first_contact: bool = False
+    """Its origin had answered nothing before, so there was no connection to use again."""
+
+    async def was_resent(self) -> bool:
+        """Whether the browser seems to have sent it again, after an HTTP/2 connection broke.
+
+        No event says so. But its timing is that of the last try, which opened a connection late.
+        """
+        if self.response is None or self.is_first_contact:
+            return False
+        request = self.response.request
+        timing = request.timing
+        opening = [at for at in (timing["domainLookupStart"], timing["connectStart"]) if at >= 0]
+        is_late = min(opening, default=0) > _RESENT_AFTER_MS
+        # Over HTTP/1.1 a late start only means that it waited for its turn.
+        return is_late and ":method" in await request.all_headers()
 
     async def complaint(self) -> str | None:
         """The site's words, if a JSON answer says that the change was not made."""
@@ -86,6 +104,7 @@ class Requests:
         self._flights: deque[Flight] = deque(maxlen=_MOST_KEPT)
         self._open: dict[pw.Request, Flight] = {}
         self._lingering: set[tuple[str, str]] = set()
+        self._contacted: set[str] = set()
         context.on("request", self._began)
         context.on("response", self._answered)
         context.on("requestfinished", self._ended)
@@ -115,6 +134,7 @@ class Requests:
             return
         flight = Flight(described(request), None, time.monotonic())
         flight.is_script = request.resource_type == "script"
+        flight.is_first_contact = origin(request.url) not in self._contacted
         # A service worker's request has no frame, nor has the first of a new tab.
         with suppress(Error):
             flight.page = request.frame.page
@@ -133,6 +153,7 @@ class Requests:
                 self._ended(request)
 
     def _answered(self, response: pw.Response) -> None:
+        self._contacted.add(origin(response.url))
         if flight := self._open.get(response.request):
             flight.response = response
             flight.request = flight.request.but(status=response.status)

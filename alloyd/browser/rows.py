@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 from pydantic import TypeAdapter
 
-from alloyd.browser import probe
+from alloyd.browser import calls, probe
 from alloyd.browser.stop import SignedOutError, StopError
 from alloyd.browser.tab import Tab
 from alloyd.domain.base import Frozen
@@ -98,5 +98,7 @@ class Listing:
         like = target.model_dump(include={"tag", "path", "column", "classes"}, mode="json")
         like["shape"] = target.within.shape if target.within else ""
         with suppress(Error):
-            return _ROWS.validate_json(await probe.ask_json(self._frame(), "rows", like))
+            # The list's frame may not be one that the watchdog watches.
+            async with calls.in_time():
+                return _ROWS.validate_json(await probe.ask_json(self._frame(), "rows", like))
         return []

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 
 from alloyd.browser import probe
+from alloyd.browser.calls import in_time
 from alloyd.browser.requests import Requests
 from alloyd.browser.stop import SignedOutError, StopError
 from alloyd.browser.tab import Tab
@@ -26,8 +27,13 @@ class Session:
         self._blank = list(context.pages)
 
     @classmethod
-    async def begin(cls, context: BrowserContext) -> Session:
-        await context.add_init_script(probe.script())
+    async def begin(cls, context: BrowserContext, *, may_commit: bool = True) -> Session:
+        async with in_time():
+            await context.add_init_script(probe.script())
+            if may_commit:
+                # Chromium sends a request again, even a POST, if a connection that it had used
+                # before closes with no answer. HTTP/2 drops this header: see `Flight.was_resent`.
+                await context.set_extra_http_headers({"Connection": "close"})
         return cls(context)
 
     async def new_tab(self) -> Tab:

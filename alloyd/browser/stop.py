@@ -31,6 +31,10 @@ class CaptchaError(StopError):
         )
 
 
+class StuckError(StopError):
+    """The browser or its page can do no more. The message is the cause alone, with no advice."""
+
+
 class NotFoundError(StopError):
     """The step's element is not there, or is in doubt. Nothing was done."""
 

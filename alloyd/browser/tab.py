@@ -55,12 +55,14 @@ class Tab:
         self.declined: str | None = None
         """A question that the demonstration did not show, and so was answered with no."""
         self.actions = 0
+        self.has_crashed = False
         self._requests = requests
         self._frame = page.main_frame
         self._marked = time.monotonic()
         self._dialogs: list[Dialog] = []
         self._values: Sequence[str] = ()
         self._devtools: pw.CDPSession | None = None
+        page.on("crash", self._crashed)
         page.on("popup", self._opened)
         page.on("download", self._downloading)
         page.on("dialog", self._answer)
@@ -85,6 +87,15 @@ class Tab:
     def flights(self) -> list[Flight]:
         return self._requests.since(self.page, self._marked)
 
+    def is_navigating(self) -> bool:
+        return self._requests.is_navigating(self.page)
+
+    async def ping(self) -> None:
+        """Returns once the page, and the frame last acted in, have run a script or are gone."""
+        with suppress(Error):
+            for frame in self._watched():
+                await frame.evaluate("0")
+
     async def view(self) -> View:
         """That of the page and of the frame last acted in. Not ready while the page is replaced."""
         if self.page.is_closed():
@@ -102,7 +113,7 @@ class Tab:
         """One for each change of the page, for at most that long."""
         began = active = time.monotonic()
         while (now := time.monotonic()) - began < seconds:
-            is_leaving = self._requests.is_navigating(self.page)
+            is_leaving = self.is_navigating()
             view = View() if is_leaving else await self.view()
             busy = not view.ready or self._requests.is_busy(self.page, self._marked)
             now = time.monotonic()
@@ -128,6 +139,9 @@ class Tab:
                 taken = await self._devtools.send("Page.captureScreenshot", options)
                 return base64.b64decode(taken["data"])
         return None
+
+    def _crashed(self, _: pw.Page) -> None:
+        self.has_crashed = True
 
     def _opened(self, popup: pw.Page) -> None:
         self.popups.append(popup)

@@ -22,6 +22,8 @@ class Evidence:
     """Those that are over. One that got no answer has status 0."""
     complaint: str | None = None
     """A refusal in the body of an answer."""
+    was_resent: bool = False
+    """The browser itself seems to have sent the change a second time."""
     messages: Sequence[Message] = ()
     headings: Sequence[str] = ()
     earlier_headings: Sequence[str] = ()
@@ -52,10 +54,14 @@ def judge(expect: Expect, seen: Evidence) -> Verdict:
     sent = relevant(expect, seen.requests)
     shown = {each.status for each in expect.requests}
     refusals = _refusals(expect, seen)
+    if seen.was_resent:
+        reason = "the connection seems to have broken, so the change may have arrived twice"
+        return Verdict("unknown", f"{reason}; {_LOOK}")
     if lost := next((each for each in sent if each.status in _LOST), None):
         answer = f"answered {lost.status}" if lost.status else "gave no answer"
         if lost.status or not _confirms(expect, seen):
-            return Verdict("unknown", f"the site {answer}, and may have made the change; {_LOOK}")
+            made = "may have made the change" + ("" if lost.status else ", even twice")
+            return Verdict("unknown", f"the site {answer}, and {made}; {_LOOK}")
     if seen.asks_password and route(seen.url or "") != route(expect.url or "/-"):
         return Verdict("needs_you")
     if bad := next((e for e in sent if e.status >= 400 and e.status not in shown), None):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from alloyd.browser.rows import Listing, Row
 from alloyd.browser.session import go_to
-from alloyd.browser.stop import StopError, Stopped
+from alloyd.browser.stop import StopError, Stopped, StuckError
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import RowFinished
 from alloyd.domain.steps import Pin, Step
@@ -37,6 +37,7 @@ class Looping:
     def __post_init__(self) -> None:
         node = self.replay.node
         self._body = node.body()
+        self._watchdog = self.replay.tabs.watchdogs[node.id]
         assert node.loop
         assert self._body[0].aim
         self._loop, self._shown = node.loop, self._body[0].aim
@@ -50,16 +51,19 @@ class Looping:
         todo, pages = await self._survey(listing)
         order = list(todo)
         try:
-            # Work can move a row to a page that has been passed, so one pass may not be enough.
-            while todo:
-                left = len(todo)
-                if pages > 1 or left < len(order):
-                    await self._reopen(tab, first_page)
-                await self._pass(tab, listing, todo)
-                if len(todo) == left:
-                    break
+            async with self._watchdog.guard():
+                # Work can move a row to a page that has been passed, so it may take more passes.
+                while todo:
+                    left = len(todo)
+                    if pages > 1 or left < len(order):
+                        await self._reopen(tab, first_page)
+                    await self._pass(tab, listing, todo)
+                    if len(todo) == left:
+                        break
             for identity in todo:
                 await self._end(identity, {}, StopError("it has left the list"))
+        except StuckError as stuck:
+            raise StopError(str(stuck), self._worst()) from None
         finally:
             self._keep_table(order)
         self._sum_up()
@@ -166,6 +170,8 @@ class Looping:
         await scope.report(end)
         if stop and stop.status in ("needs_you", "rehearsed"):
             raise stop
+        if stop and self._watchdog.trouble:
+            raise StopError(f"{quoted(end.row)}: {stop}", self._worst())
         self._failures = self._failures + 1 if end.status in ("failed", "unknown") else 0
         if stop and self._failures >= MOST_FAILURES_IN_A_ROW:
             raise StopError(

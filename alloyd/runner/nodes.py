@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from playwright.async_api import Error
 
-from alloyd.browser.stop import CaptchaError, NotFoundError, SignedOutError, StopError
+from alloyd.browser import watchdog
+from alloyd.browser.stop import CaptchaError, NotFoundError, SignedOutError, StopError, StuckError
 from alloyd.domain.runs import NodeFinished, Question
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted, step_words
@@ -26,21 +27,30 @@ async def run_node(replay: Replay, finished: Mapping[str, NodeFinished]) -> Node
         scope.values.update({k: v for k, v in earlier.items() if "⟦" not in v and "•••" not in v})
         replay.tabs.leave(node)
         return NodeFinished(node=node.id, status="succeeded", outputs=dict(earlier))
-    conditions = Conditions(replay, list(node.when))
     try:
-        if node.mode != "replay":
-            await conditions.check(None)
-            return await by_model(replay, finished, _do)
-        if node.loop:
-            prelude = node.steps[: -len(node.body())]
-            if not (stopped := await _perform(replay, prelude, Conditions(replay, []))):
-                await Looping(replay, _perform).run()
-        else:
-            stopped = await _perform(replay, node.steps, conditions)
+        async with replay.tabs.watchdogs[node.id].watching():
+            return await _work(replay, finished)
+    except StuckError as stuck:
+        # Outside a step, nothing tells whether the last change was confirmed.
+        return _stopped(replay, None, _advised(str(stuck), in_doubt=bool(replay.sent)))
     except StopError as stop:
         return _stopped(replay, None, stop)
     except Error:
         return _stopped(replay, None, StopError("the browser or its page was lost"))
+
+
+async def _work(replay: Replay, finished: Mapping[str, NodeFinished]) -> NodeFinished:
+    node = replay.node
+    conditions = Conditions(replay, list(node.when))
+    if node.mode != "replay":
+        await conditions.check(None)
+        return await by_model(replay, finished, _do)
+    if node.loop:
+        prelude = node.steps[: -len(node.body())]
+        if not (stopped := await _perform(replay, prelude, Conditions(replay, []))):
+            await Looping(replay, _perform).run()
+    else:
+        stopped = await _perform(replay, node.steps, conditions)
     if stopped:
         return _stopped(replay, *stopped)
     return NodeFinished(node=node.id, status="succeeded", outputs=replay.outputs)
@@ -97,16 +107,26 @@ async def _do(replay: Replay, step: Step) -> None:
     scope = replay.scope
     await _have_values(replay, step)
     scope.gate.signing_in += step.signs_in
+    if step.commits or step.signs_in:
+        scope.gate.under_way.append(step)
     try:
-        await replay.do(step)
-    except Error:
+        async with replay.tabs.watchdogs[replay.node.id].guard(watchdog.STEP_SECONDS):
+            await replay.do(step)
+    except (Error, StuckError) as error:
         # Playwright's message can quote what was typed, so it is never passed on.
-        if step.id in replay.sent:
-            reason = "the browser was lost; look at the site before running it again"
-            raise StopError(reason, "unknown") from None
-        raise StopError("the browser or its page was lost; run it again") from None
+        cause = str(error) if isinstance(error, StuckError) else "the page was lost"
+        raise _advised(cause, in_doubt=step.id in replay.sent) from None
     finally:
         scope.gate.signing_in -= step.signs_in
+        if step.commits or step.signs_in:
+            scope.gate.under_way.remove(step)
+
+
+def _advised(cause: str, *, in_doubt: bool) -> StopError:
+    if in_doubt:
+        advice = "look at the site before running it again"
+        return StopError(f"{cause} after a change was sent; {advice}", "unknown")
+    return StopError(f"{cause}; run it again")
 
 
 async def _have_values(replay: Replay, step: Step) -> None:

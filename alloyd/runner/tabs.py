@@ -3,6 +3,7 @@
 from alloyd.browser.session import go_to
 from alloyd.browser.stop import StopError
 from alloyd.browser.tab import Tab
+from alloyd.browser.watchdog import Watchdog
 from alloyd.domain.steps import Step
 from alloyd.domain.text import references
 from alloyd.domain.workflows import Node
@@ -18,8 +19,11 @@ class Tabs:
         self._by_node: dict[str, dict[int, Tab]] = {}
         self._users: dict[Tab, str] = {}
         self._latest: dict[str, Tab] = {}
+        self.watchdogs: dict[str, Watchdog] = {}
+        """By node."""
 
     def begin(self, node: Node) -> None:
+        self.watchdogs[node.id] = Watchdog(self._scope.session.context, lambda: self.latest(node))
         self._by_node[node.id] = {
             number: tab
             for parent in node.after

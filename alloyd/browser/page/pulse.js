@@ -6,6 +6,7 @@ const SLOW_LOAD_MS = 3000;
 const LEAVING_MS = 500;
 /** A timer that renews itself more often than this is a clock or a poll. */
 const MOST_RENEWALS = 2;
+const MAX_DRAINED_BYTES = 1_000_000;
 const POINTING = /^(mouse|pointer)(move|over|out|enter|leave)$/;
 const WAITING =
   "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),.spinner,.loading,.loader,.skeleton";
@@ -80,8 +81,37 @@ function watchTimers() {
   });
 }
 
+/**
+ * Reads a copy of an answer to its end, unless it is a long stream.
+ * Chromium never finishes a `no-store` fetch whose body nobody reads, so a run would wait for it.
+ * @param {Response} answer
+ */
+async function drain(answer) {
+  if (answer.headers.get("content-type")?.includes("event-stream")) return;
+  const reader = answer.clone().body?.getReader();
+  for (let bytes = 0; reader && bytes < MAX_DRAINED_BYTES; ) {
+    const { value } = await reader.read();
+    if (!value) return;
+    bytes += value.length;
+  }
+  await reader?.cancel();
+}
+
+function drainFetches() {
+  window.fetch = new Proxy(window.fetch, {
+    apply: (real, self, given) =>
+      Reflect.apply(real, self, given).then((/** @type {Response} */ answer) => {
+        if (/no-store/i.test(answer.headers.get("cache-control") ?? "")) {
+          drain(answer).catch(() => {});
+        }
+        return answer;
+      }),
+  });
+}
+
 function watchPulse() {
   watchTimers();
+  drainFetches();
   new MutationObserver(() => {
     lastChange = performance.now();
     wake();

@@ -1,11 +1,12 @@
 """What holds an agent, whatever its model or a page may say."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from playwright.async_api import Error
 
+from alloyd.browser.calls import answers
 from alloyd.browser.fence import Fence
 from alloyd.browser.gate import Gate
 from alloyd.browser.stop import StopError
@@ -88,15 +89,15 @@ async def penned(replay: Replay, tab: Tab, do: Do, *, releases: bool) -> AsyncIt
     gate, fence = Gate(workflow.steps()), Fence(tab.page, sites_of(workflow))
     try:
         await gate.close(tab.page)
+        await gate.close_to_workers(tab.page.context, replay.scope.gate.under_way)
         await fence.put_up()
     except Error:
         raise StopError("the browser or its page was lost; run it again") from None
     try:
         yield Pen(replay, tab, gate, fence, do)
         if releases:
-            with suppress(Error):
-                await gate.open(tab.page)
+            await answers(gate.open(tab.page))
+            await answers(gate.open_to_workers(tab.page.context))
     finally:
         replay.scope.gate.held += gate.held
-        with suppress(Error):
-            await fence.take_down()
+        await answers(fence.take_down())

@@ -6,7 +6,7 @@ from alloyd.compiler.aims import acting, aim_for
 from alloyd.compiler.commits import Consequence, consequences
 from alloyd.compiler.made_up import made_up
 from alloyd.compiler.tidy import Shown
-from alloyd.compiler.values import Values, callings
+from alloyd.compiler.values import Values, callings, edges
 from alloyd.domain.actions import Action
 from alloyd.domain.meaning import is_command, plain, segments
 from alloyd.domain.steps import Expect, Step, StepKind
@@ -133,9 +133,11 @@ def _entry(
         return step.but(value=(typed,) if typed else ())
     same = values.exactly(typed, short=True)
     if same and (same.kind == "output" or values.exactly(typed)):
-        return step.but(value=(same,), holds=step.holds and option is None)
+        start, end = edges(typed)
+        value = values.spaced((start, same, end))
+        return step.but(value=value, holds=step.holds and option is None)
     if references(carried := values.within(typed, "output")):
-        return step.but(value=carried)
+        return step.but(value=values.spaced(carried))
     default = _suggested_value(typed, option) if option else typed
     name = values.name_for(values.last_opened, *callings(action.target), "text")
     ref = values.add(Parameter(name=name, default=default), linked=not is_credential)

@@ -19,11 +19,18 @@ class Known:
     ref: Ref
     after: str = ""
     """For an id too short to tell from any other number: the text that must come before it."""
+    exact: str = ""
+    """The value with the spaces at its ends, as a run will have it."""
 
 
 def is_distinctive(value: str) -> bool:
     """It would not turn up elsewhere by chance, as "2" or "ok" would."""
     return len(value) >= (5 if re.fullmatch(r"[\d\s.,]+", value) else 3)
+
+
+def edges(text: str) -> tuple[str, str]:
+    """The white space at the start of the text, and that at its end."""
+    return text.removesuffix(text.lstrip()), text.removeprefix(text.rstrip())
 
 
 def split(text: Text, piece: str, ref: Ref, after: str = "") -> Text:
@@ -71,11 +78,11 @@ class Values:
         self.parameters[parameter.name] = parameter
         ref = Ref(kind="parameter", name=parameter.name)
         if linked and parameter.default:
-            self.known.append(Known(plain(parameter.default), ref))
+            self.known.append(Known(plain(parameter.default), ref, exact=parameter.default))
         return ref
 
     def add_output(self, name: str, value: str, after: str = "") -> None:
-        self.known.append(Known(plain(value), Ref(kind="output", name=name), after))
+        self.known.append(Known(plain(value), Ref(kind="output", name=name), after, value))
 
     def exactly(self, text: str, *, short: bool = False) -> Ref | None:
         """The latest value that is this very text."""
@@ -93,6 +100,19 @@ class Values:
             if kind in (None, each.ref.kind) and each.value in text:
                 found = split(found, each.value, each.ref, each.after)
         return found
+
+    def spaced(self, text: Text) -> Text:
+        """`text` without the spaces beside a reference that its value brings along itself."""
+        exact = {each.ref: each.exact for each in self.known}
+        parts: list[str | Ref] = []
+        for before, part, after in zip(("", *text), text, (*text[1:], ""), strict=False):
+            if isinstance(part, Ref):
+                parts.append(part)
+                continue
+            own_end = edges(exact.get(before, ""))[1] if isinstance(before, Ref) else ""
+            own_start = edges(exact.get(after, ""))[0] if isinstance(after, Ref) else ""
+            parts.append(part.removeprefix(own_end).removesuffix(own_start))
+        return tuple(part for part in parts if part != "")
 
     def in_address(self, url: str) -> Text:
         """A value counts only as a whole segment of the path or a whole value of the query."""

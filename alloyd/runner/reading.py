@@ -11,22 +11,29 @@ from alloyd.browser.stop import StopError
 from alloyd.browser.tab import Tab
 from alloyd.browser.verdict import Evidence
 from alloyd.domain.meaning import plain
-from alloyd.domain.steps import ID_PATTERN, MadeUp
+from alloyd.domain.steps import ID_PATTERN, MadeUp, Step
 from alloyd.domain.wording import quoted
 
 
-def between(text: str, around: tuple[str, str]) -> str:
-    """The part that stands where the demonstrated selection did."""
-    before, after = (plain(each) for each in around)
-    if before or after:
-        lead = _loosely(before) if before else "^"
-        tail = _loosely(" ".join(after.split()[:2])) if after else "$"
-        if not (match := re.search(rf"{lead}\s*(.+?)\s*{tail}", plain(text))):
-            raise StopError(f"the text around it has changed, to {quoted(text, 120)}")
-        text = match[1]
+def copied(text: str, step: Step) -> str:
+    """What a read takes from its element's text. A field's content is taken exactly."""
+    if any(each.strip() for each in step.around):
+        text = _between(text, step.around)
     if not text.strip():
         raise StopError("it is empty")
-    return text.strip()
+    # The spaces at the ends of a page's text are layout, and no selection is recorded with them.
+    return text if step.aim and step.aim.target.family == "field" else text.strip()
+
+
+def _between(text: str, around: tuple[str, str]) -> str:
+    """The part that stands where the demonstrated selection did, with its own characters."""
+    before, after = (each.split() for each in around)
+    lead = _loosely(" ".join(before)) if before else "^"
+    tail = _loosely(" ".join(after[:2])) if after else "$"
+    for line in (" ".join(text.split()), plain(text)):
+        if match := re.search(rf"{lead}\s*(.+?)\s*{tail}", line):
+            return match[1]
+    raise StopError(f"the text around it has changed, to {quoted(text, 120)}")
 
 
 def _loosely(text: str) -> str:

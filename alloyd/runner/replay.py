@@ -247,7 +247,7 @@ class Replay:
             return None
         found = await self._find(tab, step, step.aim)
         text = await probe.ask_about(found.element, "held")
-        self._save(step.saves, reading.between(text or "", step.around))
+        self._save(step.saves, reading.copied(text or "", step))
         return self._note(step, found)
 
     async def _keep_downloads(self, tab: Tab, step: Step) -> None:

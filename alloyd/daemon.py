@@ -172,7 +172,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             uploads=uploads,
             downloads=downloads,
             editor=Editor(workflows, vault, mask, generalizer.read),
-            library=Library(workflows),
+            library=Library(workflows, vault, mask),
             models=models,
             refinement=refinement,
             notices=notices,

@@ -13,8 +13,8 @@ from alloyd.domain.targets import Target
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame
 
-_SHARED = ("dom", "names", "records", "target", "view", "sensitive")
-_OWN = ("pulse", "candidates", "reach", "fields", "rows", "outline", "probe")
+_SHARED = ("dom", "names", "records", "target", "view", "shown", "sensitive")
+_OWN = ("pulse", "candidates", "reach", "fields", "rows", "outline", "masking", "probe")
 _PROBE = 'window[Symbol.for("alloy")]'
 
 

@@ -11,9 +11,9 @@ from pydantic_core import from_json
 from alloyd.compiler.exchange_trust import distrusted, without_files
 from alloyd.compiler.recorder.reader import Keep, recorder_format
 from alloyd.compiler.recorder.secrets import Mask
-from alloyd.compiler.redact import Redactor
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
+from alloyd.redaction.redactor import Redactor
 
 FORMAT = "alloy-workflow"
 VERSION = 1

@@ -3,12 +3,15 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+from alloyd.browser.masking import masked_picture
 from alloyd.browser.tab import Tab
 
 
 class Pictures:
     def __init__(self, keep: Callable[[str, str, bytes], Awaitable[None]] | None) -> None:
         self._keep = keep
+        self.hide: Callable[[str], str] = str
+        """What this takes out of a text is covered in the pictures."""
         self._pictured: set[str] = set()
         self._taking: set[asyncio.Task[None]] = set()
 
@@ -27,5 +30,5 @@ class Pictures:
         await asyncio.gather(*self._taking, return_exceptions=True)
 
     async def _take(self, tab: Tab, node: str, step: str) -> None:
-        if self._keep and (picture := await tab.picture()):
+        if self._keep and (picture := await masked_picture(tab, self.hide)):
             await self._keep(node, step, picture)

@@ -4,17 +4,19 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from alloyd.browser import masking
 from alloyd.browser.gate import Gate
 from alloyd.browser.session import Session
+from alloyd.browser.tab import Tab
 from alloyd.domain.runs import Progress
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Ref, Text, render
 from alloyd.domain.workflows import Workflow
+from alloyd.redaction.scrubber import SHORTEST_SECRET, Scrubber
 from alloyd.runner.inputs import Inputs
 from alloyd.runner.pictures import Pictures
 
 Report = Callable[[Progress], Awaitable[None]]
-_SHORTEST_SCRUBBED = 4
 
 
 @dataclass
@@ -33,6 +35,12 @@ class Scope:
     languages: dict[str, str] = field(default_factory=dict)
     """By output, that of the page which it was read from."""
     repairs: list[Step] = field(default_factory=list)
+    _shown: set[str] = field(default_factory=set, init=False, repr=False)
+    _scrubbed: frozenset[str] = field(default=frozenset(), init=False, repr=False)
+    _scrub: Callable[[str], str] = field(default=str, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.pictures.hide = self.safe
 
     def address(self, text: Text) -> str:
         is_whole = len(text) == 1 and isinstance(text[0], Ref)
@@ -47,7 +55,17 @@ class Scope:
 
     def safe(self, text: str) -> str:
         """Fit to be stored and shown: a page can echo a secret."""
-        for secret in self.secrets.values():
-            if len(secret) >= _SHORTEST_SCRUBBED:
-                text = text.replace(secret, "•••").replace(quote(secret, safe=""), "•••")
-        return self.inputs.mask(text)
+        known = frozenset(
+            s for s in (*self.secrets.values(), *self._shown) if len(s) >= SHORTEST_SECRET
+        )
+        if known != self._scrubbed:
+            self._scrubbed, self._scrub = known, Scrubber(known)
+        return self.inputs.mask(self._scrub(text))
+
+    async def note_secrets(self, tab: Tab) -> None:
+        """Makes `safe` hide what only its page shows to be secret, such as backup codes."""
+        for piece in await masking.shown_secrets(tab.page, self.inputs.mask):
+            if self.inputs.mask(piece) == piece:
+                # A list of codes may be read one code at a time.
+                codes = (each for each in piece.split() if len(each) > SHORTEST_SECRET)
+                self._shown |= {piece, *(each for each in codes if not each.isalpha())}

@@ -14,7 +14,6 @@ import click
 
 from alloyd.browser.launch import Browsers
 from alloyd.compiler.editing_check import check
-from alloyd.compiler.redact import Redactor
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.runs import Progress, Question, RunFinished, StepDone
 from alloyd.domain.text import Ref
@@ -22,6 +21,7 @@ from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import AlloyError
 from alloyd.llm.client import Model
+from alloyd.redaction.redactor import Redactor
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs
 

@@ -12,12 +12,7 @@ from alloyd.services.workflows import Revision, Saved, Workflows
 
 
 class Library:
-    def __init__(
-        self,
-        workflows: Workflows,
-        secrets: Secrets | None = None,
-        mask: Callable[[str], str] | None = None,
-    ) -> None:
+    def __init__(self, workflows: Workflows, secrets: Secrets, mask: Callable[[str], str]) -> None:
         self._secrets = secrets
         self._mask = mask
         self._workflows = workflows
@@ -41,9 +36,8 @@ class Library:
         saved = await self._workflows.create(
             Revision(workflow.but(name=name), "Imported from a file", imported=True)
         )
-        if self._secrets:
-            for parameter, value in found.items():
-                await self._secrets.put(saved, parameter, value)
+        for parameter, value in found.items():
+            await self._secrets.put(saved, parameter, value)
         return saved
 
     def _numbered(self, name: str) -> str:

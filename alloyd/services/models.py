@@ -1,21 +1,19 @@
 """Which model is used, if any, and a client of it for each job, whose calls are all recorded."""
 
 import asyncio
-import html
 import json
 import os
 import re
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Literal
-from urllib.parse import quote, quote_plus
 
-from alloyd.domain.meaning import whole
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
 from alloyd.llm.client import Budget, Model, ModelError
 from alloyd.llm.shapes import Answer
+from alloyd.redaction.scrubber import Scrubber
 from alloyd.services.feed import Feed
 from alloyd.services.model_log import CallLog, Page
 from alloyd.store.store import Store
@@ -25,7 +23,6 @@ Mask = Callable[[str], str]
 QUIET_SECONDS = 5
 """For how long after another call the background still leaves a local model alone."""
 _SCOPE, _CHOICE = "model", "choice"
-_SHORT_SECRET = 3
 
 
 class Models:
@@ -83,13 +80,14 @@ class Models:
     ) -> Model | None:
         """`mask` hides what else the run knows to be secret, such as its cookies."""
         values = secrets.values() if isinstance(secrets, Mapping) else secrets
-        return self._model(lambda: self.log.of_run(run_id), _hiding(values, mask), Budget())
+        scrub = Scrubber(values)
+        return self._model(lambda: self.log.of_run(run_id), lambda t: mask(scrub(t)), Budget())
 
     def for_workflow(
         self, id_: str, workflow: Workflow, secrets: Iterable[str], *, background: bool = False
     ) -> Model | None:
         budget = Budget(tokens=50_000, seconds=1200 if background else 240)
-        hide = _hiding(secrets, str)
+        hide = Scrubber(secrets)
         return self._model(lambda: self.log.of_workflow(id_, workflow), hide, budget, background)
 
     def _model(
@@ -168,23 +166,3 @@ class _Recorded(Model):
 
 def _usual_url() -> str:
     return (os.environ.get("OPENAI_BASE_URL") or DEFAULT_URL).rstrip("/")
-
-
-def _hiding(secrets: Iterable[str], mask: Mask) -> Mask:
-    """Also as a page, an address or an error would spell each."""
-    spellings = {
-        spelled
-        for each in secrets
-        for spelled in (
-            *(each, " ".join(each.split()), html.escape(each), repr(each)[1:-1]),
-            *(quote(each, safe="", errors="replace"), quote_plus(each, errors="replace")),
-            *(json.dumps(each, ensure_ascii=plain)[1:-1] for plain in (True, False)),
-        )
-        if spelled.strip()
-    }
-    options = (
-        re.escape(each) if len(each) > _SHORT_SECRET else whole(each).pattern
-        for each in sorted(spellings, key=len, reverse=True)
-    )
-    pattern = re.compile("|".join(options) or "(?!)", re.IGNORECASE)
-    return lambda text: mask(pattern.sub("•••", text))

@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Collection, Mapping, Sequence
 
-from alloyd.compiler.redact import Redactor
 from alloyd.domain.actions import Action
 from alloyd.domain.history import Changed
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError
+from alloyd.redaction.redactor import Redactor
+from alloyd.redaction.scrubber import Scrubber
 from alloyd.runner.inputs import DETOUR
 from alloyd.services.capture import Capture
 from alloyd.services.workflows import Saved, Workflows
@@ -89,7 +90,8 @@ def _repaired_looks(changes: Sequence[Changed]) -> set[tuple[str, ...]]:
 
 
 def _quotes(step: Step, secrets: Collection[str]) -> bool:
-    return any(repr(secret)[1:-1] in repr((step.aim, step.expect.url)) for secret in secrets)
+    text = repr((step.aim, step.expect.url))
+    return Scrubber(secrets)(text) != text
 
 
 def _redacted(step: Step, redactor: Redactor) -> Step:

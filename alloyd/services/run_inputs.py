@@ -9,6 +9,7 @@ from typing import Any
 from alloyd.domain.logins import joined
 from alloyd.domain.steps import Step
 from alloyd.errors import AlloyError
+from alloyd.redaction.scrubber import SHORTEST_SECRET, Scrubber
 from alloyd.runner.inputs import Inputs
 from alloyd.services.downloads import Downloads
 from alloyd.services.logins import Logins
@@ -18,8 +19,6 @@ from alloyd.services.plans import Plan
 from alloyd.services.repairs import Repairs
 from alloyd.services.run_log import Run
 from alloyd.services.uploads import Uploads
-
-_SHORTEST_SECRET = 4
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +40,11 @@ class RunInputs:
         lent = await self.logins.lend(planned.workflow)
         state = joined(held.state for held in lent)
         sign_ins: Any = state.model_dump(mode="json") if state else None
-        tokens = sorted(state.tokens(), key=len, reverse=True)
+        tokens = state.tokens()
+        scrub = Scrubber(tokens)
 
         def mask(text: str) -> str:
-            for token in tokens:
-                text = text.replace(token, "•••")
-            return self.mask(text)
+            return self.mask(scrub(text))
 
         async def take_back(left: Mapping[str, object]) -> None:
             try:
@@ -55,7 +53,7 @@ class RunInputs:
                 log.warning("A renewed login was not kept: %s", error)
 
         async def repair(steps: list[Step]) -> None:
-            secrets = [each for each in planned.secrets.values() if len(each) >= _SHORTEST_SECRET]
+            secrets = [each for each in planned.secrets.values() if len(each) >= SHORTEST_SECRET]
             await self.repairs.save(planned.saved, steps, [*secrets, *tokens])
 
         with (

@@ -1,5 +1,5 @@
 // Decides, in the page, which fields hold secrets, and remembers what they held so that the page
-// cannot say it back. The daemon judges again from the fingerprint: compiler/redaction/fields.py.
+// cannot say it back. The daemon judges again from the fingerprint: alloyd/redaction/fields.py.
 
 const NEVER_SECRET_TYPES = /^(email|search|url|date|time|month|range|color)$/;
 const SHORTEST_ECHO = 3;
@@ -64,7 +64,48 @@ function judgeField(field) {
   if (isMasked(field) || autocomplete.includes("current-password"))
     return named ?? split ?? "password";
   if (NEVER_SECRET_TYPES.test(type)) return null;
-  return split ?? wordedKindOf(field, clues, autocomplete.includes("new-password"));
+  if (isPartOfCard(field)) return "card";
+  const byTopic = topicalKindOf(field);
+  if (byTopic === "key") return byTopic;
+  return split ?? wordedKindOf(field, clues, autocomplete.includes("new-password")) ?? byTopic;
+}
+
+/** For a word of a recovery phrase or a security answer. @param {Element} field */
+function topicalKindOf(field) {
+  const line = lineOf(field);
+  const before = line.slice(0, 7).map((level) => textBeside(level, "previousSibling", 1));
+  const title = rootOf(field).querySelector("h1");
+  const around = [...before, document.title, title ? textOf(title) : "", introductionOf(line)];
+  return globalThis.alloyRules.kindByTopic(nameOf(field), labelOf(field), sectionOf(line), around);
+}
+
+/** The opening text of the nearest part that holds several fields. @param {Element[]} line */
+function introductionOf(line) {
+  const group = line.slice(1, 6).find((level) => inputsIn(level).length > 1);
+  return group ? textOf(group) : "";
+}
+
+/** Whether it holds one group of a card number that is spread over a row of boxes. @param {Element} field */
+function isPartOfCard(field) {
+  if (!(field instanceof HTMLInputElement) || !/^\d{4,6}$/.test(field.value)) return false;
+  const { wordsOf, says } = globalThis.alloyRules;
+  const { top } = field.getBoundingClientRect();
+  const groups = lineOf(field).slice(1, 6).map(inputsIn);
+  const inputs = groups.find((group) => group.length > 2) ?? [];
+  const row = inputs.filter((box) => Math.abs(box.getBoundingClientRect().top - top) < 5);
+  const boxes = row.length > 2 ? row : inputs.filter((box) => box.size === field.size);
+  if (boxes.length < 3 || !boxes.includes(field) || columnOf(field)) return false;
+  const own = wordsOf(`${nameOf(field)} ${field.name}`);
+  if (says("ordinary", own) || says("counted", own)) return false;
+  // A card number starts with its issuer's digits.
+  const first = boxes.find((box) => /^(?:[3-6]\d|2[2-7])\d\d$/.test(box.value));
+  if (!first) return false;
+  const heading = wordsOf(`${nameOf(first)} ${labelOf(first)}`);
+  if (says("ordinary", heading)) return false;
+  const said = `${heading} ${wordsOf(`${first.name} ${sectionOf(lineOf(first))}`)}`;
+  if (["card", "weak_card", "card_brand"].some((rule) => says(rule, said))) return true;
+  const quarters = boxes.filter((box) => box.size === 4 || box.maxLength === 4);
+  return quarters.length === 4 && quarters.slice(1).every((box) => !nameOf(box));
 }
 
 /** @param {Element} field */
@@ -187,10 +228,10 @@ function keepEcho(value, kind) {
   earlierSecrets.set(value, kind);
 }
 
-/** Every form in which the page might show a secret that was typed on it. */
+/** Every form in which the page might show a secret that was typed or printed on it. */
 function typedSecrets() {
   /** @type {Map<string, SecretKind>} */
-  const forms = new Map();
+  const forms = new Map(shownSecrets());
   const current = [...secretFields.values()].map(
     ({ value, kind }) => /** @type {const} */ ([value, kind]),
   );

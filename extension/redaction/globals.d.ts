@@ -9,10 +9,14 @@ declare var alloyRules: {
   numbers: Record<string, RegExp>;
   shapes: Record<string, RegExp>;
   words: Record<string, RegExp>;
+  topics: Record<string, RegExp>;
+  nearby: Record<string, RegExp>;
+  phraseWords: Set<string>;
   ibanLengths: Map<string, number>;
   wordsOf(text: string): string;
   says(rule: string, words: string): boolean;
   namedKind(words: string): SecretKind | null;
+  kindByTopic(name: string, label: string, heading: string, around: string[]): SecretKind | null;
 };
 
 declare var alloyDigests: {
@@ -27,4 +31,5 @@ declare var alloyRedaction: {
   /** `typed` are the secrets that the page's fields have held, which must not come back. */
   action<T extends object>(action: T, typed?: Map<string, SecretKind>): T;
   text(text: string): string;
+  secretsIn(text: string): SecretSpan[];
 };

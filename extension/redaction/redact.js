@@ -1,8 +1,9 @@
 // Takes secrets out of an action, in the page and again in the worker. The daemon's
-// compiler/redact.py does the same, and tests hold the two to the same results.
+// redaction/redactor.py does the same, and tests hold the two to the same results.
 
 globalThis.alloyRedaction = (() => {
   const { values, numbers, shapes, ibanLengths, wordsOf, says, namedKind } = globalThis.alloyRules;
+  const { topics, nearby, phraseWords } = globalThis.alloyRules;
   const digests = globalThis.alloyDigests;
   /** Fields whose text is the extension's own. */
   const STRUCTURE = /^(id|kind|secret|family|tone|method|rewritten|path|region)$/;
@@ -10,6 +11,10 @@ globalThis.alloyRedaction = (() => {
   const MARKUP = /^(tag|role|classes|shape|type|autocomplete)$/;
   const MOST_CARD_GROUPS = 5;
   const MOST_NAMES = 100;
+  const SHORTEST_PHRASE = 12;
+  /** How many characters from its topic a secret may start: a key on either side, others after it. */
+  const KEY_REACH = 1000;
+  const REACH = 120;
 
   // Until the daemon's key arrives, markers match nothing and give nothing away.
   let key = [...crypto.getRandomValues(new Uint8Array(32))]
@@ -79,6 +84,43 @@ globalThis.alloyRedaction = (() => {
     }
   }
 
+  /** Secrets known only by the words near them. @param {string} text @returns {Generator<SecretSpan>} */
+  function* byTopics(text) {
+    for (const [name, topic] of Object.entries(topics)) {
+      const places = [...text.matchAll(topic)].map((match) => match.index);
+      if (!places.length) continue;
+      const kind = /** @type {SecretKind} */ (name.split("_")[0]);
+      const [least, most] = kind === "key" ? [-KEY_REACH, KEY_REACH] : [1, REACH];
+      for (const match of text.matchAll(nearby[name])) {
+        const isNear = places.some((at) => at + least <= match.index && match.index <= at + most);
+        if (isNear) yield spanOf(match, kind);
+      }
+    }
+  }
+
+  /** @param {string} text @returns {Generator<SecretSpan>} */
+  function* phrases(text) {
+    for (const run of text.matchAll(shapes.word_run)) {
+      let [count, start] = [0, 0];
+      for (const word of run[0].matchAll(/[A-Za-z]+/g)) {
+        count = phraseWords.has(word[0].toLowerCase()) ? count + 1 : 0;
+        if (count === 1) start = run.index + word.index;
+        const end = run.index + word.index + word[0].length;
+        if (count >= SHORTEST_PHRASE) yield { start, end, kind: "key" };
+      }
+    }
+  }
+
+  /** @param {string} text @returns {Generator<SecretSpan>} */
+  function* linkTokens(text) {
+    for (const link of text.matchAll(shapes.linkCue)) {
+      for (const token of (link[1] ?? "").matchAll(shapes.link_token)) {
+        const start = link.index + link[0].length + token.index;
+        if (token[1]) yield { start, end: start + token[1].length, kind: "key" };
+      }
+    }
+  }
+
   /**
    * What a parameter of an address holds, and whether its name alone settles that.
    * @param {string} name @param {Scene} scene @returns {[SecretKind | null, boolean]}
@@ -124,8 +166,9 @@ globalThis.alloyRedaction = (() => {
       yield* byRules(text, values);
       if (text.includes("=")) yield* parameters(text, scene);
     }
+    yield* [...byTopics(text), ...phrases(text), ...linkTokens(text)];
     for (const { 0: piece, index } of patterns.flatMap((each) => [...text.matchAll(each)])) {
-      if (piece) yield { start: index, end: index + piece.length, kind: "identifier" };
+      if (piece.trim()) yield { start: index, end: index + piece.length, kind: "identifier" };
     }
     yield* echoes(text, scene);
   }
@@ -224,9 +267,15 @@ globalThis.alloyRedaction = (() => {
     return Object.fromEntries(fields);
   }
 
-  /** A card's code of 123 is no reason to hide "123 Main Street". @param {Scene} scene @param {number} shortest */
-  function narrowed({ tab, typed = new Map() }, shortest) {
-    return { tab, typed: new Map([...typed].filter(([secret]) => secret.length >= shortest)) };
+  /**
+   * A card's code of 123 is no reason to hide "123 Main Street".
+   * @param {Scene} scene @param {number} shortest @param {SecretKind} [always] A kind kept at any length.
+   */
+  function narrowed({ tab, typed = new Map() }, shortest, always) {
+    const kept = [...typed].filter(
+      ([secret, kind]) => secret.length >= shortest || kind === always,
+    );
+    return { tab, typed: new Map(kept) };
   }
 
   /** @param {any} action @param {Scene} scene */
@@ -253,16 +302,19 @@ globalThis.alloyRedaction = (() => {
     configure(settings) {
       if (!settings) return;
       key = settings.key;
-      patterns = (settings.patterns ?? []).map((each) => new RegExp(each, "g"));
+      patterns = (settings.patterns ?? []).map(
+        (each) => new RegExp(each.replace(shapes.padding, ""), "g"),
+      );
     },
     action(action, typed) {
       noteSecretName(action);
       const scene = { tab: /** @type {Scene} */ (action).tab, typed };
       const kept = withhold(action, scene);
       const isRead = kept.kind === "effect" || kept.kind === "select";
-      const redacted = walk(kept, isRead ? scene : narrowed(scene, 4));
+      const redacted = walk(kept, isRead ? scene : narrowed(scene, 4, "key"));
       return kept.kind === "enter" && kept.value ? { ...redacted, value: kept.value } : redacted;
     },
     text: (given) => text(given),
+    secretsIn: (given) => secretsIn(given, {}),
   };
 })();

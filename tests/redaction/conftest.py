@@ -10,7 +10,7 @@ from support.chromium import browser
 
 SCRIPTS = (
     "redaction/rules.js redaction/hash.js redaction/redact.js page/dom.js page/names.js"
-    " page/records.js page/target.js page/sensitive.js"
+    " page/records.js page/target.js page/shown.js page/sensitive.js"
 )
 
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import Page
 
-from alloyd.compiler.redact import Redactor
 from alloyd.domain.actions import Action
+from alloyd.redaction.redactor import Redactor
 
 BY_FINGERPRINT = [
     ("<input type=password>", "password"),
@@ -28,6 +28,16 @@ BY_FINGERPRINT = [
     ("<input name=code>", "code"),
     ("<label>Social Security number <input></label>", "identifier"),
     ("<label>API key <textarea></textarea></label>", "key"),
+    ("<h2>Import a wallet</h2><label>Word #7 <input></label>", "key"),
+    ("<h2>Phrase de récupération</h2><label>3. <input></label>", "key"),
+    ("<label>Wiederherstellungsphrase <textarea></textarea></label>", "key"),
+    ("<label>In what city were you born? <input></label>", "password"),
+    ("<label>Name Ihres ersten Haustiers <input></label>", "password"),
+    ("<h2>Security questions</h2><label>Your favourite film? <input></label>", "password"),
+    ("<h2>Import a wallet</h2><label>Wallet name <input></label>", None),
+    ("<h2>Spelling test</h2><label>Word 1 <input></label>", None),
+    ("<h2>Survey</h2><label>Your favourite film? <input></label>", None),
+    ("<label>Pet's name <input></label>", None),
     ("<label>Email <input id=password_reset_email></label>", None),
     ("<p>Enter your email address to reset your password</p><input>", None),
     ("<label>Password hint <input></label>", None),
@@ -39,6 +49,11 @@ BY_FINGERPRINT = [
     ("<input type=search placeholder='Search passwords'>", None),
 ]
 BY_CONTEXT = [
+    ("<p>What was your first car?</p><label>Answer <input></label>", "password"),
+    ("<p>Amex</p><input value=3782><input value=822463><input value=10005>", "card"),
+    ("<p>Pay with</p>" + "<input size=4 value=5105> - " * 4, "card"),
+    ("<p>Tracking</p>" + "<input size=4 value=5105>" * 4, None),
+    ("<p>Enter the 12 words</p><div>" + "<div><input placeholder=Word></div>" * 12, "key"),
     ("<div><input maxlength=1></div>" * 6, "code"),
     ("<input style='width:30px;height:30px'>" * 6, "code"),
     ("<p>Card</p>" + "<input maxlength=4>" * 4, "card"),

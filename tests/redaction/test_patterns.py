@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import Page
 
-from alloyd.compiler.redact import check_pattern
 from alloyd.errors import UsageError
+from alloyd.redaction.patterns import check_pattern
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,8 @@ def test_accepts_a_pattern_that_both_languages_run(pattern: str, page: Page) -> 
         ("a{99999999999999}", "not a regular expression"),
         ("a" * 201, "at most"),
         ("", "empty"),
+        (" ", "empty"),
+        (r"\s+", "lone space"),
         (r"\d*", "empty"),
         (r"(?=a)", "empty"),
         ("(?i)secret", "JavaScript"),

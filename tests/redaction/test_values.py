@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import Page
 
-from alloyd.compiler.redact import MARKER, Redactor
-from alloyd.compiler.redaction import checks
 from alloyd.domain.actions import Action
+from alloyd.redaction import checks
+from alloyd.redaction.redactor import MARKER, Redactor
 
 KEY = bytes(range(32))
 PATTERNS = [r"EMP-\d{6}", "Bluebird"]

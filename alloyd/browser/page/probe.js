@@ -5,6 +5,7 @@ Object.defineProperty(window, Symbol.for("alloy"), {
   value: {
     candidates,
     changed,
+    cover,
     decliner,
     faceOf,
     held,
@@ -17,7 +18,9 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     pageText,
     rows,
     readyForKeys,
+    shownText,
     state,
     take,
+    uncover,
   },
 });

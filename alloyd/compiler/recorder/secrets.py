@@ -1,21 +1,19 @@
 """A Recorder keeps passwords as plain text. This takes them out before anything else sees them."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import get_args
-from urllib.parse import quote, quote_plus
 
 from alloyd.compiler.recorder.actions import as_field
 from alloyd.compiler.recorder.schema import Chain
 from alloyd.compiler.recorder.selectors import described
-from alloyd.compiler.redaction.fields import field_kind, named_kind, words_of
 from alloyd.domain.actions import Action, SecretKind
 from alloyd.domain.meaning import says_sign_in
 from alloyd.domain.targets import Target
+from alloyd.redaction.fields import field_kind, named_kind, words_of
+from alloyd.redaction.scrubber import Scrubber
 
 Mask = Callable[[str], str]
 _HOLE = "⟦password:00000000⟧"
-_SHORTEST_TELLING = 6
 
 
 def withheld(actions: list[Action], mask: Mask) -> tuple[list[Action], dict[str, str], Mask]:
@@ -24,7 +22,11 @@ def withheld(actions: list[Action], mask: Mask) -> tuple[list[Action], dict[str,
     kinds = {each.id: _kind(each, mask) for each in entries}
     kinds |= dict.fromkeys(_unnamed_passwords(actions, kinds), "password")
     known = {each.value or "": kind for each in entries if (kind := kinds[each.id])}
-    hide = _hiding(known, mask)
+    scrub = Scrubber(known, _HOLE, spares_words=True)
+
+    def hide(text: str) -> str:
+        return mask(scrub(text))
+
     fields = {each.target.path for each in entries if each.target}
     kept, values = [], {}
     for action in actions:
@@ -76,19 +78,6 @@ def _unnamed_passwords(actions: list[Action], kinds: dict[str, SecretKind | None
                 found += [form[-1].id] if len(form) > 1 or is_blank else []
             form = []
     return found
-
-
-def _hiding(secrets: Iterable[str], mask: Mask) -> Mask:
-    """A password such as "admin" is also the site's own word, so it counts only as a value."""
-    patterns = []
-    for secret in sorted(secrets, key=len, reverse=True):
-        spellings = "|".join(map(re.escape, {secret, quote(secret, safe=""), quote_plus(secret)}))
-        is_telling = len(secret) >= _SHORTEST_TELLING and not (
-            secret.isalpha() and (secret.islower() or secret.istitle())
-        )
-        patterns.append(spellings if is_telling else f"(?<==)(?:{spellings})(?=[&#]|$)")
-    pattern = re.compile("|".join(patterns) or "(?!)")
-    return lambda text: mask(pattern.sub(_HOLE, text))
 
 
 def _cleaned(target: Target, fields: set[str], secrets: Iterable[str], hide: Mask) -> Target:

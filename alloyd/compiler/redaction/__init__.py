@@ -1,1 +1,1 @@
-"""The parts of `alloyd.compiler.redact`."""
+"""Moved to `alloyd.redaction`."""

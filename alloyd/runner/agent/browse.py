@@ -118,6 +118,7 @@ class _Agent:
     async def _offered(self, view: View) -> dict[str, Move]:
         tools, safe = self.node.tools, self._scope.safe
         about = f"{self._task} {' '.join(text[:80] for text in self.facts.values())}"
+        await self._scope.note_secrets(self.pen.tab)
         self._items = await outline(self.pen.tab, about, safe, texts=TOOLS["read"] in tools)
         page, self._first = view.url + "".join(view.headings), self._first or view.url
         return {

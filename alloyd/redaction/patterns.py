@@ -6,6 +6,7 @@ from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
 from alloyd.errors import UsageError
+from alloyd.redaction.rules import SHAPES
 
 LONGEST_PATTERN = 200
 _OPEN_ENDED = 100
@@ -23,6 +24,7 @@ def check_pattern(pattern: str) -> None:
     """Raises UsageError unless the pattern is safe to run on every text."""
     if len(pattern) > LONGEST_PATTERN:
         raise UsageError(f"A pattern can have {LONGEST_PATTERN} characters at most; shorten it.")
+    pattern = SHAPES["padding"].sub("", pattern)
     try:
         with warnings.catch_warnings(action="error"):
             tree = _parser.parse(pattern, re.ASCII)
@@ -36,6 +38,8 @@ def check_pattern(pattern: str) -> None:
         )
     if tree.getwidth()[0] == 0:
         raise UsageError("That pattern can match empty text; make it require a character.")
+    if re.fullmatch(pattern, " "):
+        raise UsageError("That pattern matches a lone space; make it require a letter or a digit.")
     if _ways(list(tree)) > _MOST_WAYS:
         raise UsageError(
             "That pattern could take very long on some texts; give its repeats a small upper"

@@ -4,12 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from alloyd.compiler.redaction import checks
-from alloyd.compiler.redaction.fields import parameter_kind
-from alloyd.compiler.redaction.rules import IBAN_LENGTHS, NUMBERS, SHAPES, VALUES
 from alloyd.domain.actions import SecretKind
+from alloyd.redaction import checks
+from alloyd.redaction.fields import parameter_kind
+from alloyd.redaction.rules import (
+    IBAN_LENGTHS,
+    NEARBY,
+    NUMBERS,
+    PHRASE_WORDS,
+    SHAPES,
+    TOPICS,
+    VALUES,
+)
 
 _MOST_CARD_GROUPS = 5
+_SHORTEST_PHRASE = 12
+_KEY_REACH, _REACH = 1000, 120
+"""How many characters from its topic a secret may start: a key on either side, others after it."""
 
 
 class Span(NamedTuple):
@@ -74,8 +85,41 @@ def _in_plain(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Span]:
         yield from _by_rules(text, VALUES)
         if "=" in text:
             yield from _parameters(text)
+    yield from _by_topics(text)
+    yield from _phrases(text)
+    yield from _link_tokens(text)
     for pattern in patterns:
-        yield from (Span(*each.span(), "identifier") for each in pattern.finditer(text) if each[0])
+        matches = (each for each in pattern.finditer(text) if each[0].strip())
+        yield from (Span(*each.span(), "identifier") for each in matches)
+
+
+def _by_topics(text: str) -> Iterator[Span]:
+    """Secrets known only by the words near them."""
+    for name, topic in TOPICS.items():
+        if places := [match.start() for match in topic.finditer(text)]:
+            kind = cast("SecretKind", name.split("_")[0])
+            least, most = (-_KEY_REACH, _KEY_REACH) if kind == "key" else (1, _REACH)
+            for match in NEARBY[name].finditer(text):
+                if any(least <= match.start() - at <= most for at in places):
+                    yield Span(*match.span(), kind)
+
+
+def _phrases(text: str) -> Iterator[Span]:
+    for run in SHAPES["word_run"].finditer(text):
+        count = start = 0
+        for word in re.finditer("[A-Za-z]+", run[0]):
+            count = count + 1 if word[0].lower() in PHRASE_WORDS else 0
+            if count == 1:
+                start = run.start() + word.start()
+            if count >= _SHORTEST_PHRASE:
+                yield Span(start, run.start() + word.end(), "key")
+
+
+def _link_tokens(text: str) -> Iterator[Span]:
+    for link in SHAPES["linkCue"].finditer(text):
+        for token in SHAPES["link_token"].finditer(link[1] or ""):
+            if token[1]:
+                yield Span(link.end() + token.start(), link.end() + token.end(), "key")
 
 
 def _by_rules(text: str, rules: dict[str, re.Pattern[str]]) -> Iterator[Span]:

@@ -1,0 +1,117 @@
+"""Takes secrets out of an action before it is stored. The extension has done the same already."""
+
+import hmac
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from alloyd.domain.actions import Action, Dialog, SecretKind
+from alloyd.domain.base import Frozen
+from alloyd.redaction.fields import field_kind, named_kind, words_of
+from alloyd.redaction.rules import SHAPES
+from alloyd.redaction.values import Span, normalised, secrets_in
+
+MARKER = SHAPES["marker"]
+"""Matches what stands in for a secret: `⟦kind:hash⟧`."""
+
+_STRUCTURE = {"id", "kind", "secret", "family", "tone", "method", "rewritten", "path", "region"}
+"""Fields whose text is the extension's own."""
+_SPLIT_TEXT = {"parts", "cells"}
+"""Fields whose pieces stand side by side on the page, so that one number may run across them."""
+_MOST_REMEMBERED = 20_000
+
+
+class Redactor:
+    def __init__(self, key: bytes, patterns: Sequence[str] = ()) -> None:
+        self._key = key
+        self._patterns = [re.compile(SHAPES["padding"].sub("", p), re.ASCII) for p in patterns]
+        # Most text repeats from action to action. Hashes keep none of it in memory.
+        self._clean: set[int] = set()
+
+    def text(self, text: str) -> str:
+        """The text with a marker for each secret. A second pass changes nothing."""
+        if hash(text) in self._clean:
+            return text
+        while spans := self._secrets_in(text):
+            text = self._cut([text], "", spans)[0]
+        if len(self._clean) >= _MOST_REMEMBERED:
+            self._clean.clear()
+        self._clean.add(hash(text))
+        return text
+
+    def action(self, action: Action) -> Action:
+        if action.kind in ("enter", "select") or action.secret:
+            action = self._withhold(action)
+        redacted: Action = self._walk(action)
+        return redacted
+
+    def _withhold(self, action: Action) -> Action:
+        value = action.value or ""
+        kind = action.secret or self._field_kind(action)
+        if not kind and action.kind == "enter":
+            kind = next((span.kind for span in self._secrets_in(value)), None)
+        if kind:
+            return action.but(secret=kind, value=None, options=(), around=("", ""), appended=False)
+        if value and any(action.around):
+            before, value, after = self._pieces((action.around[0], value, action.around[1]), "")
+            return action.but(value=value, around=(before, after))
+        return action
+
+    def _field_kind(self, action: Action) -> SecretKind | None:
+        try:
+            return field_kind(action.target) if action.target else None
+        except Exception:  # noqa: BLE001 - a rule that fails must not let the value through
+            return "key"
+
+    def _secrets_in(self, text: str) -> list[Span]:
+        try:
+            return secrets_in(text, self._patterns)
+        except Exception:  # noqa: BLE001 - a rule that fails must not let the value through
+            return [Span(0, len(text), "key")] if text and not MARKER.fullmatch(text) else []
+
+    def _walk(self, value: Any) -> Any:
+        """Visits every text, also of fields added later, and copies only what changes."""
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, tuple):
+            return tuple(map(self._walk, value))
+        if isinstance(value, dict):
+            return {self.text(name): self._walk(each) for name, each in value.items()}
+        return self._model(value) if isinstance(value, Frozen) else value
+
+    def _model(self, model: Frozen) -> Frozen:
+        changes = {}
+        for name, old in vars(model).items():
+            if not old or name in _STRUCTURE or name == "box":
+                continue
+            new = self._walk(self._pieces(old, " ") if name in _SPLIT_TEXT else old)
+            if new is not old and new != old:
+                changes[name] = new
+        asked = isinstance(model, Dialog) and model.answer and named_kind(words_of(model.text))
+        if asked:
+            changes["answer"] = self._marker("", asked)
+        return model.but(**changes) if changes else model
+
+    def _pieces(self, pieces: tuple[str, ...], glue: str) -> tuple[str, ...]:
+        whole = glue.join(pieces)
+        if self.text(whole) == whole:
+            return pieces
+        return tuple(self._cut(pieces, glue, self._secrets_in(whole)))
+
+    def _cut(self, pieces: Sequence[str], glue: str, spans: list[Span]) -> list[str]:
+        whole, offset, results = glue.join(pieces), 0, []
+        for piece in pieces:
+            done, limit, kept = offset, offset + len(piece), []
+            for start, end, kind in spans:
+                if piece and start < limit and end > offset:
+                    kept += [whole[done:start], self._marker(whole[start:end], kind)]
+                    done = end
+            results.append("".join(kept) + whole[done:limit])
+            offset = limit + len(glue)
+        return results
+
+    def _marker(self, piece: str, kind: SecretKind) -> str:
+        # A password or code names no record, and its hash would let a key holder test guesses.
+        body = "" if kind in ("password", "code") else normalised(piece, kind)
+        digest = hmac.digest(self._key, f"{kind}:{body}".encode(errors="replace"), "sha256")
+        return f"⟦{kind}:{digest[:4].hex()}⟧"

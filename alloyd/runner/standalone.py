@@ -14,6 +14,7 @@ import click
 
 from alloyd.browser.launch import Browsers
 from alloyd.compiler.editing_check import check
+from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.runs import Progress, Question, RunFinished, StepDone
 from alloyd.domain.text import Ref
@@ -108,7 +109,8 @@ class Script:
     ) -> RunFinished:
         workflow = await self.workflow(shown)
         check(workflow)
-        values = workflow.defaults() | values
+        given = {each.name: each for each in workflow.parameters}
+        values = workflow.defaults() | {n: as_site_writes(v, given[n]) for n, v in values.items()}
         stored = ((e.name, os.getenv(variable(e))) for e in self._parameters if e.kind == "secret")
         hidden = {name: value for name, value in stored if value}
         if obstacle := _obstacle(workflow, values, hidden, yes or rehearse):

@@ -1,10 +1,15 @@
 """A value given for a run is written as the site writes it."""
 
+import subprocess
+import sys
+
 import pytest
 
+from alloyd.compiler.script import script
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import UsageError
 from alloyd.services.parameters import values_and_secrets
+from support.actions import compiled, enter, go, save
 
 WORKFLOW = Workflow(
     name="Bill",
@@ -25,3 +30,12 @@ def test_typed_values_are_rewritten_and_options_are_not():
 def test_an_unclear_value_is_refused_by_its_parameter():
     with pytest.raises(UsageError, match=r"‹due›.*day or the month"):
         values_and_secrets(WORKFLOW, {"due": "03/04/2026"}, None)
+
+
+def test_an_exported_script_reads_its_values_in_the_same_way(tmp_path):
+    path = tmp_path / "bill.py"
+    path.write_text(script(compiled(go("/"), enter("Due", "25.03.2026"), save())))
+    command = [sys.executable, path, "--set", "due=03/04/2026"]
+    ended = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert ended.returncode == 1
+    assert "day or the month" in ended.stderr

@@ -11,7 +11,7 @@ _withheld: dict[str, str] = {}
 def withhold_secrets() -> None:
     """Moves them out of the environment. Each entry point calls this before anything else."""
     for name in list(os.environ):
-        if name.startswith(("ALLOY_PASSPHRASE", "ALLOY_SECRET_")):
+        if name.startswith(("ALLOY_PASSPHRASE", "ALLOY_SECRET_")) or name.endswith("_API_KEY"):
             _withheld[name] = os.environ.pop(name)
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.workflows import Workflow
+from alloyd.environment import secret_variable
 from alloyd.errors import UsageError
 from alloyd.llm.client import Budget, Model, ModelError
 from alloyd.llm.shapes import Answer
@@ -46,7 +47,7 @@ class Models:
             self.endpoint, self.source = Endpoint.model_validate(fields), "settings"
         # A key is never sent to another server than the one it was given for.
         if self.endpoint and self.endpoint.url == _usual_url():
-            self.key = self.key or os.environ.get("OPENAI_API_KEY", "")
+            self.key = self.key or secret_variable("OPENAI_API_KEY")
         self._feed.publish("status")
 
     def checked(self, model: str, url: str | None, context: int) -> Endpoint:

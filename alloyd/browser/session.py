@@ -27,7 +27,7 @@ class Session:
         self._blank = list(context.pages)
 
     @classmethod
-    async def begin(cls, context: BrowserContext, *, may_commit: bool = True) -> Session:
+    async def begin(cls, context: BrowserContext, *, may_commit: bool) -> Session:
         async with in_time():
             await context.add_init_script(probe.script())
             if may_commit:

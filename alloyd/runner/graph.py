@@ -27,7 +27,9 @@ async def execute(
     async with browsers.context(inputs.sign_ins) as context:
         pictures = Pictures(inputs.on_picture)
         values = workflow.defaults() | dict(inputs.values)
-        session, gate = await Session.begin(context), Gate(workflow.steps())
+        has_agent = any(node.mode == "agent" for node in workflow.nodes)
+        may_commit = has_agent or any(step.commits for step in workflow.steps())
+        session, gate = await Session.begin(context, may_commit=may_commit), Gate(workflow.steps())
         if inputs.on_visit:
             report_visits(context, inputs.on_visit)
         if inputs.rehearse:

@@ -175,6 +175,22 @@ def test_the_studio_takes_a_code_and_resumes_with_a_value_that_was_redacted(daem
         assert site.posts[-1] == {"code": "864200"}
 
 
+def test_the_studio_leads_to_resume_until_a_later_run_has_done_the_rest(daemon, site):
+    site.down = "tag"
+    refusal = daemon.json("run", "File", "--set", "city=Quito", "--yes")["reason"]
+    assert ("Already made: Click “Save City”" in refusal, "again" in refusal) == (True, False)
+    site.down = None
+    with browser() as chromium, studio(chromium, daemon, "/workflows/File") as page:
+        panel = page.get_by_role("tabpanel")
+        page.get_by_role("tab", name="Runs").click()
+        page.get_by_role("list", name="Runs").get_by_role("button").first.click()
+        expect(panel).to_contain_text("To do only the rest, resume it.")
+        expect(panel.get_by_role("button", name="Run again")).to_be_hidden()
+        daemon.call("run", "File", "--set", "city=Quito", "--yes")
+        expect(panel).to_contain_text("A later run has taken over")
+        expect(panel.get_by_role("button", name="Resume")).to_be_hidden()
+
+
 def test_a_machine_with_no_desktop_says_why_it_cannot_hand_over(stopped_daemon):
     stopped_daemon.env |= {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
     stopped_daemon.start()

@@ -152,6 +152,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         await held.enter_async_context(refinement.running())
         batches = Batches(store, runs, vault, notices, feed, mask)
         held.push_async_callback(batches.close)
+        await batches.load()
         workflows.on_forgotten.append(batches.on_forgotten)
         schedules = Schedules(ScheduleBook(store, workflows, feed), workflows, runs, notices, mask)
         held.push_async_callback(schedules.close)

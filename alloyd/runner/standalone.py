@@ -20,6 +20,7 @@ from alloyd.domain.runs import Progress, Question, RunFinished, StepDone
 from alloyd.domain.text import Ref
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.environment import secret_variable, withhold_secrets
 from alloyd.errors import AlloyError
 from alloyd.llm.client import Model
 from alloyd.redaction.redactor import Redactor
@@ -69,6 +70,7 @@ class Script:
         return Workflow.model_validate(given)
 
     def main(self, shown: Mapping[str, Fields]) -> None:
+        withhold_secrets()
         listed = [
             f"  {each.name}: " + (f"${variable(each)}" if each.kind == "secret" else each.kind)
             for each in self._parameters
@@ -111,7 +113,9 @@ class Script:
         check(workflow)
         given = {each.name: each for each in workflow.parameters}
         values = workflow.defaults() | {n: as_site_writes(v, given[n]) for n, v in values.items()}
-        stored = ((e.name, os.getenv(variable(e))) for e in self._parameters if e.kind == "secret")
+        stored = (
+            (e.name, secret_variable(variable(e))) for e in self._parameters if e.kind == "secret"
+        )
         hidden = {name: value for name, value in stored if value}
         if obstacle := _obstacle(workflow, values, hidden, yes or rehearse):
             return RunFinished(status="needs_you", reason=obstacle)
@@ -150,7 +154,7 @@ def _model() -> Model | None:
     if not (name := os.environ.get("ALLOY_MODEL")):
         return None
     url = os.environ.get("OPENAI_BASE_URL") or DEFAULT_URL
-    return Model(Endpoint(model=name, url=url), os.environ.get("OPENAI_API_KEY", ""))
+    return Model(Endpoint(model=name, url=url), secret_variable("OPENAI_API_KEY"))
 
 
 async def _report(event: Progress) -> None:

@@ -243,6 +243,7 @@ class Replay:
         if step.aim is None:
             if moment and moment.view.password and not any(s.signs_in for s in self.node.steps):
                 raise SignedOutError(host(step.site))
+            await self.scope.note_secrets(tab)
             self._save(step.saves, str(await probe.ask(tab.page.main_frame, "mainText")).strip())
             return None
         found = await self._find(tab, step, step.aim)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from pydantic import Field
 
-from alloyd.compiler.redaction.fields import named_kind, words_of
 from alloyd.domain.base import Frozen
 from alloyd.domain.batches import BatchSheetRead, SheetRow
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
 from alloyd.parsing.dates import DateOrder
+from alloyd.redaction.fields import named_kind, words_of
 from alloyd.runner.preflight import Preflight
 from alloyd.services.batch_browsers import checked_addresses
 from alloyd.services.parameters import parameter_named, values_and_secrets

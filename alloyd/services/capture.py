@@ -9,10 +9,10 @@ from functools import cache
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from alloyd.compiler.redact import Redactor
 from alloyd.domain.actions import Action
 from alloyd.domain.consent import Consent, admitted, canonical, host_of
 from alloyd.errors import AlloyError
+from alloyd.redaction.redactor import Redactor
 from alloyd.services.banks import Banks
 from alloyd.services.extensions import Extension
 from alloyd.services.timeline import BEHIND_SECONDS, Timeline, is_timely

@@ -4,7 +4,6 @@ import asyncio
 import time
 from functools import reduce
 
-from alloyd.compiler.redact import check_pattern
 from alloyd.domain.base import Frozen
 from alloyd.domain.consent import is_within
 from alloyd.domain.preferences import (
@@ -19,6 +18,7 @@ from alloyd.domain.preferences import (
 )
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError, UsageError
+from alloyd.redaction.patterns import check_pattern
 from alloyd.services import names
 from alloyd.services.banks import Bank
 from alloyd.services.capture import Capture

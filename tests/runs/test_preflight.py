@@ -44,7 +44,7 @@ def test_two_conditions_that_were_stored_as_one_are_refused_until_written_again(
 
 @pytest.mark.parametrize(
     ("when", "words"),
-    [("every day at 9am", "every day at 9am"), ("*/5 * * * *", "every fifth minute")],
+    [("every day at 9am", "every day at 9am"), ("*/5 * * * *", "every fifth minute of every hour")],
 )
 def test_the_approval_of_a_schedule_says_how_often_and_in_which_zone(when, words):
     refusal = obstacle(FLOW, approved=False, when=timetable(when, "Asia/Tokyo").words())

@@ -18,7 +18,7 @@ from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.runs import Progress, Question, RunFinished, StepDone
 from alloyd.domain.text import Ref
-from alloyd.domain.wording import quoted, step_words
+from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.environment import secret_variable, withhold_secrets
 from alloyd.errors import AlloyError
@@ -26,6 +26,7 @@ from alloyd.llm.client import Model
 from alloyd.redaction.redactor import Redactor
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs
+from alloyd.runner.preflight import Preflight
 
 Fields = dict[str, Any]
 Body = Callable[[], Any]
@@ -117,7 +118,17 @@ class Script:
             (e.name, secret_variable(variable(e))) for e in self._parameters if e.kind == "secret"
         )
         hidden = {name: value for name, value in stored if value}
-        if obstacle := _obstacle(workflow, values, hidden, yes or rehearse):
+        model = _model()
+        preflight = Preflight(
+            workflow,
+            values,
+            set(hidden),
+            has_model=model is not None,
+            asks_for_codes=True,
+            rehearse=rehearse,
+            advise=_how_to_give,
+        )
+        if obstacle := preflight.obstacle(approved=yes):
             return RunFinished(status="needs_you", reason=obstacle)
         inputs = Inputs(
             values,
@@ -126,7 +137,7 @@ class Script:
             Redactor(secrets.token_bytes(32)).text,
             person=_person if sys.stdin.isatty() else None,
             rehearse=rehearse,
-            model=_model(),
+            model=model,
         )
         browsers = Browsers(os.environ.get("ALLOY_BROWSER") or None)
         try:
@@ -135,18 +146,9 @@ class Script:
             await browsers.close()
 
 
-def _obstacle(
-    workflow: Workflow, values: Mapping[str, str], hidden: Mapping[str, str], approved: bool
-) -> str | None:
-    used = {ref.name for step in workflow.steps() for ref in step.references()}
-    for each in workflow.parameters:
-        if each.name in used - {*values, *hidden} and each.secret != "code":
-            way = f"set {variable(each)}" if each.kind == "secret" else "give one with --set"
-            return f"{quoted(each.name)} has no value; {way}."
-    commits = [f"{step_words(s, values)} at {s.site}" for s in workflow.steps() if s.commits]
-    if commits and not approved:
-        return f"It changes something ({'; '.join(commits)}); run it again with --yes."
-    return None
+def _how_to_give(missing: Parameter, _: Workflow) -> str:
+    way = f"set {variable(missing)}" if missing.kind == "secret" else "give one with --set"
+    return f"{quoted(missing.name)} has no value; {way}."
 
 
 def _model() -> Model | None:

@@ -4,9 +4,20 @@ from typing import Any
 
 import click
 
-from alloyd.cli.output import json_option, local_time, one_line, out, out_json, out_table, say
+from alloyd.cli.output import (
+    harmless,
+    json_option,
+    local_time,
+    on_terminal,
+    one_line,
+    out,
+    out_json,
+    out_table,
+    say,
+)
 from alloyd.cli.questions import confirm
 from alloyd.client import connect, segment
+from alloyd.errors import UsageError
 
 
 @click.command()
@@ -66,6 +77,12 @@ def adapt(name: str, text: str, yes: bool, as_json: bool) -> None:
     """Change a workflow as a sentence asks, such as "Paris instead of Tokyo"."""
     client, path = connect(), f"/workflows/{segment(name)}/adapt"
     preview = client.post(f"{path}/preview", {"text": text}, timeout=None)
+    while likeliest := preview["likeliest"]:
+        if yes or not on_terminal():
+            raise UsageError(preview["notes"][0])
+        say("That sentence is not clear. Press Enter to accept this reading, or type another.")
+        text = click.prompt("Change", default=harmless(likeliest), err=True)
+        preview = client.post(f"{path}/preview", {"text": text}, timeout=None)
     say("\n".join([*_lines(preview["differences"]), *map(one_line, preview["notes"])]))
     confirm("Apply this?", yes)
     _report(client.post(path, {"text": text, "base": preview["base"]}), "Adapted", as_json)

@@ -65,7 +65,9 @@ def steps_of(entries: list[Shown], values: Values) -> list[Placed]:
         if consequence.commits:
             step = step.but(made_up=made_up(entries, place, values))
         target = action.target
-        values.last_opened = target.label if target and target.role == "combobox" else ""
+        # A choice is complete, so the next field is no search box of its list.
+        opens = target and target.role == "combobox" and action.kind != "choose"
+        values.last_opened = target.label if target and opens else ""
         placed.append(Placed(step, action.title, address))
     return placed
 

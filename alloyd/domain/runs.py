@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.workflows import Node
 
 Outcome = Literal["succeeded", "failed", "needs_you", "unknown", "cancelled", "rehearsed"]
 """`unknown`: a change was sent, and nothing shows whether the site made it.
@@ -33,6 +34,14 @@ class Resumption(Frozen):
     notes: tuple[str, ...] = ()
 
 
+class Adaptation(Frozen):
+    """How the workflow that a run performed differs from its saved version."""
+
+    dropped: tuple[str, ...] = ()
+    nodes: tuple[Node, ...] = ()
+    """Those that were changed or added."""
+
+
 class RunStarted(Frozen):
     workflow_id: str
     workflow: str
@@ -42,6 +51,7 @@ class RunStarted(Frozen):
     ask: str | None = None
     adapted: str | None = None
     """A digest of what `ask` made of the workflow, since a model may read it otherwise later."""
+    adaptation: Adaptation | None = None
     schedule: str | None = None
     batch: str | None = None
     rehearsal: bool = False

@@ -39,6 +39,8 @@ class Terms(Frozen):
     ask: str | None = None
     swaps: tuple[tuple[str, str | Dated], ...] = ()
     """The old and new texts of an `ask` that holds a relative date."""
+    skips: tuple[str, ...] = ()
+    """The names of the nodes that such an `ask` drops."""
     catch_up: bool = True
     watched: tuple[str, ...] = ()
     """Outputs whose change is announced."""

@@ -56,6 +56,8 @@ class Target(Frozen):
     """Its place, from 0, when it is an item of a list of results or options."""
     rivals: tuple[str, ...] = ()
     """Names of the controls beside it, which it must never be mistaken for."""
+    options: tuple[str, ...] = ()
+    """The labels that a short native list offers."""
     opens: bool = False
     """It opens a menu, tab or section."""
     banner: bool = False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
+from alloyd.adapting.edits import Edits
 from alloyd.compiler import editing
 from alloyd.compiler.editing_check import check, faults
 from alloyd.domain import history
@@ -12,7 +13,6 @@ from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, UsageError
 from alloyd.services import names
 from alloyd.services.generalization import Reader, read_without_model
-from alloyd.services.generalization_reading import Reading
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Revision, Saved, Workflows
 
@@ -65,11 +65,11 @@ class Editor:
         await self._carry_secrets(before, saved, asked)
         return saved
 
-    async def reading(self, saved: Saved, sentence: str) -> Reading:
+    async def reading(self, saved: Saved, sentence: str) -> Edits:
         _check_texts(sentence, self._mask)
         return await self._read(saved, sentence)
 
-    def adapted(self, saved: Saved, reading: Reading) -> Workflow:
+    def adapted(self, saved: Saved, reading: Edits) -> Workflow:
         old = saved.workflow
         if (new := reading.applied(old)) == old:
             raise UsageError(

@@ -1,14 +1,15 @@
 """Reads a sentence for `adapt` and `run --ask`, once: what was previewed is what is applied."""
 
 from collections.abc import Awaitable, Callable
+from datetime import date, datetime
 
+from alloyd.adapting.edits import Edits
 from alloyd.errors import UsageError
-from alloyd.services.generalization_reading import Reading
 from alloyd.services.models import Models
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Saved, Workflows
 
-Reader = Callable[[Saved, str], Awaitable[Reading]]
+Reader = Callable[[Saved, str], Awaitable[Edits]]
 
 _MOST_KEPT = 64
 
@@ -20,15 +21,16 @@ class Generalizer:
         self._models = models
         self._secrets = secrets
         self._mask = mask
-        self._kept: dict[tuple[str, tuple[int, int], str, object], Reading] = {}
+        self._kept: dict[tuple[str, tuple[int, int, date], str, object], Edits] = {}
         workflows.on_forgotten.append(self._forget)
 
-    async def read(self, saved: Saved, sentence: str) -> Reading:
-        from alloyd.services.generalization_clauses import read
+    async def read(self, saved: Saved, sentence: str) -> Edits:
+        from alloyd.services.generalization_model import read
 
         # A model's rewording between the preview and the answer changes no meaning.
         version = max(n for n, c in enumerate(saved.changes, 1) if n == 1 or c.author != "model")
-        key = saved.id, (version, len(saved.workflow.nodes)), sentence, self._models.endpoint
+        state = version, len(saved.workflow.nodes), datetime.now().astimezone().date()
+        key = saved.id, state, sentence, self._models.endpoint
         if key in self._kept:
             return self._kept[key]
         secrets = await self._secrets.stored(saved, saved.workflow)
@@ -44,7 +46,7 @@ class Generalizer:
         self._kept = {key: each for key, each in self._kept.items() if key[0] not in ids}
 
 
-async def read_without_model(saved: Saved, sentence: str) -> Reading:
-    from alloyd.services.generalization_clauses import read
+async def read_without_model(saved: Saved, sentence: str) -> Edits:
+    from alloyd.services.generalization_model import read
 
     return await read(saved.workflow, sentence, None)

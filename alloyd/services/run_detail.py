@@ -1,7 +1,6 @@
 """A run laid over the workflow that it ran: how far each node and step got."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import Literal
 
 from alloyd.domain.base import Frozen
@@ -15,11 +14,9 @@ from alloyd.domain.runs import (
 )
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Node, Workflow
-from alloyd.errors import AlloyError
 from alloyd.runner.summary import titled
 from alloyd.services.downloads import Download
 from alloyd.services.run_log import Run
-from alloyd.services.workflows import Workflows
 from alloyd.store.store import Recorded
 
 
@@ -58,19 +55,6 @@ class RunDetail(Run):
     stopped_at: Place | None
     """The step that `reason` is about."""
     downloads: list[Download]
-
-
-def workflow_of(run: Run, workflows: Workflows) -> Workflow:
-    """As it was run."""
-    saved = next((each for each in workflows.all() if each.id == run.workflow_id), None)
-    workflow = saved.at(run.version).workflow if saved else Workflow(name=run.workflow)
-    if run.ask is not None:
-        from alloyd.compiler.adapt import adapt
-
-        # The stored sentence is redacted, so it may no longer apply.
-        with suppress(AlloyError):
-            return adapt(workflow, run.ask)
-    return workflow
 
 
 def detail(

@@ -21,6 +21,7 @@ from alloyd.services.questions import Questions
 from alloyd.services.run_inputs import RunInputs
 from alloyd.services.run_log import Run, RunLog, digest, masked
 from alloyd.services.run_under_way import Means, UnderWay
+from alloyd.services.run_workflow import adaptation_of
 from alloyd.services.secrets import Secrets
 from alloyd.services.workflows import Workflows
 from alloyd.store.store import DiskFullError, Recorded, Store
@@ -98,6 +99,7 @@ class Runs:
             values=planned.values,
             ask=request.ask,
             adapted=request.ask and digest(planned.workflow),
+            adaptation=adaptation_of(planned, self._mask) if request.ask else None,
             schedule=occasion.schedule,
             batch=occasion.batch,
             rehearsal=occasion.rehearse,

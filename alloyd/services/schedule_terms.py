@@ -8,8 +8,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from alloyd.compiler.adapt import adapt, literals
-from alloyd.compiler.sentence import NAMED, pairs_in
+from alloyd.adapting.edits import Edits
+from alloyd.adapting.reader import adapt, edits_in
 from alloyd.domain.base import Frozen
 from alloyd.domain.commitments import Commitment, commitment
 from alloyd.domain.condition_text import condition_in, written
@@ -99,6 +99,8 @@ def terms_of(wish: Wish, saved: Saved, mask: Callable[[str], str]) -> Terms:
             "A value looks like a secret, which a schedule does not hold; make its parameter a "
             "secret and store it with `alloyd secret set`."
         )
+    edits = Edits() if wish.ask is None else edits_in(workflow, wish.ask)
+    swaps = _swaps(edits, workflow, wish.dates_like)
     return Terms(
         timetable=table,
         version=saved.version,
@@ -106,7 +108,8 @@ def terms_of(wish: Wish, saved: Saved, mask: Callable[[str], str]) -> Terms:
         values=values,
         dates=dates,
         ask=wish.ask,
-        swaps=_swaps(wish, workflow),
+        swaps=swaps,
+        skips=tuple(node.name for node in edits.drops if swaps),
         catch_up=wish.catch_up,
         watched=tuple(dict.fromkeys(_output(workflow, each) for each in wish.watched)),
         limits=tuple(_limit(workflow, each) for each in wish.limits),
@@ -144,7 +147,7 @@ def request_of(terms: Terms, saved: Saved, due: float) -> RunRequest:
     return RunRequest(
         name=saved.id,
         version=saved.version,
-        ask=", ".join(swaps) or terms.ask,
+        ask=", ".join((*swaps, *(f"skip “{name}”" for name in terms.skips))) or terms.ask,
         values=terms.values | {name: _written(each, day) for name, each in terms.dates.items()},
         approved=terms.approved,
     )
@@ -213,15 +216,14 @@ def _dated(phrase: str, shown: str, dates_like: Iterable[str]) -> Dated | None:
     return Dated(phrase=phrase, format=latest_answer)
 
 
-def _swaps(wish: Wish, workflow: Workflow) -> tuple[tuple[str, str | Dated], ...]:
-    if wish.ask is None:
-        return ()
+def _swaps(
+    edits: Edits, workflow: Workflow, dates_like: Iterable[str]
+) -> tuple[tuple[str, str | Dated], ...]:
+    """Each old text or parameter with its new value, if one of them depends on the day."""
     defaults = workflow.defaults()
-    swaps = []
-    for old, new in pairs_in(wish.ask, defaults, list(literals(workflow))).items():
-        name = old.removeprefix(NAMED)
-        shown = old if name == old else defaults[name]
-        swaps.append((name, _dated(new, shown, wish.dates_like) or new))
+    asked = [(old, old, new) for old, new in edits.pairs.items()]
+    asked += [(name, defaults.get(name, ""), new) for name, new in edits.values.items()]
+    swaps = [(key, _dated(new, shown, dates_like) or new) for key, shown, new in asked]
     return tuple(swaps) if any(isinstance(new, Dated) for _, new in swaps) else ()
 
 

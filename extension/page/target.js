@@ -2,6 +2,7 @@
 
 const KEPT_ATTRIBUTES =
   /^(id|name|type|href|title|alt|placeholder|autocomplete|data-(test-?id|test|qa|cy|name|action|role))$/;
+const MAX_OPTIONS = 60;
 const HEADINGS = "h1,h2,h3,h4,legend,caption,[role=heading]";
 const REGIONS = /** @type {const} */ ([
   ["dialog", "dialog,[role=dialog],[role=alertdialog]"],
@@ -121,6 +122,13 @@ function rivalsOf(element, family, name) {
   return [];
 }
 
+/** What a short list offers, so that a sentence can name another option. @param {Element} element */
+function optionsOf(element) {
+  if (!(element instanceof HTMLSelectElement) || secretKindOf(element)) return [];
+  const offered = [...element.options].filter((option) => option.value && !option.disabled);
+  return offered.length > MAX_OPTIONS ? [] : offered.map((option) => oneLine(option.label));
+}
+
 function describeFrame() {
   if (window === window.top) return null;
   return { url: location.href, title: clipped(window.frameElement?.getAttribute("title")) };
@@ -176,6 +184,7 @@ function describeTarget(element) {
     ...target,
     rivals: rivalsOf(element, target.family, target.name),
     banner: isInBanner(lineOf(element)),
+    options: optionsOf(element),
   };
 }
 

@@ -21,7 +21,7 @@ from alloyd.domain.text import outline, render
 from alloyd.domain.traffic import host
 from alloyd.errors import AlloyError
 from alloyd.llm.client import Model
-from alloyd.services.generalization_clauses import read
+from alloyd.services.generalization_model import read
 from support.actions import choose, click, compiled, enter, go, save
 
 

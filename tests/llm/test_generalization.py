@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alloyd.errors import NeedsYouError, UsageError
-from alloyd.services.generalization_clauses import read
+from alloyd.services.generalization_model import read
 from alloyd.services.plans import RunRequest, plan
 from alloyd.services.workflows import Saved
 from support.actions import click, compiled, enter, go, link, row, save, sign_in
@@ -115,7 +115,7 @@ async def test_a_value_that_is_not_in_the_sentence_is_flagged(server):
 )
 async def test_a_bad_answer_ends_in_the_same_advice_as_no_model(server, reply):
     server.otherwise = reply
-    with pytest.raises(UsageError, match="instead of"):
+    with pytest.raises(UsageError, match="not clear"):
         await read(TRIP, "we live near Bergen, visiting Rome", server.model())
 
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from alloyd.compiler.adapt import adapt
+from alloyd.adapting.reader import adapt
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 from alloyd.services.forgetting import Scope
 from alloyd.services.schedule_terms import wish_of

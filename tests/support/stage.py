@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 
 from aiohttp import web
 
+from alloyd.adapting.reader import adapt
 from alloyd.browser.launch import Browsers
-from alloyd.compiler.adapt import adapt
 from alloyd.compiler.draft import draft
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs

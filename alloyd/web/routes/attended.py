@@ -37,7 +37,7 @@ async def remainder(services: Services, request: Resume) -> Remainder:
 
 async def resume(services: Services, request: Resume) -> Started:
     """Starts a run that goes on where this one stopped. The start of its id is enough."""
-    return started_of(await services.resuming.resume(request), services)
+    return await started_of(await services.resuming.resume(request), services)
 
 
 ROUTES = (

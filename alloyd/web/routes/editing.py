@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from alloyd.adapting.reader import UnclearError
 from alloyd.compiler.compare import Difference, differences
 from alloyd.compiler.describe import TOOLS
 from alloyd.domain.base import Frozen
@@ -42,6 +43,8 @@ class Preview(Frozen):
     differences: list[Difference]
     notes: list[str]
     """How the sentence was read, and what was assumed."""
+    likeliest: str | None = None
+    """The sentence was not clear. Preview this one in its place if the user accepts it."""
 
 
 async def edit(services: Services, request: EditRequest) -> Shown:
@@ -54,7 +57,13 @@ async def edit(services: Services, request: EditRequest) -> Shown:
 async def preview(services: Services, request: Adapt) -> Preview:
     """What the sentence would change. Refused if that is nothing."""
     saved = services.workflows.find(request.name)
-    reading = await services.editor.reading(saved, request.text)
+    try:
+        reading = await services.editor.reading(saved, request.text)
+    except UnclearError as error:
+        if error.likeliest is None:
+            raise
+        notes = [str(error)]
+        return Preview(base=saved.version, differences=[], notes=notes, likeliest=error.likeliest)
     found = differences(saved.workflow, services.editor.adapted(saved, reading))
     return Preview(base=saved.version, differences=found, notes=reading.notes + reading.assumed)
 

@@ -3,7 +3,8 @@
 from alloyd.domain.pictures import PictureTaken
 from alloyd.services.container import Services
 from alloyd.services.later_runs import superseded_by
-from alloyd.services.run_detail import Place, RunDetail, detail, workflow_of
+from alloyd.services.run_detail import Place, RunDetail, detail
+from alloyd.services.run_workflow import workflow_of
 from alloyd.web.route import Route
 from alloyd.web.routes.runs import RunId
 
@@ -18,7 +19,7 @@ async def get(services: Services, request: RunId) -> RunDetail:
     run = await services.runs.log.get(request.id)
     log = await services.runs.log.read(run.id)
     pictured = {(each.node, each.step) for each in await services.pictures.of(run)}
-    workflow = workflow_of(run, services.workflows)
+    workflow = workflow_of(run, log, services.workflows)
     run = run.but(superseded_by=await superseded_by(run, services.runs.log))
     return detail(run, workflow, log, pictured, services.downloads.of(run.id))
 

@@ -12,8 +12,8 @@ from alloyd.runner.summary import titled
 from alloyd.services.container import Services
 from alloyd.services.occasion import Occasion
 from alloyd.services.plans import Plan, RunRequest
-from alloyd.services.run_detail import workflow_of
 from alloyd.services.run_log import Run
+from alloyd.services.run_workflow import workflow_of
 from alloyd.store.store import Recorded
 from alloyd.web.route import Nothing, Route
 
@@ -75,8 +75,8 @@ def planned_of(plan: Plan, preflight: Preflight, request: RunRequest) -> Planned
     )
 
 
-def started_of(run: Run, services: Services) -> Started:
-    nodes = workflow_of(run, services.workflows).nodes
+async def started_of(run: Run, services: Services) -> Started:
+    nodes = workflow_of(run, await services.runs.log.read(run.id), services.workflows).nodes
     return Started(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
 
 
@@ -90,7 +90,7 @@ async def plan(services: Services, request: Start) -> Planned:
 
 async def start(services: Services, request: Start) -> Started:
     """Starts a run. One that lacks a value, or approval and may not wait, ends as `needs_you`."""
-    return started_of(await services.runs.start(request, request.occasion()), services)
+    return await started_of(await services.runs.start(request, request.occasion()), services)
 
 
 async def recent(services: Services, request: Recent) -> list[Run]:

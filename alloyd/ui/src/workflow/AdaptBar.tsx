@@ -14,9 +14,13 @@ export function AdaptBar() {
   const [tried, setTried] = useState("");
   const input = useRef<HTMLInputElement>(null);
   useKey("/", () => input.current?.focus());
-  const preview = useAction(async () => {
+  const [likeliest, setLikeliest] = useState<string | null>(null);
+  const preview = useAction(async (text: string) => {
     setTried(text);
-    setAsked({ ...(await post("/workflows/{name}/adapt/preview", { name: flow.id, text })), text });
+    setLikeliest(null);
+    const answer = await post("/workflows/{name}/adapt/preview", { name: flow.id, text });
+    if (answer.likeliest) setLikeliest(answer.likeliest);
+    else setAsked({ ...answer, text });
   });
   const example = flow.parameters
     .flatMap((each) => (each.kind === "text" && each.default) || [])
@@ -36,7 +40,7 @@ export function AdaptBar() {
         className="wf-bar wf-adapt"
         onSubmit={(event) => {
           event.preventDefault();
-          if (text.trim()) preview.run();
+          if (text.trim()) preview.run(text);
         }}
       >
         <WandSparkles aria-hidden />
@@ -59,6 +63,29 @@ export function AdaptBar() {
           <p className="fault" role="alert">
             {withoutCommands(error)}
           </p>
+        )}
+        {tried === text && likeliest && (
+          <div className="wf-likeliest" role="status">
+            <span>
+              Did you mean <code>{likeliest}</code>?
+            </span>
+            <Button
+              onClick={() => {
+                setText(likeliest);
+                preview.run(likeliest);
+              }}
+            >
+              Yes, preview
+            </Button>
+            <Button
+              onClick={() => {
+                setText(likeliest);
+                input.current?.focus();
+              }}
+            >
+              Correct it
+            </Button>
+          </div>
         )}
       </form>
       {asked && (

@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alloyd.compiler.adapt import adapt
-from alloyd.compiler.sentence import LONGEST_SENTENCE
+from alloyd.adapting.reader import LONGEST_SENTENCE, adapt
 from alloyd.domain.text import render
 from alloyd.domain.wording import step_words
 from alloyd.errors import UsageError

@@ -1,39 +1,23 @@
-"""Changes a workflow's values by a sentence such as "Paris instead of Tokyo", with no model."""
+"""The demonstrated texts of a workflow, and the workflow with some of them replaced."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
-from alloyd.compiler.sentence import NAMED, pairs_in
 from alloyd.domain.meaning import whole
 from alloyd.domain.steps import Aim, Pin, Step
 from alloyd.domain.text import Text
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Node, Workflow
-from alloyd.errors import UsageError
 
 Swap = Callable[[str], str]
 
 
-def adapt(workflow: Workflow, sentence: str) -> Workflow:
-    """All pairs apply at once. Raises UsageError if one of them would change nothing."""
-    pairs = pairs_in(sentence, workflow.defaults(), list(literals(workflow)))
-    named = {old.removeprefix(NAMED): new for old, new in pairs.items() if old.startswith(NAMED)}
-    changed = swapped(workflow, {k: v for k, v in pairs.items() if not k.startswith(NAMED)})
-    parameters = (p.but(default=named.get(p.name, p.default)) for p in changed.parameters)
-    return changed.but(parameters=tuple(parameters))
-
-
 def swapped(workflow: Workflow, pairs: Mapping[str, str]) -> Workflow:
-    """`pairs` maps old text to new."""
+    """`pairs` maps old text to new. All pairs apply at once."""
     texts = list(literals(workflow))
     # Where the text is a whole value, the longer values that merely hold it are other things.
     partial = {old: new for old, new in pairs.items() if old not in texts}
-    for old in partial:
-        if not any(whole(each).search(text) for text in texts for each in _spellings(old)):
-            raise UsageError(
-                f"“{old}” does not occur in “{workflow.name}”; `alloyd show` lists its values."
-            )
     within = _swapper(partial)
     defaults = workflow.defaults().values()
     inside_defaults = _swapper(
@@ -65,6 +49,12 @@ def literals(workflow: Workflow) -> Iterator[str]:
         for aim in filter(None, (step.aim, step.destination)):
             yield from (part for pin in aim.pins() for part in pin.text if isinstance(part, str))
             yield from (text for _, text in _unpinned(aim, step))
+
+
+def occurs(piece: str, texts: Iterable[str]) -> bool:
+    """Whether it stands whole in one of the texts, as written or as an address spells it."""
+    patterns = [whole(each) for each in {*_spellings(piece)}]
+    return any(pattern.search(text) for text in texts for pattern in patterns)
 
 
 def _unpinned(aim: Aim, step: Step) -> Iterator[tuple[str, str]]:

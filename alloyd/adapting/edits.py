@@ -1,8 +1,8 @@
-"""What a sentence was read to ask for, and the workflow that results."""
+"""The edits that a sentence asks for, and the workflow that results."""
 
 from dataclasses import dataclass, field
 
-from alloyd.compiler.adapt import swapped
+from alloyd.adapting.literals import swapped
 from alloyd.compiler.describe import TOOLS
 from alloyd.compiler.editing import settled
 from alloyd.compiler.editing_check import check, faults
@@ -14,7 +14,7 @@ from alloyd.errors import UsageError
 
 
 @dataclass
-class Reading:
+class Edits:
     pairs: dict[str, str] = field(default_factory=dict)
     """Old text to new."""
     values: dict[str, str] = field(default_factory=dict)

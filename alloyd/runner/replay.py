@@ -248,6 +248,7 @@ class Replay:
             return None
         found = await self._find(tab, step, step.aim)
         text = await probe.ask_about(found.element, "held")
+        await self.scope.note_secrets(tab)
         self._save(step.saves, reading.copied(text or "", step))
         return self._note(step, found)
 

@@ -5,6 +5,7 @@ import type { Preview } from "../api/generated/answers";
 import { Button, FormDialog, Notice, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
 import { useDesk } from "./desk";
+import { useUnsaved } from "./unsaved";
 import { withoutCommands } from "./Words";
 
 export function AdaptBar() {
@@ -27,6 +28,12 @@ export function AdaptBar() {
     .sort((a, b) => b.length - a.length)
     .at(-1);
   const error = tried === text && preview.error;
+
+  // A sentence changes the workflow only once its preview is accepted.
+  useUnsaved(() => {
+    if (text.trim()) preview.run();
+    return !text.trim();
+  });
 
   async function apply({ text, base }: Preview & { text: string }) {
     took(await post("/workflows/{name}/adapt", { name: flow.id, text, base }));

@@ -16,40 +16,40 @@ from aiohttp import web
 from filelock import FileLock, Timeout
 
 from alloyd import practice
-from alloyd.browser.launch import Browsers
+from alloyd.browser.launch import BrowserPool
 from alloyd.config import HOST, Config
 from alloyd.errors import AlloyError
-from alloyd.services.batches import Batches
-from alloyd.services.capture import Capture
-from alloyd.services.chores import chores
+from alloyd.services.batches.service import Batches
+from alloyd.services.capture.forgetting import Forgetting
+from alloyd.services.capture.pairing import pair
+from alloyd.services.capture.preferences import CapturePreferences
+from alloyd.services.capture.service import Capture
 from alloyd.services.container import Services
-from alloyd.services.downloads import Downloads
-from alloyd.services.editor import Editor
+from alloyd.services.credentials.login_pages import LoginPages
+from alloyd.services.credentials.logins import Logins
+from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
-from alloyd.services.forgetting import Forgetting
-from alloyd.services.generalization import Generalizer
-from alloyd.services.library import Library
 from alloyd.services.lifecycle import Lifecycle
-from alloyd.services.login_pages import LoginPages
-from alloyd.services.logins import Logins
-from alloyd.services.models import Models
-from alloyd.services.notices import Notices
-from alloyd.services.pairing import pair
-from alloyd.services.pictures import Pictures
-from alloyd.services.preferences import Choices
-from alloyd.services.recording import Recorder
-from alloyd.services.refinement import Refinement
-from alloyd.services.repairs import Repairs
-from alloyd.services.resuming import Resuming
-from alloyd.services.routines import Routines
-from alloyd.services.run_inputs import RunInputs
-from alloyd.services.runs import Runs
-from alloyd.services.schedule_book import ScheduleBook
-from alloyd.services.schedules import Schedules
-from alloyd.services.secrets import Secrets
-from alloyd.services.uploads import Uploads
-from alloyd.services.webhook import Webhook
-from alloyd.services.workflows import Workflows
+from alloyd.services.maintenance import chores
+from alloyd.services.models.refinement import Refinement
+from alloyd.services.models.service import Models
+from alloyd.services.notices.service import Notices
+from alloyd.services.notices.webhook import Webhook
+from alloyd.services.recording.recorder import Recorder
+from alloyd.services.recording.routines import Routines
+from alloyd.services.runs.downloads import Downloads
+from alloyd.services.runs.inputs import RunInputs
+from alloyd.services.runs.pictures import PictureStore
+from alloyd.services.runs.repairs import Repairs
+from alloyd.services.runs.resuming import Resumer
+from alloyd.services.runs.service import Runs
+from alloyd.services.runs.uploads import Uploads
+from alloyd.services.schedules.repository import ScheduleRepository
+from alloyd.services.schedules.service import Schedules
+from alloyd.services.workflows.editor import Editor
+from alloyd.services.workflows.generalization import Generalizer
+from alloyd.services.workflows.library import Library
+from alloyd.services.workflows.repository import Workflows
 from alloyd.store import backup
 from alloyd.store.store import Store
 from alloyd.web.app import application
@@ -118,7 +118,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
     async with AsyncExitStack() as held:
         store = await asyncio.to_thread(Store.open, config.home, passphrase)
         held.callback(store.close)
-        browsers = Browsers(config.browser)
+        browsers = BrowserPool(config.browser)
         held.push_async_callback(browsers.close)
         capture = Capture(store)
         workflows = Workflows(store, feed)
@@ -127,7 +127,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         downloads = Downloads(config.home / "downloads")
         uploads = Uploads(config.home / "uploads")
         held.callback(uploads.sweep, 0)
-        pictures = Pictures(store)
+        pictures = PictureStore(store)
         logins = Logins(store.vault, capture, feed)
 
         def mask(text: str) -> str:
@@ -144,7 +144,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         held.push_async_callback(notices.close)
         workflows.on_forgotten.append(notices.on_forgotten)
         runs = Runs(store, workflows, vault, browsers, feed, inputs, notices, generalizer.read)
-        choices = Choices(store, capture, feed)
+        choices = CapturePreferences(store, capture, feed)
         forgetting = Forgetting(store, capture, workflows, recorder, runs, logins, downloads)
         await choices.load()
         await recorder.resume(await workflows.load())
@@ -154,7 +154,9 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         held.push_async_callback(batches.close)
         await batches.load()
         workflows.on_forgotten.append(batches.on_forgotten)
-        schedules = Schedules(ScheduleBook(store, workflows, feed), workflows, runs, notices, mask)
+        schedules = Schedules(
+            ScheduleRepository(store, workflows, feed), workflows, runs, notices, mask
+        )
         held.push_async_callback(schedules.close)
         await schedules.start()
         services = Services(
@@ -179,7 +181,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
             notices=notices,
             schedules=schedules,
             batches=batches,
-            resuming=Resuming(runs, mask),
+            resuming=Resumer(runs, mask),
             routines=Routines(store, capture, workflows, feed),
         )
         async with chores(services):

@@ -16,12 +16,12 @@ from alloyd.config import Config
 from alloyd.errors import AlloyError
 
 from . import autostart, icons, toolkit
-from .menu import SEPARATOR, Item, headline, menu
-from .orders import Order, Quit, Start
-from .view import View, look
+from .menu import SEPARATOR, MenuItem, headline, menu
+from .orders import Order, Quit, StartDaemon
+from .view import TrayState, look
 
 RETRY_SECONDS = 1.0
-MOST_TOLD = 3
+MAX_TOLD = 3
 
 
 def show(config: Config, *, start: bool, showing: Callable[[], None]) -> None:
@@ -47,8 +47,8 @@ class Tray:
         self._client = client
         self._icon = pystray.Icon("alloyd", icons.icon("down"), "Alloy")
         self._drawing = threading.Lock()
-        self._drawn: View | None = None
-        self._seen: View | None = None
+        self._drawn: TrayState | None = None
+        self._seen: TrayState | None = None
         self._notice = ""
         self._told: set[str] = set()
 
@@ -59,7 +59,7 @@ class Tray:
             showing()
             _in_background(self._follow)
             if start:
-                _in_background(self._obey, Start())
+                _in_background(self._obey, StartDaemon())
 
         # With no notification service, pystray fails to withdraw its notification as it ends.
         with suppress(*toolkit.bus_errors()):
@@ -94,12 +94,12 @@ class Tray:
         with suppress(*toolkit.bus_errors()):
             self._icon.notify(escape(words, False) if linux else words[:250], "Alloy")
 
-    def _tell(self, view: View) -> None:
+    def _tell(self, view: TrayState) -> None:
         """Each notification replaces the last, so all that is new goes into one."""
         fresh = dict.fromkeys(words for id_, words in view.told if id_ not in self._told)
         self._told = {id_ for id_, _ in view.told}
         if fresh:
-            self._notify("\n".join(list(fresh)[-MOST_TOLD:]))
+            self._notify("\n".join(list(fresh)[-MAX_TOLD:]))
 
     def _refresh(self, notice: str | None = None) -> None:
         """A notice stays in the menu until the next order, or until anything else changes."""
@@ -107,7 +107,7 @@ class Tray:
             try:
                 view = replace(look(self._client), at_login=autostart.is_on())
             except AlloyError as error:
-                view = replace(self._drawn or View(), notice=str(error))
+                view = replace(self._drawn or TrayState(), notice=str(error))
             else:
                 self._tell(view)
                 if notice is None and view == self._seen:
@@ -122,10 +122,10 @@ class Tray:
             self._icon.title = f"Alloy: {headline(view)}"
             self._icon.menu = self._native(menu(view))
 
-    def _native(self, items: tuple[Item, ...]) -> Any:
+    def _native(self, items: tuple[MenuItem, ...]) -> Any:
         return self._pystray.Menu(*map(self._native_item, items))
 
-    def _native_item(self, item: Item) -> Any:
+    def _native_item(self, item: MenuItem) -> Any:
         if item == SEPARATOR:
             return self._pystray.Menu.SEPARATOR
 

@@ -7,7 +7,7 @@ from time import localtime, strftime
 from alloyd.cli.output import counted, harmless, one_line
 
 from . import orders
-from .view import Recent, View
+from .view import RecentRun, TrayState
 
 WIDTH = 60
 PAUSES = {"For 15 minutes": 15, "For an hour": 60, "For 4 hours": 240}
@@ -26,19 +26,19 @@ HEADLINES = {
 
 
 @dataclass(frozen=True)
-class Item:
+class MenuItem:
     """With neither an order nor items, a line that only informs."""
 
     label: str
     order: orders.Order | None = None
-    items: tuple["Item", ...] = ()
+    items: tuple["MenuItem", ...] = ()
     checked: bool | None = None
 
 
-SEPARATOR = Item("")
+SEPARATOR = MenuItem("")
 
 
-def headline(view: View) -> str:
+def headline(view: TrayState) -> str:
     if view.state == "paused":
         return f"{HEADLINES['paused']} until {strftime('%H:%M', localtime(view.paused_until))}"
     if view.state in {"capturing", "recording"} and not view.connected:
@@ -47,76 +47,80 @@ def headline(view: View) -> str:
     return HEADLINES[view.state] + ("; also capturing" if also else "")
 
 
-def menu(view: View) -> tuple[Item, ...]:
+def menu(view: TrayState) -> tuple[MenuItem, ...]:
     if view.state == "down":
-        middle: tuple[Item, ...] = (Item("Start Alloy", orders.Start()), SEPARATOR)
+        middle: tuple[MenuItem, ...] = (MenuItem("Start Alloy", orders.StartDaemon()), SEPARATOR)
     elif view.state == "locked":
         middle = ()
     else:
         middle = (*_capture(view), SEPARATOR, *_workflows(view), SEPARATOR)
     return (
-        Item(headline(view)),
+        MenuItem(headline(view)),
         *_lines(view.notice),
         *_attention(view),
         SEPARATOR,
         *middle,
-        Item("Start at login", orders.AtLogin(not view.at_login), checked=view.at_login),
-        Item("Quit Alloy", orders.Quit()),
+        MenuItem("Start at login", orders.AtLogin(not view.at_login), checked=view.at_login),
+        MenuItem("Quit Alloy", orders.Quit()),
     )
 
 
-def _capture(view: View) -> tuple[Item, ...]:
-    pauses = tuple(Item(label, orders.Pause(minutes)) for label, minutes in PAUSES.items())
+def _capture(view: TrayState) -> tuple[MenuItem, ...]:
+    pauses = tuple(
+        MenuItem(label, orders.PauseCapture(minutes)) for label, minutes in PAUSES.items()
+    )
     paused = view.paused_until is not None
     on = view.capture or paused
-    forget = Item("Forget it for good", orders.Forget(FORGET_MINUTES))
+    forget = MenuItem("Forget it for good", orders.Forget(FORGET_MINUTES))
     return (
-        Item("Always-on capture", orders.Capture(not on), checked=on),
-        Item("Resume capture", orders.Capture(True))
+        MenuItem("Always-on capture", orders.SwitchCapture(not on), checked=on),
+        MenuItem("Resume capture", orders.SwitchCapture(True))
         if paused
-        else Item("Pause capture", items=pauses if view.capture else ()),
-        Item(f"Forget the last {FORGET_MINUTES} minutes", items=(forget,)),
+        else MenuItem("Pause capture", items=pauses if view.capture else ()),
+        MenuItem(f"Forget the last {FORGET_MINUTES} minutes", items=(forget,)),
     )
 
 
-def _workflows(view: View) -> tuple[Item, ...]:
+def _workflows(view: TrayState) -> tuple[MenuItem, ...]:
     captures = view.capture or view.paused_until is not None
-    found = Item(f"See {counted(view.suggestions, 'suggestion')}", orders.OpenStudio("/activity"))
+    found = MenuItem(
+        f"See {counted(view.suggestions, 'suggestion')}", orders.OpenStudio("/activity")
+    )
     return (
-        Item("Start recording", orders.StartRecording())
+        MenuItem("Start recording", orders.StartRecording())
         if view.recording is None
-        else Item(f"Stop recording “{_short(view.recording)}”", orders.StopRecording()),
-        Item("Make a workflow of what I just did", orders.Hindsight() if captures else None),
-        Item("Run", items=tuple(map(_run, view.recent))),
+        else MenuItem(f"Stop recording “{_short(view.recording)}”", orders.StopRecording()),
+        MenuItem("Make a workflow of what I just did", orders.Hindsight() if captures else None),
+        MenuItem("Run", items=tuple(map(_run, view.recent))),
         *([found] if view.suggestions else []),
-        Item("Open the studio", orders.OpenStudio()),
+        MenuItem("Open the studio", orders.OpenStudio()),
     )
 
 
-def _run(workflow: Recent) -> Item:
+def _run(workflow: RecentRun) -> MenuItem:
     """Approval is for the version that the menu shows, and for no later one."""
     name, version = workflow.name, workflow.version
     if not (workflow.commits or workflow.imported):
-        return Item(_short(name), orders.Run(name, version))
+        return MenuItem(_short(name), orders.RunWorkflow(name, version))
     deed = (
         "With its saved values, it changes something on"
         if workflow.commits
         else "It came from a file, and visits"
     )
     warning = _lines(f"{deed} {', '.join(workflow.sites)}")
-    approve = Item("Approve and run", orders.Run(name, version, approved=True))
-    return Item(_short(name), items=(*warning, SEPARATOR, approve))
+    approve = MenuItem("Approve and run", orders.RunWorkflow(name, version, approved=True))
+    return MenuItem(_short(name), items=(*warning, SEPARATOR, approve))
 
 
-def _attention(view: View) -> tuple[Item, ...]:
+def _attention(view: TrayState) -> tuple[MenuItem, ...]:
     if not view.needs_you:
         return ()
     reasons = (line for reason in view.needs_you[-3:] for line in (*_lines(reason), SEPARATOR))
-    return (Item("What needs you", items=(*reasons, Item("Dismiss", orders.Dismiss()))),)
+    return (MenuItem("What needs you", items=(*reasons, MenuItem("Dismiss", orders.Dismiss()))),)
 
 
-def _lines(text: str) -> list[Item]:
-    return [Item(line) for line in textwrap.wrap(one_line(harmless(text)), WIDTH, max_lines=4)]
+def _lines(text: str) -> list[MenuItem]:
+    return [MenuItem(line) for line in textwrap.wrap(one_line(harmless(text)), WIDTH, max_lines=4)]
 
 
 def _short(text: str) -> str:

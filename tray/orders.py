@@ -7,7 +7,7 @@ from typing import Protocol
 
 from alloyd.browser import executable
 from alloyd.cli import background
-from alloyd.cli.up import open_studio
+from alloyd.cli.system.up import open_studio
 from alloyd.client import Client, NotRunningError, segment
 
 from . import autostart
@@ -18,7 +18,7 @@ class Order(Protocol):
 
 
 @dataclass(frozen=True)
-class Start:
+class StartDaemon:
     def obey(self, client: Client) -> None:
         if not background.is_running(client.config):
             background.start_daemon(client.config)
@@ -50,7 +50,7 @@ class OpenStudio:
 
 
 @dataclass(frozen=True)
-class Capture:
+class SwitchCapture:
     on: bool
 
     def obey(self, client: Client) -> str | None:
@@ -59,7 +59,7 @@ class Capture:
 
 
 @dataclass(frozen=True)
-class Pause:
+class PauseCapture:
     minutes: int
 
     def obey(self, client: Client) -> None:
@@ -96,7 +96,7 @@ class Hindsight:
 
 
 @dataclass(frozen=True)
-class Run:
+class RunWorkflow:
     name: str
     version: int
     approved: bool = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError
 
-MOST_RECENT = 8
+MAX_RECENT = 8
 _NEWS = {
     "failed": "failed",
     "needs_you": "needs you",
@@ -16,7 +16,7 @@ _NEWS = {
 
 
 @dataclass(frozen=True)
-class Recent:
+class RecentRun:
     name: str
     version: int
     commits: bool = False
@@ -25,14 +25,14 @@ class Recent:
 
 
 @dataclass(frozen=True)
-class View:
+class TrayState:
     state: str = "down"
     capture: bool = False
     connected: bool = True
     paused_until: float | None = None
     recording: str | None = None
     needs_you: tuple[str, ...] = ()
-    recent: tuple[Recent, ...] = ()
+    recent: tuple[RecentRun, ...] = ()
     suggestions: int = 0
     told: tuple[tuple[str, str], ...] = ()
     """The id of each notice, and its words for the desktop."""
@@ -41,16 +41,16 @@ class View:
     """The outcome of the user's last order."""
 
 
-def look(client: Client) -> View:
+def look(client: Client) -> TrayState:
     """Raises AlloyError for a daemon that is there but silent, since it may still be watching."""
     try:
         status = client.get("/status")
     except NotRunningError:
-        return View()
+        return TrayState()
     if status["state"] == "locked":
-        return View("locked")
+        return TrayState("locked")
     paused = status["state"] == "off" and status["paused_until"]
-    return View(
+    return TrayState(
         state="paused" if paused else status["state"],
         capture=status["capture"],
         connected=status["extension_connected"],
@@ -69,7 +69,7 @@ def _headline(notice: dict[str, str]) -> str:
     return f"“{notice['workflow']}” {news}. The studio has the details." if news else notice["text"]
 
 
-def _recent(client: Client) -> tuple[Recent, ...]:
+def _recent(client: Client) -> tuple[RecentRun, ...]:
     """The workflows that were last run or changed. Without them the rest of the menu works."""
     try:
         workflows, runs = client.get("/workflows"), client.get("/runs")
@@ -78,8 +78,8 @@ def _recent(client: Client) -> tuple[Recent, ...]:
     ran = {run["workflow_id"]: run["started"] for run in reversed(runs)}
     workflows.sort(key=lambda each: max(each["changed"], ran.get(each["id"], 0)), reverse=True)
     return tuple(
-        Recent(
+        RecentRun(
             each["name"], each["version"], each["commits"], tuple(each["sites"]), each["imported"]
         )
-        for each in workflows[:MOST_RECENT]
+        for each in workflows[:MAX_RECENT]
     )

@@ -7,16 +7,16 @@ from datetime import date
 from alloyd.adapting import vocabulary as known
 from alloyd.adapting.costs import DOUBT, LIMIT, LOOSE
 from alloyd.adapting.following import full_name
-from alloyd.adapting.grammar import LONGEST, Act, Slots, matches
+from alloyd.adapting.grammar import LONGEST, ClauseAction, Slots, matches
 from alloyd.adapting.kinds import is_name, is_relative_date, kind_of, numeric_dates, written_like
 from alloyd.adapting.subjects import Match, Subject, Subjects
 from alloyd.adapting.tokens import tokens_of
-from alloyd.adapting.values import Span, value_for
+from alloyd.adapting.values import TokenSpan, value_for
 from alloyd.errors import AlloyError
 
 
 @dataclass(frozen=True)
-class Change:
+class ValueChange:
     old: str
     new: str
     parameter: str | None = None
@@ -28,11 +28,11 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Drop:
+class NodeDrop:
     node: str
 
 
-Clause = tuple[tuple[Change | Drop, ...], float]
+Clause = tuple[tuple[ValueChange | NodeDrop, ...], float]
 """With its cost."""
 
 
@@ -51,8 +51,8 @@ class Clauses:
             for clause in self._meanings(act, slots, self._span(start, end)):
                 yield clause, end
 
-    def _span(self, start: int, end: int) -> Span:
-        return Span(self._sentence, self.tokens, start, end)
+    def _span(self, start: int, end: int) -> TokenSpan:
+        return TokenSpan(self._sentence, self.tokens, start, end)
 
     def _ends_of(self, slot: str, start: int) -> list[int]:
         if (slot, start) not in self._ends:
@@ -80,19 +80,19 @@ class Clauses:
             self._matches[key] = found
         return self._matches[key]
 
-    def _meanings(self, act: Act, slots: Slots, clause: Span) -> Iterator[Clause]:
+    def _meanings(self, act: ClauseAction, slots: Slots, clause: TokenSpan) -> Iterator[Clause]:
         if act == "drop":
             nodes = self._subjects.nodes_called(self._span(*slots["TASK"]).text)
             is_whole = clause.after.is_break or clause.after.is_closing
             if nodes and is_whole and not any(each.is_break for each in clause.tokens):
-                yield tuple(Drop(node.id) for node in nodes), 0
+                yield tuple(NodeDrop(node.id) for node in nodes), 0
         elif act == "exchange":
             first, second = (self._found(slot.rstrip("2"), *at) for slot, at in slots.items())
             for one, cost in first:
                 for other, more in second:
                     if one != other:
                         changes = (
-                            Change(a.old, b.old, a.parameter, "OLD" in slots)
+                            ValueChange(a.old, b.old, a.parameter, "OLD" in slots)
                             for a, b in ((one, other), (other, one))
                         )
                         yield tuple(changes), cost + more
@@ -101,7 +101,7 @@ class Clauses:
         else:
             for subject, cost in self._meant(slots):
                 new = subject.old if act == "keep" else ""
-                yield (Change(subject.old, new, subject.parameter),), cost
+                yield (ValueChange(subject.old, new, subject.parameter),), cost
 
     def _meant(self, slots: Slots) -> list[Match]:
         """The subjects on which all the names and the old value in a clause agree."""
@@ -111,7 +111,7 @@ class Clauses:
         common = (each for each in groups[0] if all(each in group for group in groups))
         return [(each, sum(group[each] for group in groups)) for each in common]
 
-    def _settings(self, slots: Slots, clause: Span) -> Iterator[Clause]:
+    def _settings(self, slots: Slots, clause: TokenSpan) -> Iterator[Clause]:
         new = self._span(*slots["NEW"])
         if len(slots) == 1:
             yield from self._unnamed(new)
@@ -137,11 +137,11 @@ class Clauses:
                 return
             yield (change,), cost + value[1]
 
-    def _is_its_name(self, old: Span, subject: Subject) -> bool:
+    def _is_its_name(self, old: TokenSpan, subject: Subject) -> bool:
         is_value = old.text.casefold() == subject.old.casefold()
         return not is_value and any(each == subject for each, _ in self._subjects.named(old.text))
 
-    def _name_cost(self, name: Span, new: Span, subject: Subject) -> float:
+    def _name_cost(self, name: TokenSpan, new: TokenSpan, subject: Subject) -> float:
         """What speaks against these words being a name at this place."""
         first = name.tokens[0]
         if first.word in known.PREPOSITIONS | {"from"} and name.end - name.start == 1:
@@ -162,7 +162,7 @@ class Clauses:
         is_joined = name.end == new.start and not new.tokens[0].is_marked
         return DOUBT * (is_joined and (is_remark or first.is_marked))
 
-    def _unnamed(self, new: Span) -> Iterator[Clause]:
+    def _unnamed(self, new: TokenSpan) -> Iterator[Clause]:
         """A value that stands alone belongs to the one parameter that it fits."""
         if not (new.before.is_filler and new.after.is_filler) or new.text.lower() == "one":
             return
@@ -187,14 +187,16 @@ class Clauses:
         for subject, value, cost in fits:
             yield (self._change(subject, value, None, False),), cost + DOUBT * is_shared
 
-    def _is_of_its_kind(self, subject: Subject, value: str, new: Span) -> bool:
+    def _is_of_its_kind(self, subject: Subject, value: str, new: TokenSpan) -> bool:
         if subject.options:
             return value in subject.options and not new.tokens[0].is_filler
         return kind_of(value) == subject.kind or (
             subject.kind == "date" and is_relative_date(value)
         )
 
-    def _change(self, subject: Subject, new: str, said: Span | None, everywhere: bool) -> Change:
+    def _change(
+        self, subject: Subject, new: str, said: TokenSpan | None, everywhere: bool
+    ) -> ValueChange:
         old = subject.old
         if said and not said.is_quoted and not subject.parameter:
             old = full_name(old, new, self._subjects.workflow)
@@ -205,11 +207,13 @@ class Clauses:
         try:
             new = new if subject.is_choice else written_like(new, old, self._today)
         except AlloyError as error:
-            return Change(old, new, subject.parameter, everywhere, f"That is not clear: {error}.")
-        return Change(old, new, subject.parameter, everywhere)
+            return ValueChange(
+                old, new, subject.parameter, everywhere, f"That is not clear: {error}."
+            )
+        return ValueChange(old, new, subject.parameter, everywhere)
 
 
-def _may_mean_more(subject: Subject, new: Span) -> bool:
+def _may_mean_more(subject: Subject, new: TokenSpan) -> bool:
     """As in "at 5", "run it tomorrow" or "no", where the value may not be for the field."""
     if subject.kind == "number":
         is_far = abs(len(new.text) - len(subject.old)) > 2 and new.text[-1:].isdigit()

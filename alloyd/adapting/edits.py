@@ -4,17 +4,17 @@ from dataclasses import dataclass, field
 
 from alloyd.adapting.literals import swapped
 from alloyd.compiler.describe import TOOLS
-from alloyd.compiler.editing import settled
-from alloyd.compiler.editing_check import check, faults
-from alloyd.compiler.editing_nodes import replaced, task_in, without
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import SUMMARY, Node, Prompt, Workflow
+from alloyd.editing.apply import settled
+from alloyd.editing.check import check, faults
+from alloyd.editing.nodes import replaced, task_in, without
 from alloyd.errors import UsageError
 
 
 @dataclass
-class Edits:
+class SentenceEdits:
     pairs: dict[str, str] = field(default_factory=dict)
     """Old text to new."""
     values: dict[str, str] = field(default_factory=dict)

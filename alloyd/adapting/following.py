@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from alloyd.adapting.kinds import kind_of
-from alloyd.domain.meaning import whole
 from alloyd.domain.text import references
 from alloyd.domain.workflows import Workflow
+from alloyd.parsing.meaning import whole
 
 _NAME = re.compile(r"\b(?:\w*[A-Z\d]\S*\b ?)+")
 

@@ -8,13 +8,13 @@ from typing import Literal
 from alloyd.adapting.tokens import Token
 from alloyd.adapting.vocabulary import CHANGING, RELATIVE
 
-Act = Literal["set", "keep", "clear", "exchange", "drop"]
+ClauseAction = Literal["set", "keep", "clear", "exchange", "drop"]
 Slots = Mapping[str, tuple[int, int]]
 """Where the tokens of each slot start and end."""
 
 LONGEST = {"NAME": 6, "OLD": 16, "NEW": 30, "TASK": 8}
 """In tokens. A quoted text is one."""
-_LONGEST_GAP = 7
+_MAX_GAP_LENGTH = 7
 _CHANGE = "|".join(sorted(CHANGING | RELATIVE | {"changing", "go", "swap"}))
 _PARTS = {
     "INSTEAD": ",? and|but? instead_of|rather_than|in_place_of|not",
@@ -27,7 +27,7 @@ _PARTS = {
     "AS-IT-IS": "the_same|same|as_is|as_it_is|as_it_was|as_they_are|alone|unchanged",
     "DON'T": "don't|dont|do_not|no_need_to|never",
 }
-_FORMS: list[tuple[Act, str]] = [
+_FORMS: list[tuple[ClauseAction, str]] = [
     ("set", "NEW NAME? ,? now|please|this_time? INSTEAD ~ NAME2? OLD NAME3?"),
     ("set", "NAME MODAL LINK? NEW"),
     ("set", "NAME , use|put|enter|pick|choose|try|make_it NEW"),
@@ -102,7 +102,7 @@ def _fit(
     if at == len(tokens):
         return
     if item.slot == "~":
-        gap = takewhile(lambda token: token.is_filler, tokens[at : at + _LONGEST_GAP])
+        gap = takewhile(lambda token: token.is_filler, tokens[at : at + _MAX_GAP_LENGTH])
         for end, _ in enumerate(gap, at + 1):
             yield from _fit(rest, tokens, end, slots, ends)
     elif item.slot:
@@ -113,7 +113,9 @@ def _fit(
             yield from _fit(rest, tokens, at + len(choice), slots, ends)
 
 
-def matches(tokens: list[Token], start: int, ends: Ends) -> Iterator[tuple[Act, Slots, int]]:
+def matches(
+    tokens: list[Token], start: int, ends: Ends
+) -> Iterator[tuple[ClauseAction, Slots, int]]:
     """Each form that fits the tokens from `start` on, with its slots and its end."""
     for act, items in _COMPILED:
         unique = {

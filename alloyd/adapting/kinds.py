@@ -12,14 +12,14 @@ from alloyd.parsing.hints import Hints
 from alloyd.parsing.relative_dates import period_of
 from alloyd.parsing.spelling import respell
 
-Kind = Literal["email", "address", "date", "time", "number", "text"]
+ValueKind = Literal["email", "address", "date", "time", "number", "text"]
 
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-SHAPES: dict[Kind, re.Pattern[str]] = {
+SHAPES: dict[ValueKind, re.Pattern[str]] = {
     "email": re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
     "address": re.compile(
         r"https?://\S*[^\s,;.!?]|(?:[a-z0-9-]{1,63}\.){1,9}[a-z]{2,24}\b(?:/\S*\w)?"
@@ -34,7 +34,7 @@ SHAPES: dict[Kind, re.Pattern[str]] = {
 }
 
 
-def kind_of(value: str) -> Kind:
+def kind_of(value: str) -> ValueKind:
     return next((kind for kind, shape in SHAPES.items() if shape.fullmatch(value)), "text")
 
 

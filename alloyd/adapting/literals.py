@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
-from alloyd.domain.meaning import whole
 from alloyd.domain.steps import Aim, Pin, Step
 from alloyd.domain.text import Text
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Node, Workflow
+from alloyd.parsing.meaning import whole
 
 Swap = Callable[[str], str]
 

@@ -10,8 +10,8 @@ from datetime import date
 
 from alloyd.adapting import costs
 from alloyd.adapting import vocabulary as known
-from alloyd.adapting.clauses import Change, Clauses, Drop
-from alloyd.adapting.edits import Edits
+from alloyd.adapting.clauses import Clauses, NodeDrop, ValueChange
+from alloyd.adapting.edits import SentenceEdits
 from alloyd.adapting.following import following
 from alloyd.adapting.subjects import Subjects
 from alloyd.adapting.tokens import QUOTED, Token
@@ -19,7 +19,7 @@ from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
 
-LONGEST_SENTENCE = 4000
+MAX_SENTENCE_LENGTH = 4000
 MAX_TOKENS = 250
 _MAX_READINGS = 12
 """Kept for each place in the sentence."""
@@ -32,7 +32,7 @@ _OLD = re.compile(
 
 @dataclass(frozen=True)
 class Settled:
-    edits: Edits
+    edits: SentenceEdits
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,11 @@ class NotUnderstood:
     question: str
 
 
-Result = Settled | Unsure | NotUnderstood
-_Parts = tuple[Change | Drop, ...]
+ReadResult = Settled | Unsure | NotUnderstood
+_Parts = tuple[ValueChange | NodeDrop, ...]
 
 
-class UnclearError(UsageError):
+class UnclearSentenceError(UsageError):
     """A sentence that was not settled. Its message asks back."""
 
     def __init__(self, result: Unsure | NotUnderstood) -> None:
@@ -65,12 +65,12 @@ class UnclearError(UsageError):
         self.likeliest = result.likeliest if isinstance(result, Unsure) else None
 
 
-def read(workflow: Workflow, sentence: str, today: date | None = None) -> Result:
+def read(workflow: Workflow, sentence: str, today: date | None = None) -> ReadResult:
     """With no `today`, a date such as "yesterday" stays a phrase, for a schedule to work out."""
     subjects = Subjects(workflow)
-    clauses = Clauses(sentence[:LONGEST_SENTENCE], subjects, today)
-    if len(sentence) > LONGEST_SENTENCE or len(clauses.tokens) > MAX_TOKENS:
-        limit = f"{LONGEST_SENTENCE} characters or {MAX_TOKENS} unquoted words"
+    clauses = Clauses(sentence[:MAX_SENTENCE_LENGTH], subjects, today)
+    if len(sentence) > MAX_SENTENCE_LENGTH or len(clauses.tokens) > MAX_TOKENS:
+        limit = f"{MAX_SENTENCE_LENGTH} characters or {MAX_TOKENS} unquoted words"
         raise UsageError(f"The sentence is longer than {limit}; shorten it.")
     readings = sorted(_readings(clauses).items(), key=lambda each: each[1])
     readings = [(parts, cost) for parts, cost in readings if parts]
@@ -91,11 +91,11 @@ def read(workflow: Workflow, sentence: str, today: date | None = None) -> Result
     return Unsure(", ".join(_in_words(each, workflow) for each in parts))
 
 
-def edits_in(workflow: Workflow, sentence: str, today: date | None = None) -> Edits:
+def edits_in(workflow: Workflow, sentence: str, today: date | None = None) -> SentenceEdits:
     """Raises UnclearError unless the sentence is settled."""
     result = read(workflow, sentence, today)
     if not isinstance(result, Settled):
-        raise UnclearError(result)
+        raise UnclearSentenceError(result)
     return result.edits
 
 
@@ -104,7 +104,7 @@ def adapt(workflow: Workflow, sentence: str, today: date | None = None) -> Workf
     return edits_in(workflow, sentence, today).applied(workflow)
 
 
-def add_followers(edits: Edits, workflow: Workflow) -> None:
+def add_followers(edits: SentenceEdits, workflow: Workflow) -> None:
     """Extends the edits to the typed texts that mention a value which they change."""
     old, new = workflow.defaults(), edits.applied(workflow).defaults()
     changed = {name: value for name, value in new.items() if value != old[name]}
@@ -140,13 +140,13 @@ def _skipping(token: Token) -> float:
     return costs.UNKNOWN_WORD * (1 if token.word else 2)
 
 
-def _changing(parts: _Parts) -> set[Change | Drop]:
-    return {each for each in parts if isinstance(each, Drop) or each.new != each.old}
+def _changing(parts: _Parts) -> set[ValueChange | NodeDrop]:
+    return {each for each in parts if isinstance(each, NodeDrop) or each.new != each.old}
 
 
 def _fault(parts: _Parts) -> str | None:
     news: dict[tuple[str | None, str], str] = {}
-    for change in (each for each in parts if isinstance(each, Change)):
+    for change in (each for each in parts if isinstance(each, ValueChange)):
         if change.fault:
             return change.fault
         if news.setdefault((change.parameter, change.old), change.new) != change.new:
@@ -155,23 +155,23 @@ def _fault(parts: _Parts) -> str | None:
 
 
 def _checked(parts: _Parts, workflow: Workflow) -> Settled | NotUnderstood:
-    edits = Edits()
+    edits = SentenceEdits()
     for part in parts:
-        if isinstance(part, Drop):
+        if isinstance(part, NodeDrop):
             edits.drops.append(workflow.node(part.node))
         elif part.parameter and not part.is_everywhere:
             edits.values[part.parameter] = part.new
         else:
             edits.pairs[part.old] = part.new
     for old, new in edits.pairs.items():
-        if old != new and Edits(pairs={old: new}).applied(workflow) == workflow:
+        if old != new and SentenceEdits(pairs={old: new}).applied(workflow) == workflow:
             return NotUnderstood(f"Replacing {quoted(old)} would change nothing that is done.")
     add_followers(edits, workflow)
     return Settled(edits)
 
 
-def _in_words(part: Change | Drop, workflow: Workflow) -> str:
-    if isinstance(part, Drop):
+def _in_words(part: ValueChange | NodeDrop, workflow: Workflow) -> str:
+    if isinstance(part, NodeDrop):
         return f"skip {_in_quotes(workflow.node(part.node).name)}"
     if part.parameter:
         return f"{part.parameter} = {_in_quotes(part.new)}"

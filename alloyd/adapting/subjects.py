@@ -9,14 +9,14 @@ from rapidfuzz.distance import OSA
 
 from alloyd.adapting import costs
 from alloyd.adapting.following import followers
-from alloyd.adapting.kinds import Kind, is_spelling_of, kind_of
+from alloyd.adapting.kinds import ValueKind, is_spelling_of, kind_of
 from alloyd.adapting.literals import literals, occurs
 from alloyd.adapting.vocabulary import FILLER, NAME_SUFFIXES, SYNONYMS
-from alloyd.domain.meaning import whole, words
 from alloyd.domain.targets import Target
 from alloyd.domain.text import references
 from alloyd.domain.traffic import host
 from alloyd.domain.workflows import SUMMARY, Node, Parameter, Workflow
+from alloyd.parsing.meaning import whole, words
 
 _MAX_NAME_WORDS = 6
 _OF_TASKS = FILLER | {"step", "task", "part", "node", "site", "page", "bit"}
@@ -33,7 +33,7 @@ class Subject:
     """Those of its list, where the demonstration saw them."""
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> ValueKind:
         return "text" if self.is_choice else kind_of(self.old)
 
 

@@ -9,7 +9,7 @@ from alloyd.adapting.costs import DOUBT, HINT
 from alloyd.adapting.kinds import cased_like, in_digits, is_name, is_relative_date, kind_of
 from alloyd.adapting.subjects import Subject, Subjects, slip_cost
 from alloyd.adapting.tokens import Token
-from alloyd.domain.meaning import words
+from alloyd.parsing.meaning import words
 
 _DESCRIBING = re.compile(r"[a-z]{3,}(?:ly|ed|ing|able|ful|less|ous)")
 _SYNTAX = ("instead", "rather", "->", "=>", "→", "=", ";")
@@ -18,7 +18,7 @@ _EDGE = Token("", 0, 0, word=".", is_filler=True)
 
 
 @dataclass(frozen=True)
-class Span:
+class TokenSpan:
     """The tokens from `start` up to `end`, in their sentence."""
 
     sentence: str
@@ -49,7 +49,7 @@ class Span:
 
 
 def value_for(
-    subject: Subject, span: Span, subjects: Subjects, *, is_introduced: bool
+    subject: Subject, span: TokenSpan, subjects: Subjects, *, is_introduced: bool
 ) -> tuple[str, float] | None:
     """The value and the cost of reading it so, or None if it cannot be one.
 
@@ -83,7 +83,7 @@ def value_for(
     return cased_like(text, subject.old), cost
 
 
-def _option(subject: Subject, span: Span) -> tuple[str, float] | None:
+def _option(subject: Subject, span: TokenSpan) -> tuple[str, float] | None:
     if span.text in subject.options:
         return span.text, 0
     text = span.text if span.is_quoted else in_digits(span.text)
@@ -96,7 +96,9 @@ def _option(subject: Subject, span: Span) -> tuple[str, float] | None:
     return (close[0], DOUBT) if len(close) == 1 else None
 
 
-def _text_cost(subject: Subject, span: Span, subjects: Subjects, introduced: bool) -> float | None:
+def _text_cost(
+    subject: Subject, span: TokenSpan, subjects: Subjects, introduced: bool
+) -> float | None:
     tokens = span.tokens
     said = {each.word for each in tokens}
     is_prose = introduced and not is_name(subject.old) and len(subject.old.split()) > 1
@@ -126,7 +128,7 @@ def _text_cost(subject: Subject, span: Span, subjects: Subjects, introduced: boo
     return DOUBT * sum(doubts)
 
 
-def _name_doubts(subject: Subject, span: Span, introduced: bool) -> list[bool]:
+def _name_doubts(subject: Subject, span: TokenSpan, introduced: bool) -> list[bool]:
     """Reasons to think that a short value has taken in other words, or lost some of its own."""
     tokens, before = span.tokens, span.before
     first, old_length = tokens[0], len(subject.old.split())
@@ -164,7 +166,7 @@ def _name_doubts(subject: Subject, span: Span, introduced: bool) -> list[bool]:
     return doubts
 
 
-def _names_another_field(subject: Subject, span: Span, subjects: Subjects) -> bool:
+def _names_another_field(subject: Subject, span: TokenSpan, subjects: Subjects) -> bool:
     tokens = span.tokens
     return len(tokens) > 1 and any(
         (other.parameter != subject.parameter or place < len(tokens) - 1) and cost < DOUBT
@@ -174,7 +176,7 @@ def _names_another_field(subject: Subject, span: Span, subjects: Subjects) -> bo
     )
 
 
-def _runs_on(span: Span, is_prose: bool) -> bool:
+def _runs_on(span: TokenSpan, is_prose: bool) -> bool:
     """Whether what looks like filler after a lower-case value may be the rest of it."""
     rest: list[Token] = []
     for token in span.all[span.end :]:
@@ -186,7 +188,7 @@ def _runs_on(span: Span, is_prose: bool) -> bool:
     return all(each.is_filler for each in rest) and not all(each.is_closing for each in rest)
 
 
-def _is_description(span: Span, subject: Subject) -> bool:
+def _is_description(span: TokenSpan, subject: Subject) -> bool:
     """As in "the city is misspelled" or "Definitely not Tokyo"."""
     plain = [each.word for each in span.tokens if each.word and not each.is_marked]
     if span.tokens[0].is_first and (span.after.word == "not" or len(span.tokens) > 1):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from alloyd.browser.likeness import likeness, wording
-from alloyd.browser.probe import Seen
-from alloyd.browser.sought import (
-    Sought,
+from alloyd.browser.probe import Candidate
+from alloyd.browser.query import (
+    TargetQuery,
     bears_pins,
     could_be,
     fits_import,
@@ -16,9 +16,9 @@ from alloyd.browser.sought import (
     is_same_mark,
     names_its_record,
 )
-from alloyd.domain.meaning import plain, words
 from alloyd.domain.targets import Frame, Target
 from alloyd.domain.traffic import origin, route
+from alloyd.parsing.meaning import plain, words
 
 FLOOR = 0.6
 LEAD = 0.06
@@ -28,19 +28,19 @@ SURE = 0.75
 TWIN_GAP = 0.2
 """Position alone never makes more difference than this, so it never picks between records."""
 
-How = Literal["same", "healed", "ranked"]
-Scored = tuple[float, Seen]
+MatchKind = Literal["same", "healed", "ranked"]
+Scored = tuple[float, Candidate]
 
 
 @dataclass(frozen=True)
 class Choice:
-    seen: Seen | None = None
-    how: How = "same"
+    seen: Candidate | None = None
+    how: MatchKind = "same"
     is_ambiguous: bool = False
-    nearest: tuple[Seen, ...] = ()
+    nearest: tuple[Candidate, ...] = ()
 
 
-def ranking(sought: Sought, candidates: Sequence[Seen]) -> list[Scored]:
+def ranking(sought: TargetQuery, candidates: Sequence[Candidate]) -> list[Scored]:
     scored = [
         (likeness(sought.target, each) - HIDDEN_COST * (not each.shown), each)
         for each in candidates
@@ -48,7 +48,7 @@ def ranking(sought: Sought, candidates: Sequence[Seen]) -> list[Scored]:
     return sorted(scored, key=lambda pair: -pair[0])
 
 
-def choose(sought: Sought, candidates: Sequence[Seen]) -> Choice:
+def choose(sought: TargetQuery, candidates: Sequence[Candidate]) -> Choice:
     if sought.target.selectors:
         return _imported(sought, candidates)
     ranked = ranking(sought, _in_the_right_frames(sought.target.frame, candidates))
@@ -73,7 +73,7 @@ def choose(sought: Sought, candidates: Sequence[Seen]) -> Choice:
     return Choice(best, "same" if is_same else "healed", nearest=nearest)
 
 
-def _imported(sought: Sought, candidates: Sequence[Seen]) -> Choice:
+def _imported(sought: TargetQuery, candidates: Sequence[Candidate]) -> Choice:
     """Too little is known for a score, so exactly one element must fit."""
     nearest = tuple(seen for _, seen in ranking(sought, candidates) if seen.shown)[:3]
     fitting = [each for each in candidates if fits_import(sought, each)]
@@ -93,7 +93,7 @@ def _imported(sought: Sought, candidates: Sequence[Seen]) -> Choice:
     return Choice(best, "same" if is_named else "healed", nearest=nearest)
 
 
-def _bearing(sought: Sought, possible: list[Scored]) -> tuple[list[Scored], bool]:
+def _bearing(sought: TargetQuery, possible: list[Scored]) -> tuple[list[Scored], bool]:
     """Those that bear the pins, and whether they do so letter for letter."""
     if exact := [pair for pair in possible if bears_pins(sought, pair[1])]:
         whole = [p for p in exact if sought.name and plain(p[1].name) == sought.name.text]
@@ -114,7 +114,7 @@ def _cells(target: Target) -> tuple[str, ...] | None:
     return target.within.cells if target.within else None
 
 
-def _demonstrated_first(sought: Sought, bearing: list[Scored]) -> list[Scored]:
+def _demonstrated_first(sought: TargetQuery, bearing: list[Scored]) -> list[Scored]:
     """Of two records with one name, the one that was shown is known by its other cells."""
     shown = _cells(sought.target)
     if not shown or not sought.pins() or sought.is_moved():
@@ -123,7 +123,7 @@ def _demonstrated_first(sought: Sought, bearing: list[Scored]) -> list[Scored]:
     return same if same and same[0][0] > bearing[0][0] - TWIN_GAP else bearing
 
 
-def _rivals(sought: Sought, gap: float, best: Seen, other: Seen) -> bool:
+def _rivals(sought: TargetQuery, gap: float, best: Candidate, other: Candidate) -> bool:
     """Whether `other`, that far behind, leaves the choice in doubt."""
     if best.frame_index != other.frame_index:
         return gap < LEAD and other.shown
@@ -142,23 +142,23 @@ def _rivals(sought: Sought, gap: float, best: Seen, other: Seen) -> bool:
     return gap < LEAD
 
 
-def _is_the_marked_field(old: Target, best: Seen, other: Seen) -> bool:
+def _is_the_marked_field(old: Target, best: Candidate, other: Candidate) -> bool:
     """The blank lines of a form have no text to tell them apart, only their fields' names."""
     given = old.attributes.get("name")
     is_marked = best.attributes.get("name") == given != other.attributes.get("name")
     return bool(given) and is_marked and old.family in ("field", "list", "file")
 
 
-def _leads_to(seen: Seen) -> str:
+def _leads_to(seen: Candidate) -> str:
     href = seen.attributes.get("href", "#")
     return "" if href.startswith(("#", "javascript:")) else href
 
 
-def _is_one_record(one: Seen, other: Seen) -> bool:
+def _is_one_record(one: Candidate, other: Candidate) -> bool:
     return _cells(one) == _cells(other) and one.rank == other.rank
 
 
-def _differ_in_purpose(sought: Sought, one: Seen, other: Seen) -> bool:
+def _differ_in_purpose(sought: TargetQuery, one: Candidate, other: Candidate) -> bool:
     """A "Save" above a form and another below it are one button. In two sections they are not."""
     if one.section != other.section and one.family != "text":
         shown = sought.target.section
@@ -169,11 +169,11 @@ def _differ_in_purpose(sought: Sought, one: Seen, other: Seen) -> bool:
     return differ and any(given.get(key) != one.attributes.get(key) for key in marks)
 
 
-def _is_nested(one: Seen, other: Seen) -> bool:
+def _is_nested(one: Candidate, other: Candidate) -> bool:
     return one.path.startswith(other.path + "/") or other.path.startswith(one.path + "/")
 
 
-def _at_same_rank(sought: Sought, ranked: list[Seen]) -> Seen | None:
+def _at_same_rank(sought: TargetQuery, ranked: list[Candidate]) -> Candidate | None:
     def outline(path: str) -> str:
         return re.sub(r"\[\d+\]", "", path)
 
@@ -183,7 +183,7 @@ def _at_same_rank(sought: Sought, ranked: list[Seen]) -> Seen | None:
     return next(found, None) if sought.or_rank else None
 
 
-def _in_the_right_frames(shown: Frame | None, candidates: Sequence[Seen]) -> list[Seen]:
+def _in_the_right_frames(shown: Frame | None, candidates: Sequence[Candidate]) -> list[Candidate]:
     fits = [_frame_fit(shown, each.frame) for each in candidates]
     best = max(fits, default=0)
     return [each for each, fit in zip(candidates, fits, strict=True) if fit == best > 0]

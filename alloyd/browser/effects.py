@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from alloyd.browser.probe import View
-from alloyd.browser.stop import SignedOutError, StopError
-from alloyd.browser.tab import Moment, Tab
+from alloyd.browser.errors import SignedOutError, StopError
+from alloyd.browser.probe import PageState
+from alloyd.browser.tab import Observation, Tab
 from alloyd.browser.verdict import Evidence, Verdict, judge, relevant
-from alloyd.domain.meaning import affirms, refusing_words
 from alloyd.domain.steps import Step
 from alloyd.domain.traffic import host, may_change
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import affirms, refusing_words
 
 ARRIVAL_SECONDS = 30.0
 ANSWER_SECONDS = 60.0
@@ -18,9 +18,9 @@ _LAST_WORD_SECONDS = 2.5
 _SLOW_LAST_WORD_SECONDS = 12.0
 
 
-async def arrival(tab: Tab, step: Step) -> View:
+async def arrival(tab: Tab, step: Step) -> PageState:
     """After a step that changes nothing. An effect that never comes is left to the next step."""
-    view = View()
+    view = PageState()
     async for moment in tab.moments(ARRIVAL_SECONDS):
         view = moment.view
         if view.ready and _has_arrived(tab, step, moment):
@@ -33,7 +33,7 @@ async def arrival(tab: Tab, step: Step) -> View:
     return view
 
 
-def _has_arrived(tab: Tab, step: Step, moment: Moment) -> bool:
+def _has_arrived(tab: Tab, step: Step, moment: Observation) -> bool:
     view, expect = moment.view, step.expect
     if expect.download:
         return bool(tab.downloads)
@@ -95,7 +95,7 @@ def _is_unanswered(tab: Tab, step: Step) -> bool:
     return any(not each.is_over and each.request in awaited for each in flights)
 
 
-def _is_final(verdict: Verdict, moment: Moment) -> bool:
+def _is_final(verdict: Verdict, moment: Observation) -> bool:
     if verdict.certainty != "at the end":
         return verdict.certainty == "now" or moment.quiet or moment.waited > _SLOW_LAST_WORD_SECONDS
     patience = _SLOW_LAST_WORD_SECONDS if moment.view.later else _LAST_WORD_SECONDS
@@ -103,7 +103,7 @@ def _is_final(verdict: Verdict, moment: Moment) -> bool:
 
 
 async def _evidence(
-    tab: Tab, step: Step, view: View, earlier: Evidence, values: Sequence[str]
+    tab: Tab, step: Step, view: PageState, earlier: Evidence, values: Sequence[str]
 ) -> Evidence:
     flights = [each for each in tab.flights() if each.is_over]
     sent = relevant(step.expect, [each.request for each in flights])

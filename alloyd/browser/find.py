@@ -12,50 +12,50 @@ from playwright.async_api import Error
 from pydantic import TypeAdapter
 
 from alloyd.browser import probe
-from alloyd.browser.choice import Choice, How, choose
-from alloyd.browser.probe import Seen
-from alloyd.browser.sought import Sought
-from alloyd.browser.stop import (
+from alloyd.browser.choice import Choice, MatchKind, choose
+from alloyd.browser.errors import (
     AmbiguousError,
     CaptchaError,
-    NotFoundError,
+    ElementNotFoundError,
     SignedOutError,
     StopError,
 )
-from alloyd.browser.tab import Moment, Tab
-from alloyd.domain.meaning import deed, words
+from alloyd.browser.probe import Candidate
+from alloyd.browser.query import TargetQuery
+from alloyd.browser.tab import Observation, Tab
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import host, registrable_domain
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import deed, words
 
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame
 
-LONGEST_SECONDS = 20.0
+MAX_SECONDS = 20.0
 PATIENCE_SECONDS = 2.5
 """For how long a page with nothing pending may still bring the element."""
 _BEFORE_SEARCHING_SECONDS = 0.7
-_MOST_OPENED = 6
-_MOST_FRAMES = 30
-_SEEN = TypeAdapter(list[Seen])
+_MAX_OPENED = 6
+_MAX_FRAMES = 30
+_SEEN = TypeAdapter(list[Candidate])
 
 Patience = Literal["full", "until quiet", "none"]
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundElement:
     element: ElementHandle
     frame: Frame
-    seen: Seen
-    how: How
+    seen: Candidate
+    how: MatchKind
     opened: tuple[str, ...] = ()
     """The menus, tabs and sections that were opened to reach it."""
 
 
 @dataclass
-class Search:
+class ElementSearch:
     tab: Tab
-    sought: Sought
+    sought: TargetQuery
     site: str
     mask: Callable[[str], str] = str
     expects_password: bool = False
@@ -67,9 +67,9 @@ class Search:
         self._tries = 0
         self._opened_at = 0.0
 
-    async def run(self) -> Found:
+    async def run(self) -> FoundElement:
         choice, moment = Choice(), None
-        async for moment in self.tab.moments(LONGEST_SECONDS):
+        async for moment in self.tab.moments(MAX_SECONDS):
             if not moment.view.ready:
                 continue
             choice = await self._look(moment)
@@ -84,7 +84,7 @@ class Search:
                 break
         raise self._refusal(choice, moment)
 
-    def _is_settled(self, choice: Choice, moment: Moment) -> bool:
+    def _is_settled(self, choice: Choice, moment: Observation) -> bool:
         """The very element is taken at once. Any other may belong to a view on its way out."""
         seen = choice.seen
         if seen is None or not seen.shown or not seen.enabled:
@@ -99,18 +99,18 @@ class Search:
             choice.how != "ranked" or not moment.view.later or moment.waited > 3
         )
 
-    async def _look(self, moment: Moment) -> Choice:
+    async def _look(self, moment: Observation) -> Choice:
         page = self.tab.page
         if page.is_closed() or (
             self.site and registrable_domain(moment.view.url) != registrable_domain(self.site)
         ):
             return Choice()
         in_frame = self.sought.target.frame is not None
-        self._frames = page.frames[1 : _MOST_FRAMES + 1] if in_frame else [page.main_frame]
+        self._frames = page.frames[1 : _MAX_FRAMES + 1] if in_frame else [page.main_frame]
         found = await asyncio.gather(*map(self._candidates, range(len(self._frames))))
         return choose(self.sought, [seen for each in found for seen in each])
 
-    async def _candidates(self, frame_index: int) -> list[Seen]:
+    async def _candidates(self, frame_index: int) -> list[Candidate]:
         try:
             async with asyncio.timeout(5):
                 frame = self._frames[frame_index]
@@ -122,20 +122,20 @@ class Search:
             found = [_masked(each, self.mask) for each in found]
         return [each.but(frame_index=frame_index) for each in found]
 
-    async def _take(self, choice: Choice) -> Found | None:
+    async def _take(self, choice: Choice) -> FoundElement | None:
         assert choice.seen
         frame = self._frames[choice.seen.frame_index]
         with suppress(Error):
             if element := await probe.offered(frame, choice.seen.index):
-                return Found(element, frame, choice.seen, choice.how, tuple(self._opened))
+                return FoundElement(element, frame, choice.seen, choice.how, tuple(self._opened))
         return None
 
-    async def _open_something(self, choice: Choice, moment: Moment) -> bool:
+    async def _open_something(self, choice: Choice, moment: Observation) -> bool:
         seen = choice.seen
         is_absent = seen is None and not choice.is_ambiguous and not moment.view.password
         if is_absent and (moment.calm_seconds < _BEFORE_SEARCHING_SECONDS or moment.view.later):
             return False
-        if not (is_absent or (seen and not seen.shown)) or self._tries >= _MOST_OPENED:
+        if not (is_absent or (seen and not seen.shown)) or self._tries >= _MAX_OPENED:
             return False
         with suppress(Error, IndexError):
             frame, target = self._frames[seen.frame_index if seen else 0], self.sought.target
@@ -158,7 +158,7 @@ class Search:
             await (opener.hover if hover else opener.click)(timeout=1000)
             self._opened += [] if hover else [name]
 
-    def _refusal(self, choice: Choice, moment: Moment | None) -> StopError:
+    def _refusal(self, choice: Choice, moment: Observation | None) -> StopError:
         if self.tab.page.is_closed():
             return StopError("its tab has closed")
         if moment is None or not moment.view.ready:
@@ -171,27 +171,27 @@ class Search:
         names = ", ".join(dict.fromkeys(_called(each) for each in choice.nearest))
         if choice.seen:
             state = "disabled" if choice.seen.shown else "hidden"
-            return NotFoundError(f"{_called(choice.seen)} stayed {state}{_said(moment)}")
+            return ElementNotFoundError(f"{_called(choice.seen)} stayed {state}{_said(moment)}")
         if choice.is_ambiguous:
             return AmbiguousError(f"more than one fits ({names}); give a value that only one has")
         if self.site and registrable_domain(moment.view.url) != registrable_domain(self.site):
-            return NotFoundError(f"the page is on {where}, not on {host(self.site)}")
+            return ElementNotFoundError(f"the page is on {where}, not on {host(self.site)}")
         nearest = f"; the nearest are {names}" if names else ""
-        return NotFoundError(f"it is not on the page{nearest}{_said(moment)}")
+        return ElementNotFoundError(f"it is not on the page{nearest}{_said(moment)}")
 
 
-def _said(moment: Moment) -> str:
+def _said(moment: Observation) -> str:
     bad = next((each.text for each in moment.view.fresh if each.tone == "bad"), None)
     return f"; the site says {quoted(bad, 200)}" if bad else ""
 
 
-def _called(seen: Seen) -> str:
+def _called(seen: Candidate) -> str:
     name = quoted(seen.name or seen.label or seen.role or seen.tag)
     key = seen.within.key if seen.within else ""
     return f"{name} for {quoted(key)}" if key and key not in name else name
 
 
-def _clues(sought: Sought) -> dict[str, object]:
+def _clues(sought: TargetQuery) -> dict[str, object]:
     target = sought.target
     marks = " ".join((target.name, *target.attributes.values(), *target.classes))
     beside = [pin.text for pin in (sought.label, *sought.row) if pin]
@@ -207,13 +207,13 @@ def _clues(sought: Sought) -> dict[str, object]:
     }
 
 
-def _masked(seen: Seen, mask: Callable[[str], str]) -> Seen:
+def _masked(seen: Candidate, mask: Callable[[str], str]) -> Candidate:
     record = seen.within and seen.within.but(cells=tuple(map(mask, seen.within.cells)))
     parts = tuple(map(mask, seen.parts))
     return seen.but(name=mask(seen.name), label=mask(seen.label), parts=parts, within=record)
 
 
-def fingerprint(seen: Seen, old: Target) -> Target:
+def fingerprint(seen: Candidate, old: Target) -> Target:
     """What to remember of an element that was found in a changed page."""
     fields = {key: getattr(seen, key) for key in Target.model_fields}
     return Target(**fields | {"rivals": old.rivals, "banner": old.banner, "selectors": ()})

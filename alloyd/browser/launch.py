@@ -61,7 +61,7 @@ def launch_failure(program: object, error: Exception) -> AlloyError:
     )
 
 
-class Browsers:
+class BrowserPool:
     """Hands out fresh contexts. `address` is an executable, a remote browser's URL, or None."""
 
     def __init__(
@@ -78,10 +78,10 @@ class Browsers:
         self._idle_timer: asyncio.TimerHandle | None = None
         self._chores: set[asyncio.Task[None]] = set()
 
-    def visible(self) -> Browsers:
+    def visible(self) -> BrowserPool:
         """Another, in a window on this machine. The caller closes it."""
         is_remote = executable.is_remote(self._address or "")
-        return Browsers(None if is_remote else self._address, headless=False)
+        return BrowserPool(None if is_remote else self._address, headless=False)
 
     @asynccontextmanager
     async def context(

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from alloyd.domain.meaning import deed, means_the_same, words
 from alloyd.domain.targets import Target
+from alloyd.parsing.meaning import deed, means_the_same, words
 
 WEIGHTS = {
     "name": 3.0,

@@ -5,7 +5,6 @@ The page's text is judged here, so that no secret or pattern is ever handed to a
 
 import asyncio
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 
@@ -13,10 +12,9 @@ from playwright.async_api import Error, Frame, Page
 
 from alloyd.browser import probe
 from alloyd.browser.tab import Tab
+from alloyd.redaction import Mask
 from alloyd.redaction.redactor import MARKER
 from alloyd.redaction.scrubber import HOLE
-
-Mask = Callable[[str], str]
 
 _SECONDS = 5
 _TRIES = 4

@@ -7,20 +7,20 @@ from playwright.async_api import Error
 from pydantic import TypeAdapter
 
 from alloyd.browser import probe
-from alloyd.browser.probe import Seen
-from alloyd.browser.stop import StopError
+from alloyd.browser.errors import StopError
+from alloyd.browser.probe import Candidate
 from alloyd.browser.tab import Tab
 from alloyd.domain.actions import SecretKind
-from alloyd.domain.meaning import words
 from alloyd.domain.targets import Target
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import words
 
-_LONGEST_SECONDS = 20
-_MOST_WORDS = 200
-_MOST_CELLS = 4
+_MAX_SECONDS = 20
+_MAX_WORDS = 200
+_MAX_CELLS = 4
 
 
-class Item(Seen):
+class OutlineItem(Candidate):
     secret: SecretKind | None = None
     filled: bool = False
     """A field is not empty, or a box is ticked."""
@@ -42,20 +42,20 @@ class Item(Seen):
             text = f"{quoted(term, 30)}: {text}"
         if not (self.within and self.is_listed()):
             return text
-        cells = [cell for cell in self.within.cells if cell != self.name][:_MOST_CELLS]
+        cells = [cell for cell in self.within.cells if cell != self.name][:_MAX_CELLS]
         return f"{text} for {quoted(', '.join(cells), 80)}" if cells else text
 
 
-_ITEMS = TypeAdapter(list[Item])
+_ITEMS = TypeAdapter(list[OutlineItem])
 
 
 async def outline(
     tab: Tab, task: str, safe: Callable[[str], str], *, texts: bool = False
-) -> list[Item]:
+) -> list[OutlineItem]:
     """Of the top frame. What `safe` would alter is left out, since a cut secret is not known."""
-    wanted = {"words": list(dict.fromkeys(words(task)))[:_MOST_WORDS], "texts": texts}
+    wanted = {"words": list(dict.fromkeys(words(task)))[:_MAX_WORDS], "texts": texts}
     try:
-        async with asyncio.timeout(_LONGEST_SECONDS):
+        async with asyncio.timeout(_MAX_SECONDS):
             found = await probe.ask_json(tab.page.main_frame, "outline", wanted)
     except (Error, TimeoutError):
         raise StopError("the page could not be read; run it again") from None
@@ -63,6 +63,6 @@ async def outline(
     return [each for each in items if all(safe(text) == text for text in _texts(each))]
 
 
-def _texts(item: Item) -> list[str]:
+def _texts(item: OutlineItem) -> list[str]:
     cells = item.within.cells if item.within and item.is_listed() else ()
     return [item.called(), item.label, item.column, *cells, *item.options]

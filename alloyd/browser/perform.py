@@ -11,19 +11,19 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 from rapidfuzz import process
 
 from alloyd.browser import probe
-from alloyd.browser.find import Found
-from alloyd.browser.stop import NotFoundError, OutOfReachError, StopError
+from alloyd.browser.errors import ElementNotFoundError, OutOfReachError, StopError
+from alloyd.browser.find import FoundElement
 from alloyd.browser.tab import Tab
-from alloyd.domain.meaning import plain, segments
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import plain, segments
 
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle
 
 REACH_MS = 2000
 ACT_MS = 10_000
-_LONGEST_TYPED = 80
+_MAX_TYPED_LENGTH = 80
 _PICKED_TYPES = {"date", "time", "datetime-local", "month", "week", "color", "range"}
 
 Act = Callable[[], Awaitable[object]]
@@ -32,11 +32,11 @@ Act = Callable[[], Awaitable[object]]
 async def prepare(
     tab: Tab,
     step: Step,
-    found: Found,
+    found: FoundElement,
     value: str,
     *,
     secret: bool = False,
-    onto: Found | None = None,
+    onto: FoundElement | None = None,
 ) -> Act | None:
     """Does all that changes nothing, and returns the one act that remains, if any.
 
@@ -79,7 +79,7 @@ async def _click(element: ElementHandle, variant: str, *, checked_first: bool) -
     )
 
 
-async def _enter(tab: Tab, step: Step, found: Found, value: str, secret: bool) -> Act:
+async def _enter(tab: Tab, step: Step, found: FoundElement, value: str, secret: bool) -> Act:
     element, keyboard = found.element, tab.page.keyboard
     if found.seen.attributes.get("type") in _PICKED_TYPES:
         return lambda: _fill(element, value)
@@ -98,7 +98,7 @@ async def _enter(tab: Tab, step: Step, found: Found, value: str, secret: bool) -
         if not text:
             await keyboard.press("Backspace")
         # As a key, a line break could send the form. And a field that saves itself saves once.
-        elif step.commits or len(text) > _LONGEST_TYPED or not text.isprintable():
+        elif step.commits or len(text) > _MAX_TYPED_LENGTH or not text.isprintable():
             await keyboard.insert_text(text)
             await keyboard.press("End")
         else:
@@ -132,7 +132,7 @@ async def _choose(tab: Tab, element: ElementHandle, value: str, secret: bool) ->
         if not found:
             near = process.extract(label, [each for each in labels if each], limit=3)
             hint = ", ".join(quoted(each[0]) for each in near if not secret)
-            raise NotFoundError(
+            raise ElementNotFoundError(
                 f"the list has no such option{hint and f'; the nearest are {hint}'}"
             )
     return lambda: element.select_option(index=[each[0] for each in places], timeout=REACH_MS)
@@ -149,7 +149,7 @@ async def _tick(box: ElementHandle, checked: bool) -> Act | None:
     return await _click(await probe.element_for(box, "faceOf") or box, "", checked_first=True)
 
 
-async def _upload(tab: Tab, found: Found, paths: list[str]) -> Act:
+async def _upload(tab: Tab, found: FoundElement, paths: list[str]) -> Act:
     if found.seen.family == "file":
         return lambda: found.element.set_input_files(paths, timeout=ACT_MS)
     async with tab.page.expect_file_chooser(timeout=REACH_MS * 2) as opening:
@@ -167,7 +167,7 @@ async def _drag(tab: Tab, onto: ElementHandle) -> None:
     await mouse.up()
 
 
-async def uncover(tab: Tab, found: Found) -> None:
+async def uncover(tab: Tab, found: FoundElement) -> None:
     """Turns down a banner over the element, or closes the picker or tip that hangs over it."""
     with suppress(Error):
         if not await found.element.is_visible():

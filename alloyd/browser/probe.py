@@ -18,7 +18,7 @@ _OWN = ("pulse", "candidates", "reach", "fields", "rows", "outline", "masking", 
 _PROBE = 'window[Symbol.for("alloy")]'
 
 
-class Seen(Target):
+class Candidate(Target):
     """An element of the live page."""
 
     index: int = 0
@@ -30,7 +30,7 @@ class Seen(Target):
     """The step before acted on it."""
 
 
-class View(Frozen):
+class PageState(Frozen):
     document: str = ""
     url: str = ""
     language: str = ""

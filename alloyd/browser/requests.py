@@ -24,7 +24,7 @@ SCRIPT_SECONDS = 1.5
 """The browser never reports the end of a worker's script."""
 _RESENT_AFTER_MS = 10
 """A request that needs a new HTTP/2 connection from the start begins to open it sooner."""
-_MOST_KEPT = 2000
+_MAX_KEPT = 2000
 _KINDS: dict[str, Literal["page", "fetch", "beacon"]] = {
     "document": "page",
     "xhr": "fetch",
@@ -35,7 +35,7 @@ _KINDS: dict[str, Literal["page", "fetch", "beacon"]] = {
 
 
 @dataclass
-class Flight:
+class TrackedRequest:
     request: Request
     page: pw.Page | None
     began: float
@@ -99,10 +99,10 @@ def _is_graphql_query(request: pw.Request) -> bool:
     return False
 
 
-class Requests:
+class RequestTracker:
     def __init__(self, context: pw.BrowserContext) -> None:
-        self._flights: deque[Flight] = deque(maxlen=_MOST_KEPT)
-        self._open: dict[pw.Request, Flight] = {}
+        self._flights: deque[TrackedRequest] = deque(maxlen=_MAX_KEPT)
+        self._open: dict[pw.Request, TrackedRequest] = {}
         self._lingering: set[tuple[str, str]] = set()
         self._contacted: set[str] = set()
         context.on("request", self._began)
@@ -110,7 +110,7 @@ class Requests:
         context.on("requestfinished", self._ended)
         context.on("requestfailed", self._ended)
 
-    def since(self, page: pw.Page, moment: float) -> list[Flight]:
+    def since(self, page: pw.Page, moment: float) -> list[TrackedRequest]:
         return [f for f in self._flights if f.began >= moment and f.page in (page, None)]
 
     def is_navigating(self, page: pw.Page) -> bool:
@@ -132,7 +132,7 @@ class Requests:
     def _began(self, request: pw.Request) -> None:
         if request.resource_type not in _KINDS:
             return
-        flight = Flight(described(request), None, time.monotonic())
+        flight = TrackedRequest(described(request), None, time.monotonic())
         flight.is_script = request.resource_type == "script"
         flight.is_first_contact = origin(request.url) not in self._contacted
         # A service worker's request has no frame, nor has the first of a new tab.

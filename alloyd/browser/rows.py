@@ -9,7 +9,7 @@ from playwright.async_api import Error
 from pydantic import TypeAdapter
 
 from alloyd.browser import calls, probe
-from alloyd.browser.stop import SignedOutError, StopError
+from alloyd.browser.errors import SignedOutError, StopError
 from alloyd.browser.tab import Tab
 from alloyd.domain.base import Frozen
 from alloyd.domain.steps import Aim
@@ -22,15 +22,15 @@ _REST_SECONDS = 30.0
 _LATE_ROWS_SECONDS = 1.5
 
 
-class Cell(Frozen):
+class ListCell(Frozen):
     text: str
     column: str
 
 
-class Row(Frozen):
+class ListRow(Frozen):
     name: str
     parts: tuple[str, ...]
-    cells: tuple[Cell, ...]
+    cells: tuple[ListCell, ...]
 
     def texts(self) -> tuple[str, ...]:
         return tuple(cell.text for cell in self.cells)
@@ -48,16 +48,16 @@ class Row(Frozen):
         return next(iter(self.texts()[cells.index(was) if was in cells else 0 :]), "")
 
 
-_ROWS = TypeAdapter(list[Row])
+_ROWS = TypeAdapter(list[ListRow])
 
 
-class Listing:
+class ListReader:
     """The list in a tab that the demonstrated element stood in."""
 
     def __init__(self, tab: Tab, shown: Aim, site: str) -> None:
         self._tab, self._target, self._site = tab, shown.target, site
 
-    async def rows(self) -> list[Row]:
+    async def rows(self) -> list[ListRow]:
         async for moment in self._tab.moments(_REST_SECONDS):
             if moment.quiet and (found := await self._read()):
                 return found
@@ -67,7 +67,7 @@ class Listing:
                 return []
         raise StopError("the list did not finish loading")
 
-    async def turn(self, before: list[Row]) -> list[Row] | None:
+    async def turn(self, before: list[ListRow]) -> list[ListRow] | None:
         """The rows after "next page", "load more" or scrolling down. None at the end."""
         frame = self._frame()
         await self._tab.mark(frame)
@@ -93,7 +93,7 @@ class Listing:
         inner = (each for each in page.frames[1:] if shown and route(each.url) == route(shown.url))
         return next(inner, page.main_frame)
 
-    async def _read(self) -> list[Row]:
+    async def _read(self) -> list[ListRow]:
         target = self._target
         like = target.model_dump(include={"tag", "path", "column", "classes"}, mode="json")
         like["shape"] = target.within.shape if target.within else ""

@@ -9,8 +9,8 @@ from playwright.async_api import Error
 
 from alloyd.browser import probe
 from alloyd.browser.calls import in_time
-from alloyd.browser.requests import Requests
-from alloyd.browser.stop import SignedOutError, StopError
+from alloyd.browser.errors import SignedOutError, StopError
+from alloyd.browser.requests import RequestTracker
 from alloyd.browser.tab import Tab
 from alloyd.domain.traffic import host, origin
 
@@ -23,7 +23,7 @@ OPEN_MS = 45_000
 class Session:
     def __init__(self, context: BrowserContext) -> None:
         self.context = context
-        self._requests = Requests(context)
+        self._requests = RequestTracker(context)
         self._blank = list(context.pages)
 
     @classmethod
@@ -32,7 +32,8 @@ class Session:
             await context.add_init_script(probe.script())
             if may_commit:
                 # Chromium sends a request again, even a POST, if a connection that it had used
-                # before closes with no answer. HTTP/2 drops this header: see `Flight.was_resent`.
+                # before closes with no answer. HTTP/2 drops this header: see
+                # `TrackedRequest.was_resent`.
                 await context.set_extra_http_headers({"Connection": "close"})
         return cls(context)
 

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 
 from alloyd.browser import probe
-from alloyd.browser.probe import View
-from alloyd.browser.requests import Flight, Requests
+from alloyd.browser.probe import PageState
+from alloyd.browser.requests import RequestTracker, TrackedRequest
 from alloyd.domain.actions import Dialog, Message
-from alloyd.domain.meaning import is_same_message
+from alloyd.parsing.meaning import is_same_message
 
 if TYPE_CHECKING:
     from playwright import async_api as pw
@@ -29,8 +29,8 @@ _HUNG_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Moment:
-    view: View
+class Observation:
+    view: PageState
     busy: bool
     """It is loading, or a request that the latest action caused is unanswered."""
     calm_seconds: float
@@ -44,10 +44,10 @@ class Moment:
 
 
 class Tab:
-    def __init__(self, page: pw.Page, requests: Requests, opener: Tab | None = None) -> None:
+    def __init__(self, page: pw.Page, requests: RequestTracker, opener: Tab | None = None) -> None:
         self.page = page
         self.opener = opener
-        self.before = View()
+        self.before = PageState()
         """What it showed just before the latest action."""
         self.popups: list[pw.Page] = []
         self.downloads: list[pw.Download] = []
@@ -84,7 +84,7 @@ class Tab:
             )
         self._marked = time.monotonic()
 
-    def flights(self) -> list[Flight]:
+    def flights(self) -> list[TrackedRequest]:
         return self._requests.since(self.page, self._marked)
 
     def is_navigating(self) -> bool:
@@ -96,32 +96,36 @@ class Tab:
             for frame in self._watched():
                 await frame.evaluate("0")
 
-    async def view(self) -> View:
+    async def view(self) -> PageState:
         """That of the page and of the frame last acted in. Not ready while the page is replaced."""
         if self.page.is_closed():
-            return await self.opener.view() if self.opener else View(ready=True, still_ms=STILL_MS)
+            return (
+                await self.opener.view()
+                if self.opener
+                else PageState(ready=True, still_ms=STILL_MS)
+            )
         try:
             async with asyncio.timeout(_HUNG_SECONDS):
                 answers = [await probe.ask_json(each, "state") for each in self._watched()]
         except (Error, TimeoutError):
             # The browser's own error page runs no scripts.
             failed = self.page.url.startswith("chrome-error:")
-            return View(ready=failed, still_ms=STILL_MS * failed)
-        return _joined([View.model_validate_json(each) for each in answers])
+            return PageState(ready=failed, still_ms=STILL_MS * failed)
+        return _joined([PageState.model_validate_json(each) for each in answers])
 
-    async def moments(self, seconds: float) -> AsyncIterator[Moment]:
+    async def moments(self, seconds: float) -> AsyncIterator[Observation]:
         """One for each change of the page, for at most that long."""
         began = active = time.monotonic()
         while (now := time.monotonic()) - began < seconds:
             is_leaving = self.is_navigating()
-            view = View() if is_leaving else await self.view()
+            view = PageState() if is_leaving else await self.view()
             busy = not view.ready or self._requests.is_busy(self.page, self._marked)
             now = time.monotonic()
             active = now if busy or (view.soon and now - began < 5) else active
-            yield Moment(view, busy, now - active, now - began)
+            yield Observation(view, busy, now - active, now - began)
             await self._changed(is_leaving)
 
-    async def rest(self, seconds: float) -> Moment | None:
+    async def rest(self, seconds: float) -> Observation | None:
         """Waits until the page is quiet, or for that long."""
         async for moment in self.moments(seconds):
             if moment.quiet:
@@ -175,7 +179,7 @@ class Tab:
                 await dialog.dismiss()
 
 
-def _joined(views: list[View]) -> View:
+def _joined(views: list[PageState]) -> PageState:
     top, inner = views[0], views[-1]
     if top is inner:
         return top

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from alloyd.domain.actions import Message, Request
-from alloyd.domain.meaning import affirms, is_same_message, refusing_words, without
 from alloyd.domain.steps import Expect
 from alloyd.domain.traffic import kind_of, may_change, route
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import affirms, is_same_message, refusing_words, without
 
 _LOST = (0, 502, 503, 504)
 _LOOK = "look at the site before running it again"

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 
 from alloyd.browser.calls import answers
-from alloyd.browser.stop import StopError, StuckError
+from alloyd.browser.errors import StopError, StuckError
 from alloyd.browser.tab import Tab
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from alloyd.browser import executable
-from alloyd.browser.launch import Browsers, launch, sign_ins
+from alloyd.browser.launch import BrowserPool, launch, sign_ins
 from alloyd.domain.consent import host_of
-from alloyd.domain.logins import State, Storage
+from alloyd.domain.logins import Storage, StorageState
 from alloyd.errors import AlloyError
 
 if TYPE_CHECKING:
@@ -28,10 +28,10 @@ _READ_STORAGE = """() => ({
 
 
 @dataclass
-class Visit:
+class SignInVisit:
     hosts: dict[str, None] = field(default_factory=dict)
     """Those that a tab went to or through, in order."""
-    state: State = field(default_factory=State)
+    state: StorageState = field(default_factory=StorageState)
     asks_password: bool = False
 
     def note(self, request: Request) -> None:
@@ -45,11 +45,11 @@ class Visit:
             self.hosts[host] = None
 
 
-async def hosts_behind(browsers: Browsers, url: str) -> list[str]:
+async def hosts_behind(browsers: BrowserPool, url: str) -> list[str]:
     """Where the address sends someone who is not signed in, by redirect or by script."""
     from playwright.async_api import Error
 
-    visit = Visit()
+    visit = SignInVisit()
     with suppress(Error, TimeoutError):
         async with browsers.context() as context, asyncio.timeout(_CHAIN_SECONDS):
             context.on("request", visit.note)
@@ -65,7 +65,7 @@ def check_desktop(way_out: str) -> None:
         )
 
 
-async def sign_in_window(browser: str | None, url: str) -> Visit:
+async def sign_in_window(browser: str | None, url: str) -> SignInVisit:
     """Returns once the user has closed the window. Its profile is never written to disk."""
     from playwright.async_api import async_playwright
 
@@ -83,10 +83,10 @@ async def sign_in_window(browser: str | None, url: str) -> Visit:
             ) from None
 
 
-async def _watched(context: BrowserContext, url: str) -> Visit:
+async def _watched(context: BrowserContext, url: str) -> SignInVisit:
     from playwright.async_api import Error
 
-    visit = Visit()
+    visit = SignInVisit()
     context.on("request", visit.note)
     # With no listener, Playwright would dismiss the site's dialogs before the user saw them.
     context.on("dialog", lambda _: None)
@@ -103,12 +103,12 @@ async def _watched(context: BrowserContext, url: str) -> Visit:
             await _look(context, visit)
         await asyncio.sleep(_LOOK_SECONDS)
     if whole := await sign_ins(context):
-        visit.state = State.model_validate(whole)
+        visit.state = StorageState.model_validate(whole)
     return visit
 
 
-async def _look(context: BrowserContext, visit: Visit) -> None:
-    cookies = State.model_validate({"cookies": await context.cookies()}).cookies
+async def _look(context: BrowserContext, visit: SignInVisit) -> None:
+    cookies = StorageState.model_validate({"cookies": await context.cookies()}).cookies
     visit.state = visit.state.but(cookies=cookies)
     if pages := context.pages:
         visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())

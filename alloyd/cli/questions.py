@@ -7,7 +7,7 @@ import click
 from alloyd.cli.output import harmless, on_terminal
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 
-LONGEST_SECRET_BYTES = 64 * 1024
+MAX_SECRET_BYTES = 64 * 1024
 
 
 def read_secret(what: str, *, twice: bool = False) -> str:
@@ -16,9 +16,9 @@ def read_secret(what: str, *, twice: bool = False) -> str:
         return str(
             click.prompt(harmless(what), hide_input=True, confirmation_prompt=twice, err=True)
         )
-    given = sys.stdin.buffer.read(LONGEST_SECRET_BYTES + 1)
-    if len(given) > LONGEST_SECRET_BYTES:
-        raise UsageError(f"A secret is at most {LONGEST_SECRET_BYTES} bytes; give a shorter one.")
+    given = sys.stdin.buffer.read(MAX_SECRET_BYTES + 1)
+    if len(given) > MAX_SECRET_BYTES:
+        raise UsageError(f"A secret is at most {MAX_SECRET_BYTES} bytes; give a shorter one.")
     try:
         return given.decode().removesuffix("\n").removesuffix("\r")
     except UnicodeDecodeError:

@@ -2,24 +2,26 @@
 
 import re
 
-from alloyd.compiler.tidy import Shown
-from alloyd.compiler.values import Values
-from alloyd.domain.meaning import is_command, plain, segments, words
+from alloyd.compiler.tidy import ShownAction
+from alloyd.compiler.values import ValueTracer
 from alloyd.domain.steps import Aim, Pin
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, references
 from alloyd.domain.workflows import Parameter
+from alloyd.parsing.meaning import is_command, plain, segments, words
 
 _COUNTER = re.compile(r"^\d+\s+[^\W\d]+$|\(\d+\)$")
 _CHOICES = ("option", "radio", "menuitemradio")
-_LONGEST_LABEL = 40
+_MAX_LABEL_LENGTH = 40
 
 
 def literal(text: str) -> Pin:
     return Pin(text=(text,), was=text)
 
 
-def aim_for(shown: Shown, values: Values, *, commits: bool, suggested: Ref | None) -> Aim | None:
+def aim_for(
+    shown: ShownAction, values: ValueTracer, *, commits: bool, suggested: Ref | None
+) -> Aim | None:
     """`suggested` is the entry that brought the target up as a suggestion."""
     target = shown.target
     if target is None:
@@ -32,7 +34,7 @@ def aim_for(shown: Shown, values: Values, *, commits: bool, suggested: Ref | Non
     return acting(target, values, commits=commits)
 
 
-def acting(target: Target, values: Values, *, commits: bool = False) -> Aim:
+def acting(target: Target, values: ValueTracer, *, commits: bool = False) -> Aim:
     if target.banner:
         return Aim(target=target)
     if target.role in _CHOICES and target.name:
@@ -83,7 +85,7 @@ def _title(target: Target) -> str:
     return next((part for part in target.parts if re.search(r"[^\W\d]", part)), target.name)
 
 
-def _returned(target: Target, values: Values) -> Pin | None:
+def _returned(target: Target, values: ValueTracer) -> Pin | None:
     """Its name, if that is or holds something entered or read earlier."""
     for text in (target.name, *target.parts):
         if ref := values.exactly(text):
@@ -96,7 +98,7 @@ def _returned(target: Target, values: Values) -> Pin | None:
     return Pin(text=linked, was=title) if references(linked) else None
 
 
-def _chosen(target: Target, values: Values) -> Pin:
+def _chosen(target: Target, values: ValueTracer) -> Pin:
     group = target.attributes.get("name", "")
     name = values.name_for(group, values.last_opened, target.section, "choice")
     title = _title(target)
@@ -104,7 +106,7 @@ def _chosen(target: Target, values: Values) -> Pin:
     return Pin(text=(ref,), was=title)
 
 
-def _named(text: str, column: str, values: Values, *, varies: bool = False) -> Pin:
+def _named(text: str, column: str, values: ValueTracer, *, varies: bool = False) -> Pin:
     if not (column or varies):
         return literal(text)
     name = values.name_for(column, "record")
@@ -112,7 +114,7 @@ def _named(text: str, column: str, values: Values, *, varies: bool = False) -> P
     return Pin(text=(values.add(Parameter(name=name, default=text, description=about)),), was=text)
 
 
-def _entered_cells(target: Target, values: Values) -> tuple[Pin, ...]:
+def _entered_cells(target: Target, values: ValueTracer) -> tuple[Pin, ...]:
     cells = dict.fromkeys(target.within.cells if target.within else ())
     found = ((cell, values.exactly(cell)) for cell in cells)
     return tuple(
@@ -122,7 +124,7 @@ def _entered_cells(target: Target, values: Values) -> tuple[Pin, ...]:
     )
 
 
-def _row(target: Target, values: Values) -> tuple[Pin, ...]:
+def _row(target: Target, values: ValueTracer) -> tuple[Pin, ...]:
     record = target.within
     if record is None or not record.key:
         return ()
@@ -139,7 +141,7 @@ def _row(target: Target, values: Values) -> tuple[Pin, ...]:
     return (_named(record.key, record.column, values, varies=varies),)
 
 
-def _reading(target: Target, value: str, values: Values) -> Aim:
+def _reading(target: Target, value: str, values: ValueTracer) -> Aim:
     """What is read differs on each run, so it is found by its label or its row."""
     record = target.within
     if record and record.key and plain(value) not in record.key:
@@ -148,7 +150,7 @@ def _reading(target: Target, value: str, values: Values) -> Aim:
             return Aim(target=target, row=_row(target, values))
     label = target.label
     is_term = target.tag in ("td", "dd") or label.endswith(":")
-    if is_term and not target.column and 0 < len(label) <= _LONGEST_LABEL:
+    if is_term and not target.column and 0 < len(label) <= _MAX_LABEL_LENGTH:
         ref = values.exactly(label)
         return Aim(target=target, label=Pin(text=(ref,), was=label) if ref else literal(label))
     return Aim(target=target)

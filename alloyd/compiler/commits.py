@@ -7,14 +7,14 @@ change something unasked.
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from alloyd.compiler.tidy import Shown
+from alloyd.compiler.tidy import ShownAction
 from alloyd.domain.actions import Request
-from alloyd.domain.meaning import deed, is_command, says_sign_in, words
 from alloyd.domain.traffic import kind_of, may_change, only_measures, only_reads, registrable_domain
+from alloyd.parsing.meaning import deed, is_command, says_sign_in, words
 
 _PASSIVE = ("navigate", "back", "select", "hover")
 _BACKGROUND_AFTER = 3
-_MOST_SIGN_IN_FIELDS = 3
+_MAX_SIGN_IN_FIELDS = 3
 _NEUTRAL: tuple[list[str], ...] = (
     [],
     ["submit"],
@@ -34,7 +34,7 @@ class Consequence:
     reads: tuple[Request, ...] = ()
 
 
-def consequences(entries: list[Shown]) -> list[Consequence]:
+def consequences(entries: list[ShownAction]) -> list[Consequence]:
     background = _background(entries)
     found = [_consequence(shown, background) for shown in entries]
     for place in _sign_ins(entries):
@@ -42,7 +42,7 @@ def consequences(entries: list[Shown]) -> list[Consequence]:
     return _without_preludes(entries, found)
 
 
-def _announces(shown: Shown) -> bool:
+def _announces(shown: ShownAction) -> bool:
     target = shown.target
     if shown.action.kind != "click" or target is None or target.opens or target.banner:
         return False
@@ -50,7 +50,7 @@ def _announces(shown: Shown) -> bool:
     return deed(target.name) is not None and not (is_item and len(words(target.name)) > 2)
 
 
-def _background(entries: list[Shown]) -> set[tuple[str, str]]:
+def _background(entries: list[ShownAction]) -> set[tuple[str, str]]:
     """Requests that came whatever the user did."""
     idle: set[tuple[str, str]] = set()
     causes: Counter[tuple[str, str]] = Counter()
@@ -66,7 +66,7 @@ def _background(entries: list[Shown]) -> set[tuple[str, str]]:
     return idle | {kind for kind, count in causes.items() if count > _BACKGROUND_AFTER}
 
 
-def _consequence(shown: Shown, background: set[tuple[str, str]]) -> Consequence:
+def _consequence(shown: ShownAction, background: set[tuple[str, str]]) -> Consequence:
     action, target = shown.action, shown.target
     if action.kind in _PASSIVE or (target and target.banner and not _is_form(shown)):
         return Consequence()
@@ -93,11 +93,11 @@ def _consequence(shown: Shown, background: set[tuple[str, str]]) -> Consequence:
     return Consequence(tuple(caused), commits=bool(caused))
 
 
-def _is_form(shown: Shown) -> bool:
+def _is_form(shown: ShownAction) -> bool:
     return shown.submits or any(each.kind == "page" for each in shown.action.followed.requests)
 
 
-def _is_search(shown: Shown) -> bool:
+def _is_search(shown: ShownAction) -> bool:
     target = shown.target
     if target is None:
         return False
@@ -105,14 +105,14 @@ def _is_search(shown: Shown) -> bool:
     return is_box or words(target.name) in (["search"], ["find"], ["filter"], ["suchen"])
 
 
-def _is_plain_link(shown: Shown) -> bool:
+def _is_plain_link(shown: ShownAction) -> bool:
     """It led where it pointed, so what the next page then sent is not its doing."""
     href = shown.target.attributes.get("href", "#") if shown.target else "#"
     arrived = shown.action.followed.url or ""
     return not href.startswith(("#", "javascript:")) and arrived.endswith(href)
 
 
-def _sends(shown: Shown) -> bool:
+def _sends(shown: ShownAction) -> bool:
     action, target = shown.action, shown.target
     if action.kind == "key":
         return action.value == "Enter"
@@ -124,10 +124,10 @@ def _sends(shown: Shown) -> bool:
     return action.kind == "click" and is_control and bool(shown.submits or moved or named)
 
 
-def _sign_ins(entries: list[Shown]) -> list[int]:
+def _sign_ins(entries: list[ShownAction]) -> list[int]:
     """The actions that send a user name, a password or the code that follows them."""
-    forms: list[tuple[int, list[Shown]]] = []
-    fields: list[Shown] = []
+    forms: list[tuple[int, list[ShownAction]]] = []
+    fields: list[ShownAction] = []
     for place, shown in enumerate(entries):
         if shown.action.kind == "enter":
             fields.append(shown)
@@ -147,17 +147,17 @@ def _sign_ins(entries: list[Shown]) -> list[int]:
     return found
 
 
-def _only_leads_on(sender: Shown) -> bool:
+def _only_leads_on(sender: ShownAction) -> bool:
     name = sender.target.name if sender.target and sender.action.kind == "click" else ""
     return says_sign_in(name) or words(name) in _NEUTRAL
 
 
-def _is_sign_in_form(sender: Shown, fields: list[Shown]) -> bool:
+def _is_sign_in_form(sender: ShownAction, fields: list[ShownAction]) -> bool:
     name = sender.target.name if sender.target and sender.action.kind == "click" else ""
     is_new = any(
         f.target and f.target.attributes.get("autocomplete") == "new-password" for f in fields
     )
-    if sender.action.kind == "navigate" or len(fields) > _MOST_SIGN_IN_FIELDS:
+    if sender.action.kind == "navigate" or len(fields) > _MAX_SIGN_IN_FIELDS:
         return False
     if says_sign_in(name):
         return True
@@ -168,10 +168,10 @@ def _is_sign_in_form(sender: Shown, fields: list[Shown]) -> bool:
     return says_sign_in(around) or (not sender.action.followed.messages and neutral)
 
 
-def _without_preludes(entries: list[Shown], found: list[Consequence]) -> list[Consequence]:
+def _without_preludes(entries: list[ShownAction], found: list[Consequence]) -> list[Consequence]:
     """A "Delete" that only asks for confirmation, or a draft saved while typing, is no commit."""
     kept = list(found)
-    coming: Shown | None = None
+    coming: ShownAction | None = None
     for place in reversed(range(len(entries))):
         shown, consequence = entries[place], found[place]
         if not consequence.commits:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from alloyd.domain.meaning import deed, is_command, segments, whole, words
 from alloyd.domain.steps import Step
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import SUMMARY, Node, Prompt
+from alloyd.parsing.meaning import deed, is_command, segments, whole, words
 
 TOOLS = {
     "navigate": "browser.open",
@@ -22,7 +22,7 @@ TOOLS = {
     "drag": "browser.drag",
     "upload": "browser.upload",
 }
-_LONGEST_NAME = 60
+_MAX_NAME_LENGTH = 60
 
 
 def name_for(steps: Sequence[Step], title: str, defaults: Mapping[str, str]) -> str:
@@ -32,7 +32,7 @@ def name_for(steps: Sequence[Step], title: str, defaults: Mapping[str, str]) -> 
     name = _name(steps, next(pages, "") or host(steps[-1].site))
     for parameter, value in defaults.items():
         name = whole(value).sub(f"‹{parameter}›", name) if len(value) > 2 else name
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return name if len(name) <= _MAX_NAME_LENGTH else name[: _MAX_NAME_LENGTH - 1] + "…"
 
 
 def _name(steps: Sequence[Step], page: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from alloyd.compiler.describe import described, name_for, summary_node
 from alloyd.compiler.segment import Task, leaves, ordered, tasks_of, with_page_texts
-from alloyd.compiler.steps import Placed, steps_of
+from alloyd.compiler.steps import PlacedStep, steps_of
 from alloyd.compiler.tidy import tidy
-from alloyd.compiler.values import Values
+from alloyd.compiler.values import ValueTracer
 from alloyd.domain.actions import Action
 from alloyd.domain.traffic import host
 from alloyd.domain.workflows import Node, Workflow
@@ -15,7 +15,7 @@ from alloyd.domain.workflows import Node, Workflow
 def draft(name: str, actions: Iterable[Action]) -> Workflow:
     """Has no nodes if nothing was done. A node's id is that of its first action."""
     actions = list(actions)
-    values = Values()
+    values = ValueTracer()
     placed = _with_ranked_results(steps_of(tidy(actions), values))
     tasks = with_page_texts(tasks_of(placed), values)
     workflow = Workflow(
@@ -35,7 +35,7 @@ def _node(task: Task, defaults: dict[str, str]) -> Node:
     return described(Node(id=steps[0].id, name=name, steps=steps, start=start))
 
 
-def _with_ranked_results(placed: list[Placed]) -> list[Placed]:
+def _with_ranked_results(placed: list[PlacedStep]) -> list[PlacedStep]:
     """Another result than the named one will do only where nothing is changed afterwards."""
     last_commit = max((n for n, each in enumerate(placed) if each.step.commits), default=-1)
     kept = list(placed)
@@ -49,7 +49,9 @@ def _with_ranked_results(placed: list[Placed]) -> list[Placed]:
         elif step.kind == "click" and step.tab in searching and aim and aim.name:
             leads_on = step.expect.url or step.expect.opened_tab or step.expect.headings
             if place > last_commit and aim.target.rank is not None and leads_on:
-                kept[place] = Placed(step.but(aim=aim.but(or_rank=True)), each.title, each.address)
+                kept[place] = PlacedStep(
+                    step.but(aim=aim.but(or_rank=True)), each.title, each.address
+                )
                 searching.discard(step.tab)
     return kept
 

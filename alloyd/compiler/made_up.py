@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from alloyd.compiler.tidy import Shown
-from alloyd.compiler.values import Values, is_distinctive
-from alloyd.domain.meaning import whole
+from alloyd.compiler.tidy import ShownAction
+from alloyd.compiler.values import ValueTracer, is_distinctive
 from alloyd.domain.steps import ID_PATTERN, MadeUp
+from alloyd.parsing.meaning import whole
 
 
-def made_up(entries: list[Shown], place: int, values: Values) -> tuple[MadeUp, ...]:
+def made_up(entries: list[ShownAction], place: int, values: ValueTracer) -> tuple[MadeUp, ...]:
     """The new ids that followed the entry at `place` and that a later action uses."""
     followed = entries[place].action.followed
     address = urlsplit(followed.url or "")._replace(scheme="", netloc="").geturl()
@@ -42,7 +42,7 @@ def _lead_in(before: str, source: str) -> str:
     return match[0] if match else ""
 
 
-def _texts(shown: Shown, *, reads: bool) -> Iterator[str]:
+def _texts(shown: ShownAction, *, reads: bool) -> Iterator[str]:
     action, target = shown.action, shown.target
     yield action.url
     if reads or action.kind != "select":

@@ -1,15 +1,15 @@
 """Groups steps into tasks, and works out which tasks wait for which."""
 
-from alloyd.compiler.steps import Placed
-from alloyd.compiler.values import Values
+from alloyd.compiler.steps import PlacedStep
+from alloyd.compiler.values import ValueTracer
 from alloyd.domain.steps import Step
 from alloyd.domain.traffic import registrable_domain
 from alloyd.domain.workflows import Node
 
-Task = list[Placed]
+Task = list[PlacedStep]
 
 
-def tasks_of(placed: list[Placed]) -> list[Task]:
+def tasks_of(placed: list[PlacedStep]) -> list[Task]:
     tasks: list[Task] = []
     for place, each in enumerate(placed):
         if not tasks or _begins_task(tasks[-1], placed[place:]):
@@ -18,7 +18,7 @@ def tasks_of(placed: list[Placed]) -> list[Task]:
     return tasks
 
 
-def _begins_task(task: Task, rest: list[Placed]) -> bool:
+def _begins_task(task: Task, rest: list[PlacedStep]) -> bool:
     step, last = rest[0].step, task[-1].step
     if last.signs_in:
         return not any(each.step.signs_in for each in rest[:2])
@@ -31,11 +31,11 @@ def _begins_task(task: Task, rest: list[Placed]) -> bool:
     return moved or bool(commit.expect.url or commit.expect.headings or commit.expect.messages)
 
 
-def _signs_in_next(rest: list[Placed]) -> bool:
+def _signs_in_next(rest: list[PlacedStep]) -> bool:
     return any(each.step.signs_in for each in rest[:4])
 
 
-def with_page_texts(tasks: list[Task], values: Values) -> list[Task]:
+def with_page_texts(tasks: list[Task], values: ValueTracer) -> list[Task]:
     """A page that was only looked at gives its main text."""
     changed = {
         registrable_domain(each.step.site) for task in tasks for each in task if each.step.commits
@@ -48,7 +48,7 @@ def with_page_texts(tasks: list[Task], values: Values) -> list[Task]:
     return kept
 
 
-def _with_page_texts(task: Task, values: Values) -> Task:
+def _with_page_texts(task: Task, values: ValueTracer) -> Task:
     kept: Task = []
     was_used = False
     for each, then in zip(task, [*task[1:], None], strict=True):
@@ -64,7 +64,7 @@ def _with_page_texts(task: Task, values: Values) -> Task:
                 site=step.site,
                 saves=values.name_for("page text"),
             )
-            kept.append(Placed(read, each.title, each.address))
+            kept.append(PlacedStep(read, each.title, each.address))
     return kept
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from alloyd.compiler.aims import acting, aim_for
 from alloyd.compiler.commits import Consequence, consequences
 from alloyd.compiler.made_up import made_up
-from alloyd.compiler.tidy import Shown
-from alloyd.compiler.values import Values, callings, edges
+from alloyd.compiler.tidy import ShownAction
+from alloyd.compiler.values import ValueTracer, callings, edges
 from alloyd.domain.actions import Action
-from alloyd.domain.meaning import is_command, plain, segments
 from alloyd.domain.steps import Expect, Step, StepKind
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text, references
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Parameter
+from alloyd.parsing.meaning import is_command, plain, segments
 
 _KINDS: dict[str, StepKind] = {
     "navigate": "navigate",
@@ -31,7 +31,7 @@ _KINDS: dict[str, StepKind] = {
 
 
 @dataclass(frozen=True)
-class Placed:
+class PlacedStep:
     """A step, and the page on which it was shown."""
 
     step: Step
@@ -39,9 +39,9 @@ class Placed:
     address: Text
 
 
-def steps_of(entries: list[Shown], values: Values) -> list[Placed]:
+def steps_of(entries: list[ShownAction], values: ValueTracer) -> list[PlacedStep]:
     effects = consequences(entries)
-    placed: list[Placed] = []
+    placed: list[PlacedStep] = []
     suggested: Ref | None = None
     for place, (shown, consequence) in enumerate(zip(entries, effects, strict=True)):
         action = shown.action
@@ -68,7 +68,7 @@ def steps_of(entries: list[Shown], values: Values) -> list[Placed]:
         # A choice is complete, so the next field is no search box of its list.
         opens = target and target.role == "combobox" and action.kind != "choose"
         values.last_opened = target.label if target and opens else ""
-        placed.append(Placed(step, action.title, address))
+        placed.append(PlacedStep(step, action.title, address))
     return placed
 
 
@@ -78,7 +78,7 @@ def _is_key_to_the_page(action: Action) -> bool:
     return action.kind == "key" and target is not None and target.tag == "body" and not target.frame
 
 
-def _bare(shown: Shown, consequence: Consequence) -> Step:
+def _bare(shown: ShownAction, consequence: Consequence) -> Step:
     action, target, followed = shown.action, shown.target, shown.action.followed
     only_focuses = action.kind == "click" and target is not None and target.family == "field"
     in_banner = action.kind in ("click", "tick") and target is not None and target.banner
@@ -107,7 +107,7 @@ def _bare(shown: Shown, consequence: Consequence) -> Step:
     )
 
 
-def _is_credential(entries: list[Shown], effects: list[Consequence], place: int) -> bool:
+def _is_credential(entries: list[ShownAction], effects: list[Consequence], place: int) -> bool:
     """A user name comes back all over a site, and is never the reason why."""
     for shown, consequence in zip(entries[place:], effects[place:], strict=True):
         if consequence.signs_in or consequence.commits or shown.action.followed.url:
@@ -115,7 +115,7 @@ def _is_credential(entries: list[Shown], effects: list[Consequence], place: int)
     return False
 
 
-def _suggestion(entry: Action, then: Shown | None) -> Target | None:
+def _suggestion(entry: Action, then: ShownAction | None) -> Target | None:
     """The suggestion that was picked right after typing."""
     option = then.target if then and then.action.kind == "click" else None
     typed = plain(entry.value or "").casefold()
@@ -126,7 +126,7 @@ def _suggestion(entry: Action, then: Shown | None) -> Target | None:
 
 
 def _entry(
-    step: Step, action: Action, option: Target | None, values: Values, is_credential: bool
+    step: Step, action: Action, option: Target | None, values: ValueTracer, is_credential: bool
 ) -> Step:
     typed = action.value or ""
     if action.secret:
@@ -156,14 +156,14 @@ def _suggested_value(typed: str, option: Target) -> str:
     return (exact or held)[0]
 
 
-def _secret(action: Action, values: Values) -> Ref:
+def _secret(action: Action, values: ValueTracer) -> Ref:
     target = action.target
     site = origin(target.frame.url if target and target.frame else "") or origin(action.url)
     name = values.name_for(*callings(target)[:1], action.secret or "")
     return values.add(Parameter(name=name, kind="secret", secret=action.secret, site=site))
 
 
-def _reading(step: Step, action: Action, values: Values) -> Step:
+def _reading(step: Step, action: Action, values: ValueTracer) -> Step:
     target = action.target
     label = (target.column or target.label) if target else ""
     is_label = bool(step.aim and (step.aim.label or step.aim.row)) or label.endswith(":")
@@ -172,7 +172,7 @@ def _reading(step: Step, action: Action, values: Values) -> Step:
     return step.but(saves=name)
 
 
-def _value(action: Action, values: Values) -> Text:
+def _value(action: Action, values: ValueTracer) -> Text:
     if action.kind == "navigate":
         return values.in_address(action.value or "")
     if action.kind == "choose" and action.secret:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from alloyd.domain.actions import Action, Effects
-from alloyd.domain.meaning import plain
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import origin
+from alloyd.parsing.meaning import plain
 
 EFFECT_SECONDS = 30.0
 REQUEST_SECONDS = 5.0
@@ -15,7 +15,7 @@ _SPLIT_CODE_BOXES = 4
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownAction:
     action: Action
     submits: bool = False
     holds: bool = True
@@ -25,8 +25,8 @@ class Shown:
         return self.action.target
 
 
-def tidy(actions: Iterable[Action]) -> list[Shown]:
-    kept: list[Shown] = []
+def tidy(actions: Iterable[Action]) -> list[ShownAction]:
+    kept: list[ShownAction] = []
     for each in _folded(sorted(actions, key=lambda action: action.at)):
         shown = each
         while kept and (joined := _joined(kept[-1], shown)):
@@ -48,16 +48,16 @@ def _merge(first: Effects, then: Effects) -> Effects:
     )
 
 
-def _folded(actions: list[Action]) -> list[Shown]:
+def _folded(actions: list[Action]) -> list[ShownAction]:
     """Each effect and submit joins the latest action in its tab."""
-    found: list[Shown] = []
+    found: list[ShownAction] = []
     latest: dict[int, int] = {}
     touched: dict[int, float] = {}
     rewritten = {entry for action in actions for entry in action.followed.rewritten}
     for action in actions:
         if action.kind not in ("effect", "submit"):
             latest[action.tab], touched[action.tab] = len(found), action.at
-            found.append(Shown(action, holds=action.id not in rewritten))
+            found.append(ShownAction(action, holds=action.id not in rewritten))
             continue
         if action.tab not in latest:
             continue
@@ -86,7 +86,7 @@ def _same_element(one: Target | None, other: Target | None) -> bool:
     return (bool(given) and given == other.attributes.get("id")) or one.path == other.path
 
 
-def _joined(first: Shown, then: Shown) -> Shown | None:
+def _joined(first: ShownAction, then: ShownAction) -> ShownAction | None:
     """One entry that stands for both, if the first only led up to the second."""
     old, new = first.action, then.action
     if old.tab != new.tab or first.submits:
@@ -124,25 +124,25 @@ def _opened_picker(click: Action, upload: Action) -> bool:
     return hidden and not click.followed.headings and not click.followed.requests
 
 
-def _one_entry_a_code(entries: list[Shown]) -> list[Shown]:
+def _one_entry_a_code(entries: list[ShownAction]) -> list[ShownAction]:
     """A code with a box for each digit is typed into the first, which passes the focus on."""
-    kept: list[Shown] = []
-    run: list[Shown] = []
+    kept: list[ShownAction] = []
+    run: list[ShownAction] = []
     for shown in (*entries, None):
         if shown and shown.action.kind == "enter" and shown.action.secret == "code":
             run.append(shown)
             continue
         if len(run) >= _SPLIT_CODE_BOXES:
             action = run[0].action.but(followed=run[-1].action.followed)
-            run = [Shown(action, run[-1].submits, holds=False)]
+            run = [ShownAction(action, run[-1].submits, holds=False)]
         kept += [*run, shown] if shown else run
         run = []
     return kept
 
 
-def _with_starts(entries: list[Shown]) -> list[Shown]:
+def _with_starts(entries: list[ShownAction]) -> list[ShownAction]:
     """A tab that was already open gets a first step that opens its page."""
-    kept: list[Shown] = []
+    kept: list[ShownAction] = []
     known: set[int] = set()
     for shown in entries:
         action = shown.action
@@ -158,7 +158,7 @@ def _with_starts(entries: list[Shown]) -> list[Shown]:
                 title=action.title,
                 value=action.value if action.kind == "back" else action.url,
             )
-            kept.append(Shown(start))
+            kept.append(ShownAction(start))
         if action.tab in known or action.kind != "back":
             kept.append(shown)
         known |= {action.tab, action.followed.opened_tab or action.tab}

@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, quote_plus
 
-from alloyd.domain.meaning import plain, whole, words
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text
 from alloyd.domain.workflows import Parameter
+from alloyd.parsing.meaning import plain, whole, words
 
-_MOST_NAME_WORDS = 4
+_MAX_NAME_WORDS = 4
 _FILLER = {"a", "an", "the", "your", "please", "enter", "type", "optional", "required"}
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownValue:
     value: str
     ref: Ref
     after: str = ""
@@ -50,9 +50,9 @@ def split(text: Text, piece: str, ref: Ref, after: str = "") -> Text:
 
 
 @dataclass
-class Values:
+class ValueTracer:
     parameters: dict[str, Parameter] = field(default_factory=dict)
-    known: list[Known] = field(default_factory=list)
+    known: list[KnownValue] = field(default_factory=list)
     last_opened: str = ""
     """The label of the latest list that was opened, which names the option picked from it."""
     _names: set[str] = field(default_factory=set)
@@ -66,7 +66,7 @@ class Values:
         options = (
             each if len(each) == 1 else [w for w in each if w not in _FILLER] for each in said
         )
-        base = "_".join(next(filter(None, options), ["value"])[:_MOST_NAME_WORDS])
+        base = "_".join(next(filter(None, options), ["value"])[:_MAX_NAME_WORDS])
         name, count = base, 1
         while name in self._names:
             count += 1
@@ -78,11 +78,11 @@ class Values:
         self.parameters[parameter.name] = parameter
         ref = Ref(kind="parameter", name=parameter.name)
         if linked and parameter.default:
-            self.known.append(Known(plain(parameter.default), ref, exact=parameter.default))
+            self.known.append(KnownValue(plain(parameter.default), ref, exact=parameter.default))
         return ref
 
     def add_output(self, name: str, value: str, after: str = "") -> None:
-        self.known.append(Known(plain(value), Ref(kind="output", name=name), after, value))
+        self.known.append(KnownValue(plain(value), Ref(kind="output", name=name), after, value))
 
     def exactly(self, text: str, *, short: bool = False) -> Ref | None:
         """The latest value that is this very text."""
@@ -132,12 +132,12 @@ class Values:
             before += piece
         return tuple(parts)
 
-    def _longest_first(self) -> list[Known]:
+    def _longest_first(self) -> list[KnownValue]:
         usable = [each for each in self.known if each.after or is_distinctive(each.value)]
         return sorted(usable, key=lambda each: len(each.value))[::-1]
 
 
-def _is_piece(known: Known, piece: str, before: str) -> bool:
+def _is_piece(known: KnownValue, piece: str, before: str) -> bool:
     spellings = (known.value, quote(known.value, safe=""), quote_plus(known.value))
     return piece in spellings and before.endswith(known.after)
 

@@ -5,15 +5,15 @@ from datetime import date
 
 from alloyd.domain.conditions import UndecidedError, is_met
 from alloyd.domain.flow import Condition
-from alloyd.domain.meaning import plain
-from alloyd.domain.schedules import Terms
+from alloyd.domain.schedules import ScheduleOptions
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import plain
 
-Reading = tuple[Mapping[str, str], date]
+DatedOutputs = tuple[Mapping[str, str], date]
 """A run's outputs, and the day that it was due."""
 
 
-def alerts(terms: Terms, now: Reading, before: Reading | None) -> Iterator[str]:
+def alerts(terms: ScheduleOptions, now: DatedOutputs, before: DatedOutputs | None) -> Iterator[str]:
     """A limit is told when it is crossed, not on every run that stays beyond it."""
     new, old = now[0], before[0] if before else {}
     for name in terms.watched:
@@ -30,7 +30,7 @@ def alerts(terms: Terms, now: Reading, before: Reading | None) -> Iterator[str]:
             yield f"It is not known whether {words}: the run read {quoted(new.get(name, ''))}."
 
 
-def _verdict(limit: Condition, reading: Reading) -> bool | None:
+def _verdict(limit: Condition, reading: DatedOutputs) -> bool | None:
     outputs, day = reading
     try:
         return is_met(limit, outputs[limit.subject or ""], day)

@@ -8,7 +8,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.runs import Outcome
 
 RowStatus = Outcome | Literal["waiting", "running"]
-Ending = Literal["finished", "paused", "cancelled", "interrupted"]
+BatchEnding = Literal["finished", "paused", "cancelled", "interrupted"]
 """`finished`: every row was tried. `paused`: going on would only have failed more rows."""
 
 
@@ -94,7 +94,7 @@ class Tally(Frozen):
 
 
 class BatchStopped(Frozen):
-    status: Ending
+    status: BatchEnding
     reason: str | None = None
     tally: Tally
 

@@ -2,12 +2,12 @@
 
 import re
 
-from alloyd.domain.flow import Comparison, Condition, Conjunction, Test
+from alloyd.domain.flow import Comparison, Condition, ConditionTest, Conjunction
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
 
 MAX_LENGTH = 500
-_SPELLINGS: dict[Test, str] = {
+_SPELLINGS: dict[ConditionTest, str] = {
     "is at most": "at most|no more than|not (?:above|over|more than)|<=",
     "is at least": "at least|no less than|not (?:below|under|less than)|>=",
     "is below": "below|under|less than|<",
@@ -103,7 +103,7 @@ def _pieces(text: str) -> list[tuple[bool, str]]:
     return [*pieces, (is_or, text[start:])]
 
 
-def _test_in(text: str) -> tuple[re.Match[str], Test] | None:
+def _test_in(text: str) -> tuple[re.Match[str], ConditionTest] | None:
     """The first test that is named outside quotes, in its longest spelling."""
     bare = _hidden(text, _QUOTED)
     found = [(match, test) for test, each in _TESTS.items() if (match := each.search(bare))]

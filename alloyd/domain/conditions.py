@@ -7,14 +7,14 @@ from datetime import date
 from itertools import product
 from typing import Any
 
-from alloyd.domain.flow import Condition, Test
-from alloyd.domain.meaning import plain, whole
+from alloyd.domain.flow import Condition, ConditionTest
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
 from alloyd.parsing.dates import dates_in
+from alloyd.parsing.meaning import plain, whole
 from alloyd.parsing.numbers import numbers_in
 
-_ORDERS: dict[Test, Callable[[Any, Any], bool]] = {
+_ORDERS: dict[ConditionTest, Callable[[Any, Any], bool]] = {
     "is below": operator.lt,
     "is at most": operator.le,
     "is above": operator.gt,

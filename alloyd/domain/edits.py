@@ -1,6 +1,6 @@
 """Every edit that can be asked for. Each is an intent, and applies to whichever version is latest.
 
-`compiler/editing.py` carries them out. `node` and `step` are ids; `parameter` is a name.
+`editing/apply.py` carries them out. `node` and `step` are ids; `parameter` is a name.
 """
 
 from secrets import token_hex
@@ -9,14 +9,14 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.flow import MOST_ROWS, Conjunction
+from alloyd.domain.flow import MAX_ROWS, Conjunction
 from alloyd.domain.text import Ref
 from alloyd.domain.workflows import Prompt
 
-LONGEST_TEXT = 20_000
+MAX_TEXT_LENGTH = 20_000
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-Words = Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
+Words = Annotated[str, StringConstraints(max_length=MAX_TEXT_LENGTH)]
 NewId = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
 PromptPart = Literal["purpose", "inputs", "outputs", "preconditions", "steps", "contingency"]
 
@@ -183,7 +183,7 @@ class SetLoop(Frozen):
 
     op: Literal["set_loop"]
     node: str
-    limit: Annotated[int, Field(ge=1, le=MOST_ROWS)] | None
+    limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] | None
 
 
 Edit = Annotated[

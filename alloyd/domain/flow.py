@@ -7,8 +7,8 @@ from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
 
-MOST_ROWS = 5000
-Test = Literal[
+MAX_ROWS = 5000
+ConditionTest = Literal[
     "is", "is not", "contains", "does not contain", "is below", "is at most", "is above",
     "is at least", "is before", "is after",
 ]  # fmt: skip
@@ -17,7 +17,7 @@ Test = Literal[
 class Comparison(Frozen):
     subject: str | None = None
     """A parameter, an output or, in a loop, a column of the row. None: the page's text."""
-    test: Test
+    test: ConditionTest
     value: Annotated[str, StringConstraints(max_length=500)]
 
 
@@ -63,5 +63,5 @@ class Loop(Frozen):
     """The output that holds the name of the current row."""
     table: str
     """The output that holds a line for each row, as CSV."""
-    limit: Annotated[int, Field(ge=1, le=MOST_ROWS)] = 200
+    limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] = 200
     """The most rows that are looked at. A run says so if the list had more."""

@@ -10,7 +10,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.consent import canonical, host_of, is_within
 from alloyd.domain.workflows import Workflow
 
-Source = Literal["browser", "window"]
+LoginSource = Literal["browser", "window"]
 """Shared from the connected browser, or made in a window of Alloy's own."""
 
 _SHORTEST_TOKEN = 16
@@ -45,25 +45,25 @@ class Cookie(_Private):
         return is_within(host, self.domain) if wide else canonical(self.domain) == host
 
 
-class Item(_Private):
+class StorageItem(_Private):
     name: str
     value: str
 
 
 class Storage(_Private):
     origin: str
-    localStorage: tuple[Item, ...] = ()  # noqa: N815
+    localStorage: tuple[StorageItem, ...] = ()  # noqa: N815
 
 
-class State(_Private):
+class StorageState(_Private):
     cookies: tuple[Cookie, ...] = ()
     origins: tuple[Storage, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.cookies or self.origins)
 
-    def only(self, hosts: Sequence[str]) -> "State":
-        return State(
+    def only(self, hosts: Sequence[str]) -> "StorageState":
+        return StorageState(
             cookies=tuple(each for each in self.cookies if any(map(each.is_sent_to, hosts))),
             origins=tuple(each for each in self.origins if host_of(each.origin) in hosts),
         )
@@ -79,21 +79,21 @@ class State(_Private):
         return {value for value in hidden | named if len(value) >= _SHORTEST_TOKEN}
 
 
-def joined(states: Iterable[State]) -> State:
+def joined(states: Iterable[StorageState]) -> StorageState:
     """Where two hold the same cookie or origin, the later one's stands."""
     cookies: dict[tuple[str, ...], Cookie] = {}
     origins: dict[str, Storage] = {}
     for state in states:
         cookies |= {each.key(): each for each in state.cookies}
         origins |= {each.origin: each for each in state.origins}
-    return State(cookies=tuple(cookies.values()), origins=tuple(origins.values()))
+    return StorageState(cookies=tuple(cookies.values()), origins=tuple(origins.values()))
 
 
 class Login(Frozen):
     host: str
     chain: tuple[str, ...] = ()
     """The other hosts that its sign-in goes through, as far as the user agreed."""
-    source: Source
+    source: LoginSource
     since: float
     refreshed: float
 
@@ -107,13 +107,13 @@ class Login(Frozen):
         return not any(s.signs_in and host_of(s.site) in self.hosts() for s in workflow.steps())
 
 
-class Held(_Private):
+class StoredLogin(_Private):
     login: Login
-    state: State
-    taken: State = State()
+    state: StorageState
+    taken: StorageState = StorageState()
     """What the browser gave last, to tell its changes from those of runs."""
 
-    def after_taking(self, now: State) -> "Held":
+    def after_taking(self, now: StorageState) -> "StoredLogin":
         """A value that a run has renewed stays until the browser changes that very value.
 
         A browser with nothing new changes nothing: it drops session cookies whenever it restarts.
@@ -130,12 +130,12 @@ class Held(_Private):
             fresh = (i.but(value=newest((storage.origin, i.name), i.value)) for i in items)
             return storage.but(localStorage=tuple(fresh))
 
-        state = State(
+        state = StorageState(
             cookies=tuple(each.but(value=newest(each.key(), each.value)) for each in now.cookies),
             origins=tuple(map(renewed, now.origins)),
         )
         # Storage can be read only from an open tab, so its absence says nothing.
         return self.but(
-            state=joined([State(origins=self.state.origins), state]),
-            taken=joined([State(origins=self.taken.origins), now]),
+            state=joined([StorageState(origins=self.state.origins), state]),
+            taken=joined([StorageState(origins=self.taken.origins), now]),
         )

@@ -10,22 +10,22 @@ from alloyd.domain.runs import Outcome
 from alloyd.domain.timetable import Timetable
 from alloyd.parsing.date_formats import DateFormat
 
-MOST_COUNTED = 1000
+MAX_COUNTED = 1000
 """Of the times missed in one go. Beyond that, only the first and the last are known."""
-MOST_OUTCOMES = 500
+MAX_OUTCOMES = 500
 """In memory. The log keeps all."""
 _CORRECTION_SECONDS = 3 * 3600
 """A clock that goes back further was wrong before, as cron also holds."""
 
 
-class Dated(Frozen):
+class RelativeDate(Frozen):
     """A date that is worked out anew for each due time."""
 
     phrase: str
     format: DateFormat
 
 
-class Terms(Frozen):
+class ScheduleOptions(Frozen):
     """What the user has asked for and approved."""
 
     timetable: Timetable
@@ -34,10 +34,10 @@ class Terms(Frozen):
     """Its runs may change something."""
     values: dict[str, str] = {}
     """Never a secret."""
-    dates: dict[str, Dated] = {}
+    dates: dict[str, RelativeDate] = {}
     """By parameter. Each takes the place of its phrase in `values`."""
     ask: str | None = None
-    swaps: tuple[tuple[str, str | Dated], ...] = ()
+    swaps: tuple[tuple[str, str | RelativeDate], ...] = ()
     """The old and new texts of an `ask` that holds a relative date."""
     skips: tuple[str, ...] = ()
     """The names of the nodes that such an `ask` drops."""
@@ -48,7 +48,7 @@ class Terms(Frozen):
 
 
 class ScheduleSet(Frozen):
-    terms: Terms
+    terms: ScheduleOptions
     at: float
 
 
@@ -96,7 +96,7 @@ EVENTS = (ScheduleSet, SchedulePaused, ScheduleResumed, DueBegan, DueSettled, Cl
 class Schedule(Frozen):
     id: str
     workflow_id: str
-    terms: Terms
+    terms: ScheduleOptions
     since: float
     """No time before this is ever due, whatever the clock says."""
     reached: float
@@ -144,11 +144,11 @@ class Schedule(Frozen):
 
     def missed(self, until: float, reason: str) -> list[DueSettled]:
         """The outcome of the times owed up to then, if there are any."""
-        times = list(islice(takewhile(lambda due: due <= until, self.coming()), MOST_COUNTED + 1))
+        times = list(islice(takewhile(lambda due: due <= until, self.coming()), MAX_COUNTED + 1))
         if not times:
             return []
         missed = DueSettled(due=times[0], status="missed", reason=reason)
-        if len(times) <= MOST_COUNTED:
+        if len(times) <= MAX_COUNTED:
             return [missed.but(last=times[-1], times=len(times))]
         return [missed.but(last=self.terms.timetable.latest(self.reached, until), times=None)]
 
@@ -159,8 +159,8 @@ class Schedule(Frozen):
         return [ClockSetBack(to=to)] if is_far_back and not self.begun else []
 
     def _settled(self, outcome: DueSettled) -> "Schedule":
-        changed = self.but(outcomes=(*self.outcomes, outcome)[-MOST_OUTCOMES:])
-        if len(self.outcomes) == MOST_OUTCOMES:
+        changed = self.but(outcomes=(*self.outcomes, outcome)[-MAX_OUTCOMES:])
+        if len(self.outcomes) == MAX_OUTCOMES:
             changed = changed.but(since=max(self.since, min(self.outcomes[0].due, self.reached)))
         if not outcome.by_hand:
             changed = changed.but(reached=max(self.reached, outcome.last or outcome.due))

@@ -19,7 +19,7 @@ from alloyd.domain.english_times import cron_lines
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
 
-LONGEST_WHEN = 200
+MAX_WHEN_LENGTH = 200
 _DAY = 24 * 3600
 _NICKNAMES = {
     "@hourly": "0 * * * *",
@@ -72,8 +72,8 @@ class Timetable(Frozen):
 
 def timetable(when: str, zone: str) -> Timetable:
     when = " ".join(when.split())
-    if len(when) > LONGEST_WHEN:
-        raise UsageError(f"A schedule's time is at most {LONGEST_WHEN} characters; shorten it.")
+    if len(when) > MAX_WHEN_LENGTH:
+        raise UsageError(f"A schedule's time is at most {MAX_WHEN_LENGTH} characters; shorten it.")
     line = _NICKNAMES.get(when.lower(), when)
     fields = line.split()
     is_cron = len(fields) > 1 and not "".join(fields[:2]).strip("0123456789*/,-")

@@ -6,7 +6,7 @@ from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import Text, Values, outline
 from alloyd.domain.workflows import Node, Workflow
 
-_LONGEST = 60
+_MAX_LENGTH = 60
 _KINDS = {
     "textbox": "text field",
     "searchbox": "search field",
@@ -16,7 +16,7 @@ _KINDS = {
 }
 
 
-def quoted(text: str, longest: int = _LONGEST) -> str:
+def quoted(text: str, longest: int = _MAX_LENGTH) -> str:
     line = " ".join(text.split())
     return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
-from alloyd.llm.client import Model
+from alloyd.llm.client import ModelClient
 from alloyd.llm.prompts import prompt
 
 
@@ -13,7 +13,9 @@ class _Written(BaseModel):
     text: str
 
 
-async def pick(model: Model, name: str, situation: str, choices: Sequence[str], ask: str) -> str:
+async def pick(
+    model: ModelClient, name: str, situation: str, choices: Sequence[str], ask: str
+) -> str:
     """`name` is the prompt's. Small models choose far better among labels than among numbers."""
     literal: Any = Literal
     answer: Any = create_model("Pick", choice=(literal[tuple(choices)], ...))
@@ -24,6 +26,6 @@ async def pick(model: Model, name: str, situation: str, choices: Sequence[str], 
     return str(picked.choice)
 
 
-async def write(model: Model, situation: str, field: str) -> str:
+async def write(model: ModelClient, situation: str, field: str) -> str:
     user = f"{situation}\nThe text for {field}:"
     return (await model.ask("agent", prompt("node_agent_value"), user, _Written)).text

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from alloyd.domain.model_calls import Endpoint, ModelCall
 from alloyd.errors import AlloyError
-from alloyd.llm.shapes import Answer, Shape
+from alloyd.llm.shapes import Answer, AnswerSchema
 
 ATTEMPTS = 3
 """For an answer that cannot be used, and again for a server that is busy or silent."""
@@ -34,7 +34,7 @@ class BudgetError(ModelError):
 
 @dataclass(frozen=True)
 class Budget:
-    """For all the calls of one `Model`, which serves one job: a run, a draft or a sentence."""
+    """For all calls of one `ModelClient`, which serves one job: a run, a draft or a sentence."""
 
     tokens: int = 200_000
     seconds: float = 1800
@@ -68,7 +68,7 @@ class _RejectedError(ModelError):
     """The server takes no request of this form or size."""
 
 
-class Model:
+class ModelClient:
     def __init__(
         self,
         endpoint: Endpoint,
@@ -97,7 +97,11 @@ class Model:
         if not self.endpoint.host:
             raise ModelError("OPENAI_BASE_URL is no plain web address; correct it and restart.")
         # Scrubbed before it is cut: half a secret would no longer be recognized.
-        system, user, shape = self._clean(system), self._clean(user), Shape(answer, self._clean)
+        system, user, shape = (
+            self._clean(system),
+            self._clean(user),
+            AnswerSchema(answer, self._clean),
+        )
         faults = concessions = 0
         while True:
             told = system
@@ -138,7 +142,7 @@ class Model:
         return True
 
     async def _call(
-        self, purpose: str, system: str, user: str, shape: Shape[Any], longest: int
+        self, purpose: str, system: str, user: str, shape: AnswerSchema[Any], longest: int
     ) -> _Choice:
         if self.tokens + _tokens(system + user) > self.budget.tokens:
             raise self._spent(f"{self.budget.tokens:,} tokens")
@@ -177,7 +181,9 @@ class Model:
             if self._on_call:
                 await self._on_call(call)
 
-    def _request(self, system: str, user: str, shape: Shape[Any], longest: int) -> dict[str, Any]:
+    def _request(
+        self, system: str, user: str, shape: AnswerSchema[Any], longest: int
+    ) -> dict[str, Any]:
         request: dict[str, Any] = {
             "model": self.endpoint.model,
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": user}],

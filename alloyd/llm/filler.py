@@ -8,14 +8,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from alloyd.domain.meaning import words
 from alloyd.domain.wording import quoted
-from alloyd.llm.client import Model
+from alloyd.llm.client import ModelClient
 from alloyd.llm.phrases import ADDRESS, Phrase, kind_of, phrases
 from alloyd.llm.prompts import prompt
+from alloyd.parsing.meaning import words
 
-MOST_VARIABLES = 25
-MOST_PHRASES = 12
+MAX_VARIABLES = 25
+MAX_PHRASES = 12
 FOLLOWS = "(follows)"
 NONE = "(none)"
 
@@ -38,11 +38,11 @@ class _Value(BaseModel):
     value: str = Field(min_length=1, max_length=300)
 
 
-async def fill(sentence: str, variables: Sequence[Variable], model: Model) -> Filling | None:
+async def fill(sentence: str, variables: Sequence[Variable], model: ModelClient) -> Filling | None:
     """None if the model's choice passes over a value in the sentence, or uses one twice."""
-    found, variables = phrases(sentence), variables[:MOST_VARIABLES]
+    found, variables = phrases(sentence), variables[:MAX_VARIABLES]
     offers = {v: {_line(p.text): p for p in found if p.kind == kind_of(v.value)} for v in variables}
-    if not any(offers.values()) or len(found) > MOST_PHRASES:
+    if not any(offers.values()) or len(found) > MAX_PHRASES:
         return None
     now = {each.name: _line(each.value) for each in variables}
     about = "".join(f"{each.name}: {each.description}\n" for each in variables if each.description)
@@ -75,14 +75,14 @@ async def fill(sentence: str, variables: Sequence[Variable], model: Model) -> Fi
     return filling
 
 
-async def task_meant(clause: str, tasks: Sequence[str], model: Model) -> int | None:
+async def task_meant(clause: str, tasks: Sequence[str], model: ModelClient) -> int | None:
     labels = [f"{number}. {_line(task)}" for number, task in enumerate(tasks, 1)]
     asked = "\n".join([*labels, f"Request: {clause}"])
     label = (await choose(model, "filler_task", asked, {"unwanted": [*labels, NONE]}))["unwanted"]
     return None if label == NONE else labels.index(label)
 
 
-async def host_of_site(name: str, model: Model) -> str | None:
+async def host_of_site(name: str, model: ModelClient) -> str | None:
     said = await model.ask("filler", prompt("filler_site"), name, _Value, longest=40)
     host = re.sub(r"^https?://", "", said.value.strip().lower()).rstrip("/")
     bears_name = "".join(words(name)) in "".join(words(host))
@@ -90,7 +90,7 @@ async def host_of_site(name: str, model: Model) -> str | None:
 
 
 async def choose(
-    model: Model, agent: str, asked: str, options: dict[str, list[str]]
+    model: ModelClient, agent: str, asked: str, options: dict[str, list[str]]
 ) -> dict[str, str]:
     """One closed question for each key."""
     literal: Any = Literal

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["email", "address", "date", "time", "number", "text"]
+PhraseKind = Literal["email", "address", "date", "time", "number", "text"]
 
 QUOTED = re.compile(r"""(?<!\w)(?:"(.*?)"|“(.*?)”|‘(.*?)’|'(.*?)')(?=[\s,;.!]|$)""", re.DOTALL)
 ADDRESS = re.compile(r"https?://\S*[^\s,;.!?]|(?:[a-z0-9-]{1,63}\.){1,9}[a-z]{2,24}\b(?:/\S*\w)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,5}(?:y|er|h|il|e|ust))?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_KINDS: dict[Kind, re.Pattern[str]] = {
+_KINDS: dict[PhraseKind, re.Pattern[str]] = {
     "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
     "address": ADDRESS,
     "date": re.compile(
@@ -44,7 +44,7 @@ _VAGUE = frozenset(
 @dataclass(frozen=True)
 class Phrase:
     text: str
-    kind: Kind
+    kind: PhraseKind
     start: int
     end: int
     marked: bool = True
@@ -54,8 +54,8 @@ class Phrase:
         return self.start < other.end and other.start < self.end
 
 
-def kind_of(value: str) -> Kind:
-    otherwise: Kind = "number" if _NUMBER.fullmatch(value) else "text"
+def kind_of(value: str) -> PhraseKind:
+    otherwise: PhraseKind = "number" if _NUMBER.fullmatch(value) else "text"
     return next((kind for kind, form in _KINDS.items() if form.fullmatch(value)), otherwise)
 
 

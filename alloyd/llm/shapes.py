@@ -9,7 +9,7 @@ from pydantic import BaseModel
 Answer = TypeVar("Answer", bound=BaseModel)
 
 
-class Shape(Generic[Answer]):
+class AnswerSchema(Generic[Answer]):
     def __init__(self, answer: type[Answer], scrub: Callable[[str], str]) -> None:
         self._answer = answer
         self._scrub = scrub

@@ -11,20 +11,20 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from alloyd.domain.meaning import deed, words
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node, Workflow
-from alloyd.llm.client import Model, ModelError
+from alloyd.llm.client import ModelClient, ModelError
 from alloyd.llm.filler import choose
 from alloyd.llm.phrases import ADDRESS, is_name, is_plain, tokens
 from alloyd.llm.prompts import prompt
+from alloyd.parsing.meaning import deed, words
 
-MOST_NODES = 20
-MOST_STEPS = 12
-MOST_VARIABLES = 12
-LONGEST_NAME = 60
-LONGEST_SENTENCE = 200
+MAX_NODES = 20
+MAX_STEPS = 12
+MAX_VARIABLES = 12
+MAX_NAME_LENGTH = 60
+MAX_SENTENCE_LENGTH = 200
 CONTINUES = "continues"
 _READING = ["search", "read", "download"]
 _CHANGING = ["create", "update", "send", "remove"]
@@ -41,7 +41,7 @@ class _Context(BaseModel):
 
 
 @dataclass
-class Said:
+class AcceptedWording:
     """What has passed the checks so far. A growing draft is asked only about what is new."""
 
     wordings: dict[str, Wording | None] = field(default_factory=dict)
@@ -53,18 +53,18 @@ class Said:
 def brief(node: Node) -> str:
     """Values appear by name, so that what is said holds for any of them."""
     steps = [step for step in node.steps if step.kind != "navigate"]
-    shown = steps if len(steps) <= MOST_STEPS else [*steps[: MOST_STEPS - 3], *steps[-3:]]
+    shown = steps if len(steps) <= MAX_STEPS else [*steps[: MAX_STEPS - 3], *steps[-3:]]
     sites = ", ".join(dict.fromkeys(host(step.site) for step in node.steps))
     return "; ".join([f"On {sites}", *map(step_words, shown)])
 
 
 async def analyse(
-    workflow: Workflow, nodes: Sequence[Node], joinable: Collection[str], model: Model
+    workflow: Workflow, nodes: Sequence[Node], joinable: Collection[str], model: ModelClient
 ) -> tuple[str, dict[str, str]]:
     """The user's goal, and by node id its kind of work. The two agents run at the same time."""
     tasks = [f"Task {number}: {brief(node)}" for number, node in enumerate(nodes, 1)]
     values = [f"‹{name}› was {quoted(value)}" for name, value in workflow.defaults().items()]
-    story = [f"Title: {workflow.name}", *(n.name for n in nodes), *values[:MOST_VARIABLES]]
+    story = [f"Title: {workflow.name}", *(n.name for n in nodes), *values[:MAX_VARIABLES]]
     options = {
         f"Task {number}": _kinds(node) + [CONTINUES] * (node.id in joinable)
         for number, node in enumerate(nodes, 1)
@@ -78,14 +78,14 @@ async def analyse(
         raise kinds
     if isinstance(context, BaseException) and not isinstance(context, ModelError):
         raise context
-    goal = context.goal[:LONGEST_SENTENCE] if isinstance(context, _Context) else workflow.name
+    goal = context.goal[:MAX_SENTENCE_LENGTH] if isinstance(context, _Context) else workflow.name
     for name, value in workflow.defaults().items():
         goal = goal.replace(value, f"‹{name}›") if len(value) > 2 else goal
     return goal, {node.id: kind for node, kind in zip(nodes, kinds.values(), strict=True)}
 
 
 async def word(
-    workflow: Workflow, node: Node, goal: str, kind: str, model: Model
+    workflow: Workflow, node: Node, goal: str, kind: str, model: ModelClient
 ) -> Wording | None:
     asked = f"Goal: {goal}\nKind: {kind}\nTask: {node.name}. {brief(node)}"
     said = await model.ask("synthesizer", prompt("synthesizer"), asked, Wording, longest=100)
@@ -94,7 +94,7 @@ async def word(
     facts = f"{node.name} {brief(node)}"
     is_sound = (
         1 < len(name.split()) <= 9
-        and len(name) <= LONGEST_NAME
+        and len(name) <= MAX_NAME_LENGTH
         and all(is_borne_out(each, facts, workflow) for each in (name, purpose))
         and any(not is_plain(each) for each in set(words(name)) & set(words(facts)))
         and _is_honest(name, node)
@@ -104,7 +104,7 @@ async def word(
     return Wording(name=name, purpose=purpose) if is_sound else None
 
 
-async def identify(workflow: Workflow, names: Sequence[str], model: Model) -> dict[str, str]:
+async def identify(workflow: Workflow, names: Sequence[str], model: ModelClient) -> dict[str, str]:
     """A description for each parameter, or an empty one."""
     uses = {
         ref.name: f"On {host(step.site)}: {step_words(step)}"
@@ -134,7 +134,7 @@ def is_borne_out(text: str, facts: str, workflow: Workflow) -> bool:
     names += ADDRESS.findall(bare) + re.findall(r"[\"“](.*?)[\"”]", bare)
     values = {w for value in workflow.defaults().values() for w in words(value) if not is_plain(w)}
     return (
-        0 < len(text) <= LONGEST_SENTENCE
+        0 < len(text) <= MAX_SENTENCE_LENGTH
         and text.isprintable()
         and not set(bare) & set("‹›<>{}")
         and set(_REFERENCE.findall(text)) <= set(_REFERENCE.findall(facts))

@@ -5,7 +5,7 @@ import unicodedata
 
 from pydantic import BaseModel
 
-from alloyd.llm.client import Model
+from alloyd.llm.client import ModelClient
 from alloyd.llm.prompts import prompt
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -15,12 +15,12 @@ class _Thought(BaseModel):
     answer: str
 
 
-async def think(model: Model, task: str, facts: str) -> str:
+async def think(model: ModelClient, task: str, facts: str) -> str:
     user = f"Facts:\n{facts or 'None.'}\nTask: {task}"
     return (await model.ask("think", prompt("think"), user, _Thought, longest=600)).answer.strip()
 
 
-async def summarize(model: Model, wish: str, findings: str) -> str:
+async def summarize(model: ModelClient, wish: str, findings: str) -> str:
     user = f"Findings:\n{findings}" + (f"\nThe user wants: {wish}" if wish else "")
     return (await model.ask("summary", prompt("summary"), user, _Thought)).answer.strip()
 

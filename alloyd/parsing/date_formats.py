@@ -13,7 +13,7 @@ from alloyd.parsing.dates import JOINS, LANGUAGES
 
 SAMPLE = date(2031, 1, 25)
 """No two of its parts look alike, so how a site writes it tells the format."""
-_LONGEST = 40
+_MAX_LENGTH = 40
 _ORDERS = {"dMy", "Mdy", "yMd", "dM", "Md", "My", "yM", "y", "M"}
 _NAMES = ("MMMM", "MMM", "LLLL", "EEEE", "EEE")
 _CASES: tuple[Callable[[str], str], ...] = (str, str.lower, str.upper, str.capitalize)
@@ -23,7 +23,7 @@ class _Stored(BaseModel, frozen=True, extra="forbid", defer_build=True):
     """Schedules store these, so a field may be added with a default, never removed."""
 
 
-class Piece(_Stored, frozen=True):
+class FormatPart(_Stored, frozen=True):
     field: str = ""
     """A field of a Unicode date pattern, or "th" for the day's English ending."""
     text: str = ""
@@ -32,7 +32,7 @@ class Piece(_Stored, frozen=True):
 
 
 class DateFormat(_Stored, frozen=True):
-    pieces: tuple[Piece, ...]
+    pieces: tuple[FormatPart, ...]
     language: str = "en"
 
     def write(self, day: date) -> str:
@@ -53,7 +53,7 @@ def _formats_of(text: str) -> list[DateFormat]:
         tokens = [text[:4], text[4:6], text[6:]]
     else:
         tokens = re.findall(r"\d+|[^\W\d]+|\W+", text)
-    if len(text) > _LONGEST or len(tokens) > 11 or sum(map(str.isdecimal, tokens)) > 3:
+    if len(text) > _MAX_LENGTH or len(tokens) > 11 or sum(map(str.isdecimal, tokens)) > 3:
         return []
     has_names = any(each.isalpha() and each not in JOINS for each in tokens)
     found: dict[tuple[str, ...], DateFormat] = {}
@@ -82,27 +82,27 @@ def _fitting(tokens: list[str], language: str) -> list[DateFormat]:
     return found
 
 
-def _readings(token: str, language: str) -> list[tuple[Piece, int]]:
+def _readings(token: str, language: str) -> list[tuple[FormatPart, int]]:
     if token.isdecimal():
         number = int(token)
         if len(token) > 2:
-            return [(Piece(field="yyyy"), number)] if 1900 <= number < 2100 else []
-        year = [(Piece(field="yy"), 2000 + number)] if len(token) == 2 else []
-        return [(Piece(field="d"), number), (Piece(field="M"), number), *year]
+            return [(FormatPart(field="yyyy"), number)] if 1900 <= number < 2100 else []
+        year = [(FormatPart(field="yy"), 2000 + number)] if len(token) == 2 else []
+        return [(FormatPart(field="d"), number), (FormatPart(field="M"), number), *year]
     if token in ("st", "nd", "rd", "th"):
-        return [(Piece(field="th"), 0)]
+        return [(FormatPart(field="th"), 0)]
     if token in JOINS or not token.strip(" ,./-"):
-        return [(Piece(text=token), 0)]
+        return [(FormatPart(text=token), 0)]
     found = {}
     for field in _NAMES:
         for number, name in enumerate(_names(field, language), 1):
             cases = [place for place, case in enumerate(_CASES) if case(name) == token]
             if cases:
-                found[field] = Piece(field=field, case=cases[0]), number
+                found[field] = FormatPart(field=field, case=cases[0]), number
     return list(found.values())
 
 
-def _padded(pieces: list[Piece], tokens: list[str]) -> tuple[Piece, ...]:
+def _padded(pieces: list[FormatPart], tokens: list[str]) -> tuple[FormatPart, ...]:
     """A number above 9 does not show whether smaller ones get a zero, so its neighbour decides."""
     small = [
         token for piece, token in zip(pieces, tokens, strict=True) if piece.field in ("d", "M")
@@ -110,22 +110,22 @@ def _padded(pieces: list[Piece], tokens: list[str]) -> tuple[Piece, ...]:
     has_name = any(each.field in _NAMES for each in pieces)
     usual = any(each[0] == "0" for each in small) or not (has_name or 1 in map(len, small))
     return tuple(
-        Piece(field=piece.field * 2)
+        FormatPart(field=piece.field * 2)
         if piece.field in ("d", "M") and len(token) == 2 and (token[0] == "0" or usual)
         else piece
         for piece, token in zip(pieces, tokens, strict=True)
     )
 
 
-def _part(piece: Piece) -> str:
+def _part(piece: FormatPart) -> str:
     return piece.field[:1].replace("L", "M")
 
 
-def _order(pieces: tuple[Piece, ...]) -> str:
+def _order(pieces: tuple[FormatPart, ...]) -> str:
     return "".join(part for part in map(_part, pieces) if part in ("d", "M", "y"))
 
 
-def _is_usual(pieces: tuple[Piece, ...], text: str) -> bool:
+def _is_usual(pieces: tuple[FormatPart, ...], text: str) -> bool:
     order, fields = _order(pieces), {each.field for each in pieces}
     has_name = bool(fields & {"MMMM", "MMM", "LLLL"})
     if order not in _ORDERS or ("LLLL" in fields and "d" in order):
@@ -139,7 +139,7 @@ def _is_usual(pieces: tuple[Piece, ...], text: str) -> bool:
     return not (order == "Mdy" and "." in text)
 
 
-def _written(piece: Piece, day: date, language: str) -> str:
+def _written(piece: FormatPart, day: date, language: str) -> str:
     if piece.field == "th":
         return "th" if 10 < day.day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
     if piece.field in _NAMES:

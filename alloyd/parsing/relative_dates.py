@@ -14,7 +14,7 @@ NUMBERS = dict(
         strict=True,
     )
 )
-Span = Literal["day", "week", "month", "quarter", "year"]
+PeriodUnit = Literal["day", "week", "month", "quarter", "year"]
 _SPAN = "(day|week|month|quarter|year)"
 _WHICH = "(last|previous|this|current|next)"
 _STEPS = {"last": -1, "previous": -1, "this": 0, "current": 0, "next": 1}
@@ -30,7 +30,7 @@ _COUNTS = {**NUMBERS, "a": 1}
 
 class Period(NamedTuple):
     first: date
-    span: Span = "day"
+    span: PeriodUnit = "day"
 
 
 def period_of(phrase: str, today: date) -> Period | None:
@@ -45,7 +45,7 @@ def period_of(phrase: str, today: date) -> Period | None:
         if count is not None and bool(found[1]) != bool(found[4]):
             return Period(today + _length(found[3]) * (-count if found[4] == " ago" else count))
     if found := re.fullmatch(rf"{_WHICH} {_SPAN}", text):
-        span = cast(Span, found[2])
+        span = cast(PeriodUnit, found[2])
         return Period(_start(today, span) + _length(span) * _STEPS[found[1]], span)
     ends = "(?:(first day|start|beginning)|last day|end)"
     if found := re.fullmatch(rf"{ends} of (?:{_WHICH} )?{_SPAN}", text):

@@ -21,7 +21,7 @@ FIRST_CUSTOMERS = (
 FIRST_INVOICE_NUMBERS = range(1041, 1060)
 
 
-class RefusedError(Exception):
+class ShopError(Exception):
     """The shop will not do that. The message is shown on the page."""
 
 
@@ -65,13 +65,13 @@ class Shop:
     def add(self, customer: Customer) -> int:
         """Returns the number given to the customer."""
         if not customer.company:
-            raise RefusedError("Enter the company's name.")
+            raise ShopError("Enter the company's name.")
         if customer.company.casefold() in (c.company.casefold() for c in self.customers.values()):
-            raise RefusedError(f"{customer.company} is already a customer.")
+            raise ShopError(f"{customer.company} is already a customer.")
         if not EMAIL.fullmatch(customer.email):
-            raise RefusedError("Enter an email address such as orders@shop.example.")
+            raise ShopError("Enter an email address such as orders@shop.example.")
         if customer.plan not in PLANS:
-            raise RefusedError("Choose one of the plans.")
+            raise ShopError("Choose one of the plans.")
         number = 301 + len(self.customers)
         self.customers[number] = customer
         return number
@@ -84,7 +84,7 @@ class Shop:
 
     def _unpaid(self, number: str) -> Invoice:
         if number not in self.invoices:
-            raise RefusedError(f"There is no invoice {number}.")
+            raise ShopError(f"There is no invoice {number}.")
         if self.invoices[number].paid:
-            raise RefusedError(f"Invoice {number} is already paid.")
+            raise ShopError(f"Invoice {number} is already paid.")
         return self.invoices[number]

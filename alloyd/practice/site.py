@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from alloyd.practice.shop import PASSWORD, PLANS, USERNAME, Customer, RefusedError, Shop
+from alloyd.practice.shop import PASSWORD, PLANS, USERNAME, Customer, Shop, ShopError
 
 INVOICES_A_PAGE = 8
 OPEN_PATHS = ("/sign-in", "/style.css")
@@ -18,22 +18,22 @@ POLICY = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self
 
 
 @dataclass(frozen=True)
-class Notice:
+class FlashMessage:
     kind: Literal["success", "error"]
     text: str
 
 
 @dataclass
-class Visit:
+class SiteSession:
     """One signed-in browser, and what its next page has to say."""
 
-    notice: Notice | None = None
+    notice: FlashMessage | None = None
 
 
 class Site:
     def __init__(self, shop: Shop) -> None:
         self._shop = shop
-        self._visits: dict[str, Visit] = {}
+        self._visits: dict[str, SiteSession] = {}
         self._pages = Environment(
             loader=PackageLoader(__package__, "pages"), autoescape=True, undefined=StrictUndefined
         )
@@ -81,7 +81,7 @@ class Site:
         if (form.get("username"), form.get("password")) != (USERNAME, PASSWORD):
             return await self._sign_in_form(request, "The username or the password is wrong.")
         token = secrets.token_urlsafe()
-        self._visits[token] = Visit()
+        self._visits[token] = SiteSession()
         onward = web.HTTPSeeOther("/customers")
         onward.set_cookie(_cookie_name(request), token, httponly=True, samesite="Lax")
         raise onward
@@ -106,10 +106,10 @@ class Site:
         customer = Customer(company, email, city, plan, newsletter="newsletter" in form)
         try:
             number = self._shop.add(customer)
-        except RefusedError as refusal:
+        except ShopError as refusal:
             return self._page(request, "new_customer", str(refusal), customer=customer)
         raise self._onward(
-            request, f"/customers/{number}", Notice("success", f"{company} was added.")
+            request, f"/customers/{number}", FlashMessage("success", f"{company} was added.")
         )
 
     async def _customer(self, request: web.Request) -> web.Response:
@@ -132,18 +132,18 @@ class Site:
         try:
             if request.match_info["deed"] == "pay":
                 self._shop.mark_paid(number)
-                notice = Notice("success", f"Invoice {number} was marked as paid.")
+                notice = FlashMessage("success", f"Invoice {number} was marked as paid.")
             else:
                 self._shop.remind(number)
-                notice = Notice("success", f"A reminder for invoice {number} was sent.")
-        except RefusedError as refusal:
-            notice = Notice("error", str(refusal))
+                notice = FlashMessage("success", f"A reminder for invoice {number} was sent.")
+        except ShopError as refusal:
+            notice = FlashMessage("error", str(refusal))
         raise self._onward(request, f"/invoices?page={_page_number(request)}", notice)
 
-    def _visit(self, request: web.Request) -> Visit | None:
+    def _visit(self, request: web.Request) -> SiteSession | None:
         return self._visits.get(request.cookies.get(_cookie_name(request), ""))
 
-    def _onward(self, request: web.Request, path: str, notice: Notice) -> web.HTTPSeeOther:
+    def _onward(self, request: web.Request, path: str, notice: FlashMessage) -> web.HTTPSeeOther:
         if visit := self._visit(request):
             visit.notice = notice
         return web.HTTPSeeOther(path)
@@ -158,7 +158,7 @@ class Site:
     ) -> web.Response:
         visit, notice = self._visit(request), None
         if refusal:
-            notice, status = Notice("error", refusal), 422
+            notice, status = FlashMessage("error", refusal), 422
         elif visit and status == 200:
             notice, visit.notice = visit.notice, None
         html = self._pages.get_template(f"{name}.html").render(

@@ -11,7 +11,7 @@ from alloyd.redaction.rules import TOPICS, WORDS
 _STRONG: tuple[SecretKind, ...] = ("card", "key", "code", "password", "identifier")
 _WEAK: tuple[SecretKind, ...] = ("card", "code", "key", "password")
 _NEVER_SECRET_TYPES = {"email", "search", "url", "date", "time", "month", "range", "color"}
-_LONGEST_PHRASE = 4
+_MAX_PHRASE_LENGTH = 4
 
 
 def words_of(text: str) -> str:
@@ -29,7 +29,7 @@ def named_kind(words: str) -> SecretKind | None:
         found = list(WORDS[kind].finditer(words))
         if not found:
             continue
-        if words.count(" ") < _LONGEST_PHRASE:
+        if words.count(" ") < _MAX_PHRASE_LENGTH:
             rest = words[found[-1].end() :]
         else:
             rest = words[: found[0].start()] if kind == "password" else ""
@@ -110,5 +110,5 @@ def _worded_kind(clues: list[str], beside: str, new_password: bool) -> SecretKin
         return kind
     if WORDS["ordinary"].search(beside) and not WORDS["asking"].search(beside):
         return None
-    phrases = [each for each in (*clues, beside) if each.count(" ") < _LONGEST_PHRASE]
+    phrases = [each for each in (*clues, beside) if each.count(" ") < _MAX_PHRASE_LENGTH]
     return next(filter(None, map(_hinted_kind, phrases)), None)

@@ -8,10 +8,10 @@ from typing import Any
 from alloyd.errors import UsageError
 from alloyd.redaction.rules import SHAPES
 
-LONGEST_PATTERN = 200
+MAX_PATTERN_LENGTH = 200
 _OPEN_ENDED = 100
 """The number of lengths that `+` or `*` is taken to try."""
-_MOST_WAYS = 2000
+_MAX_WAYS = 2000
 _UNPORTABLE = re.compile(
     r"\\[AZzNUa0-9]|\(\?(?![:=!]|<[=!])|[*+?}]\+|\{,|\[\^?\]|\(\?<[=!][^()]*\)[*+?{]"
 )
@@ -22,8 +22,8 @@ _CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
 
 def check_pattern(pattern: str) -> None:
     """Raises UsageError unless the pattern is safe to run on every text."""
-    if len(pattern) > LONGEST_PATTERN:
-        raise UsageError(f"A pattern can have {LONGEST_PATTERN} characters at most; shorten it.")
+    if len(pattern) > MAX_PATTERN_LENGTH:
+        raise UsageError(f"A pattern can have {MAX_PATTERN_LENGTH} characters at most; shorten it.")
     pattern = SHAPES["padding"].sub("", pattern)
     try:
         with warnings.catch_warnings(action="error"):
@@ -40,7 +40,7 @@ def check_pattern(pattern: str) -> None:
         raise UsageError("That pattern can match empty text; make it require a character.")
     if re.fullmatch(pattern, " "):
         raise UsageError("That pattern matches a lone space; make it require a letter or a digit.")
-    if _ways(list(tree)) > _MOST_WAYS:
+    if _ways(list(tree)) > _MAX_WAYS:
         raise UsageError(
             "That pattern could take very long on some texts; give its repeats a small upper"
             " bound, as in \\d{4,8}, and do not nest them."
@@ -59,7 +59,7 @@ def _ways(items: list[Any]) -> int:
             total *= sum(_ways(list(each)) for each in argument[1])
         elif operator.name in ("SUBPATTERN", "ASSERT", "ASSERT_NOT"):
             total *= _ways(list(argument[-1]))
-    return min(total, _MOST_WAYS + 1)
+    return min(total, _MAX_WAYS + 1)
 
 
 def _stops_at(body: list[Any], following: Any) -> bool:

@@ -9,7 +9,7 @@ from alloyd.domain.actions import Action, Dialog, SecretKind
 from alloyd.domain.base import Frozen
 from alloyd.redaction.fields import field_kind, named_kind, words_of
 from alloyd.redaction.rules import SHAPES
-from alloyd.redaction.values import Span, normalised, secrets_in
+from alloyd.redaction.values import SecretSpan, normalised, secrets_in
 
 MARKER = SHAPES["marker"]
 """Matches what stands in for a secret: `⟦kind:hash⟧`."""
@@ -18,7 +18,7 @@ _STRUCTURE = {"id", "kind", "secret", "family", "tone", "method", "rewritten", "
 """Fields whose text is the extension's own."""
 _SPLIT_TEXT = {"parts", "cells"}
 """Fields whose pieces stand side by side on the page, so that one number may run across them."""
-_MOST_REMEMBERED = 20_000
+_MAX_REMEMBERED = 20_000
 
 
 class Redactor:
@@ -34,7 +34,7 @@ class Redactor:
             return text
         while spans := self._secrets_in(text):
             text = self._cut([text], "", spans)[0]
-        if len(self._clean) >= _MOST_REMEMBERED:
+        if len(self._clean) >= _MAX_REMEMBERED:
             self._clean.clear()
         self._clean.add(hash(text))
         return text
@@ -63,11 +63,11 @@ class Redactor:
         except Exception:  # noqa: BLE001 - a rule that fails must not let the value through
             return "key"
 
-    def _secrets_in(self, text: str) -> list[Span]:
+    def _secrets_in(self, text: str) -> list[SecretSpan]:
         try:
             return secrets_in(text, self._patterns)
         except Exception:  # noqa: BLE001 - a rule that fails must not let the value through
-            return [Span(0, len(text), "key")] if text and not MARKER.fullmatch(text) else []
+            return [SecretSpan(0, len(text), "key")] if text and not MARKER.fullmatch(text) else []
 
     def _walk(self, value: Any) -> Any:
         """Visits every text, also of fields added later, and copies only what changes."""
@@ -98,7 +98,7 @@ class Redactor:
             return pieces
         return tuple(self._cut(pieces, glue, self._secrets_in(whole)))
 
-    def _cut(self, pieces: Sequence[str], glue: str, spans: list[Span]) -> list[str]:
+    def _cut(self, pieces: Sequence[str], glue: str, spans: list[SecretSpan]) -> list[str]:
         whole, offset, results = glue.join(pieces), 0, []
         for piece in pieces:
             done, limit, kept = offset, offset + len(piece), []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from html.entities import html5
 
-from alloyd.domain.meaning import whole
+from alloyd.parsing.meaning import whole
 
 HOLE = "•••"
 SHORTEST_SECRET = 4

@@ -17,27 +17,29 @@ from alloyd.redaction.rules import (
     VALUES,
 )
 
-_MOST_CARD_GROUPS = 5
+_MAX_CARD_GROUPS = 5
 _SHORTEST_PHRASE = 12
 _KEY_REACH, _REACH = 1000, 120
 """How many characters from its topic a secret may start: a key on either side, others after it."""
 
 
-class Span(NamedTuple):
+class SecretSpan(NamedTuple):
     start: int
     end: int
     kind: SecretKind
 
 
-def secrets_in(text: str, patterns: Sequence[re.Pattern[str]]) -> list[Span]:
+def secrets_in(text: str, patterns: Sequence[re.Pattern[str]]) -> list[SecretSpan]:
     """In order, with none overlapping another or a marker."""
-    found: list[Span] = []
+    found: list[SecretSpan] = []
     offset = 0
     for marker in (*SHAPES["marker"].finditer(text), None):
         part = text[offset : marker.start() if marker else None]
-        found += (Span(offset + a, offset + b, kind) for a, b, kind in _in_part(part, patterns))
+        found += (
+            SecretSpan(offset + a, offset + b, kind) for a, b, kind in _in_part(part, patterns)
+        )
         offset = marker.end() if marker else 0
-    merged: list[Span] = []
+    merged: list[SecretSpan] = []
     for span in sorted(found, key=lambda span: (span.start, -span.end)):
         if merged and span.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(span.end, merged[-1].end))
@@ -63,7 +65,7 @@ def _undisguised(piece: str) -> str:
     return "-" if "\u2010" <= piece <= "\u2013" else " "
 
 
-def _in_part(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Span]:
+def _in_part(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[SecretSpan]:
     yield from _in_plain(text, patterns)
     plain, places, done = "", list[int](), 0
     for match in SHAPES["disguised"].finditer(text):
@@ -73,10 +75,10 @@ def _in_part(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Span]:
     if done:
         places += range(done, len(text) + 1)
         for start, end, kind in _in_plain(plain + text[done:], patterns):
-            yield Span(places[start], places[end], kind)
+            yield SecretSpan(places[start], places[end], kind)
 
 
-def _in_plain(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Span]:
+def _in_plain(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[SecretSpan]:
     if SHAPES["suspect"].search(text):
         if SHAPES["numeric"].search(text):
             yield from _ibans(text)
@@ -90,10 +92,10 @@ def _in_plain(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Span]:
     yield from _link_tokens(text)
     for pattern in patterns:
         matches = (each for each in pattern.finditer(text) if each[0].strip())
-        yield from (Span(*each.span(), "identifier") for each in matches)
+        yield from (SecretSpan(*each.span(), "identifier") for each in matches)
 
 
-def _by_topics(text: str) -> Iterator[Span]:
+def _by_topics(text: str) -> Iterator[SecretSpan]:
     """Secrets known only by the words near them."""
     for name, topic in TOPICS.items():
         if places := [match.start() for match in topic.finditer(text)]:
@@ -101,10 +103,10 @@ def _by_topics(text: str) -> Iterator[Span]:
             least, most = (-_KEY_REACH, _KEY_REACH) if kind == "key" else (1, _REACH)
             for match in NEARBY[name].finditer(text):
                 if any(least <= match.start() - at <= most for at in places):
-                    yield Span(*match.span(), kind)
+                    yield SecretSpan(*match.span(), kind)
 
 
-def _phrases(text: str) -> Iterator[Span]:
+def _phrases(text: str) -> Iterator[SecretSpan]:
     for run in SHAPES["word_run"].finditer(text):
         count = start = 0
         for word in re.finditer("[A-Za-z]+", run[0]):
@@ -112,32 +114,32 @@ def _phrases(text: str) -> Iterator[Span]:
             if count == 1:
                 start = run.start() + word.start()
             if count >= _SHORTEST_PHRASE:
-                yield Span(start, run.start() + word.end(), "key")
+                yield SecretSpan(start, run.start() + word.end(), "key")
 
 
-def _link_tokens(text: str) -> Iterator[Span]:
+def _link_tokens(text: str) -> Iterator[SecretSpan]:
     for link in SHAPES["linkCue"].finditer(text):
         for token in SHAPES["link_token"].finditer(link[1] or ""):
             if token[1]:
-                yield Span(link.end() + token.start(), link.end() + token.end(), "key")
+                yield SecretSpan(link.end() + token.start(), link.end() + token.end(), "key")
 
 
-def _by_rules(text: str, rules: dict[str, re.Pattern[str]]) -> Iterator[Span]:
+def _by_rules(text: str, rules: dict[str, re.Pattern[str]]) -> Iterator[SecretSpan]:
     for name, rule in rules.items():
         for match in rule.finditer(text):
             check = checks.BY_RULE.get(name)
             if not check or check(_compact(match[0])):
-                yield Span(*match.span(rule.groups), cast("SecretKind", name.split("_")[0]))
+                yield SecretSpan(*match.span(rule.groups), cast("SecretKind", name.split("_")[0]))
 
 
-def _cards(text: str) -> Iterator[Span]:
+def _cards(text: str) -> Iterator[SecretSpan]:
     """Tries every stretch of a run of numbers, as a date or a code often follows the card."""
     for run in SHAPES["digits"].finditer(text):
         if len(run[1] or "") < 12:
             continue
         groups = list(re.finditer("[0-9]+", run[0]))
         for first, opening in enumerate(groups):
-            for last in range(first, min(first + _MOST_CARD_GROUPS, len(groups))):
+            for last in range(first, min(first + _MAX_CARD_GROUPS, len(groups))):
                 parts = [group[0] for group in groups[first : last + 1]]
                 digits = "".join(parts)
                 shaped = SHAPES["issuer"].match(digits) and SHAPES["grouping"].match(
@@ -145,10 +147,10 @@ def _cards(text: str) -> Iterator[Span]:
                 )
                 if shaped and checks.luhn(digits):
                     at = run.start()
-                    yield Span(at + opening.start(), at + groups[last].end(), "card")
+                    yield SecretSpan(at + opening.start(), at + groups[last].end(), "card")
 
 
-def _ibans(text: str) -> Iterator[Span]:
+def _ibans(text: str) -> Iterator[SecretSpan]:
     for match in SHAPES["iban"].finditer(text):
         length = IBAN_LENGTHS.get(match[0][:2].upper(), 0)
         whole = match[0] + match[1]
@@ -158,14 +160,14 @@ def _ibans(text: str) -> Iterator[Span]:
                 match.start() + [at for at, each in enumerate(whole) if each.isalnum()][length - 1]
             )
             if not re.match("[A-Za-z0-9]", text[end + 1 : end + 2]):
-                yield Span(match.start(), end + 1, "identifier")
+                yield SecretSpan(match.start(), end + 1, "identifier")
 
 
-def _parameters(text: str) -> Iterator[Span]:
+def _parameters(text: str) -> Iterator[SecretSpan]:
     end = 0
     for match in SHAPES["parameter"].finditer(text):
         kind, certain = parameter_kind(re.sub("%5[BDbd]", " ", match[1]))
         if kind and match.start() >= end:
             end = next(SHAPES["parameter_end"].finditer(text, match.end())).start()
             if certain or not SHAPES["harmless"].match(text[match.end() : end]):
-                yield Span(match.end(), end, kind)
+                yield SecretSpan(match.end(), end, kind)

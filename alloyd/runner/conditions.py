@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from alloyd.browser import probe
-from alloyd.browser.stop import StopError
+from alloyd.browser.errors import StopError
 from alloyd.domain.conditions import UndecidedError, is_met
 from alloyd.domain.flow import Condition
-from alloyd.domain.meaning import words
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import words
 from alloyd.runner.replay import Replay
 
 _REST_SECONDS = 30.0

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from playwright.async_api import Error
 
 from alloyd.browser import probe
-from alloyd.browser.find import Found
+from alloyd.browser.find import FoundElement
 from alloyd.browser.tab import Tab
-from alloyd.domain.meaning import holds, plain
 from alloyd.domain.steps import Step
+from alloyd.parsing.meaning import holds, plain
 
 
 @dataclass(frozen=True)
 class Entry:
     step: Step
-    found: Found
+    found: FoundElement
     value: str
 
     async def content(self) -> str | None:

@@ -2,18 +2,18 @@
 
 import asyncio
 
-from alloyd.browser.gate import Gate
-from alloyd.browser.launch import Browsers, sign_ins
+from alloyd.browser.launch import BrowserPool, sign_ins
 from alloyd.browser.session import Session
 from alloyd.browser.visits import report_visits
+from alloyd.browser.write_blocker import WriteBlocker
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.runner.agent.think import written_summary
+from alloyd.runner.context import ProgressCallback, RunContext
 from alloyd.runner.inputs import Inputs
 from alloyd.runner.nodes import run_node
-from alloyd.runner.pictures import Pictures
+from alloyd.runner.pictures import PictureTaker
 from alloyd.runner.replay import Replay
-from alloyd.runner.scope import Report, Scope
 from alloyd.runner.summary import plain_summary, rehearsal_summary
 from alloyd.runner.tabs import Tabs
 
@@ -21,21 +21,24 @@ _WORST_FIRST = ("unknown", "needs_you", "failed", "cancelled", "rehearsed")
 
 
 async def execute(
-    workflow: Workflow, inputs: Inputs, browsers: Browsers, report: Report
+    workflow: Workflow, inputs: Inputs, browsers: BrowserPool, report: ProgressCallback
 ) -> RunFinished:
     """The caller has the user's approval for the steps that commit."""
     async with browsers.context(inputs.sign_ins) as context:
-        pictures = Pictures(inputs.on_picture)
+        pictures = PictureTaker(inputs.on_picture)
         values = workflow.defaults() | dict(inputs.values)
         has_agent = any(node.mode == "agent" for node in workflow.nodes)
         may_commit = has_agent or any(step.commits for step in workflow.steps())
-        session, gate = await Session.begin(context, may_commit=may_commit), Gate(workflow.steps())
+        session, gate = (
+            await Session.begin(context, may_commit=may_commit),
+            WriteBlocker(workflow.steps()),
+        )
         if inputs.on_visit:
             report_visits(context, inputs.on_visit)
         if inputs.rehearse:
             await gate.close(context)
         secrets = dict(inputs.secrets)
-        scope = Scope(workflow, inputs, session, report, pictures, values, secrets, gate)
+        scope = RunContext(workflow, inputs, session, report, pictures, values, secrets, gate)
         end = await _Graph(scope).run()
         await pictures.finish()
         if inputs.on_sign_ins and (state := await sign_ins(context)):
@@ -46,7 +49,7 @@ async def execute(
 
 
 class _Graph:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: RunContext) -> None:
         self._scope = scope
         self._tabs = Tabs(scope)
         self._finished: dict[str, NodeFinished] = {}

@@ -13,14 +13,14 @@ from alloyd.domain.steps import Step
 if TYPE_CHECKING:
     from playwright.async_api import StorageState
 
-    from alloyd.llm.client import Model
+    from alloyd.llm.client import ModelClient
 
 DETOUR = "before-"
 """A repair whose id is this and a step's id is a new step, to stand before that one."""
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierProgress:
     """What the run that this one resumes has done already."""
 
     nodes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -50,6 +50,6 @@ class Inputs:
     """Waits for a person. Gives the code that was asked for, or "" to go on, or None to stop."""
     rehearse: bool = False
     """Nothing is changed: each node stops before its first commit."""
-    earlier: Earlier = Earlier()
-    model: Model | None = None
+    earlier: EarlierProgress = EarlierProgress()
+    model: ModelClient | None = None
     """For agent and think nodes, repairs and the summary."""

@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
-from alloyd.browser.rows import Listing, Row
+from alloyd.browser.errors import StopError, StopStatus, StuckError
+from alloyd.browser.rows import ListReader, ListRow
 from alloyd.browser.session import go_to
-from alloyd.browser.stop import StopError, Stopped, StuckError
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import RowFinished
 from alloyd.domain.steps import Pin, Step
@@ -20,13 +20,13 @@ from alloyd.domain.wording import quoted, step_words
 from alloyd.runner.conditions import Conditions
 from alloyd.runner.replay import Replay
 
-MOST_FAILURES_IN_A_ROW = 5
+MAX_FAILURES_IN_A_ROW = 5
 Identity = tuple[str, ...]
 Perform = Callable[[Replay, Sequence[Step], Conditions], Awaitable[tuple[Step, StopError] | None]]
 
 
 @dataclass
-class Looping:
+class LoopRunner:
     replay: Replay
     perform: Perform
     """Does steps in order, and gives the one at which it stopped."""
@@ -45,7 +45,7 @@ class Looping:
     async def run(self) -> None:
         """Raises StopError unless every row succeeded or was skipped."""
         tab = await self.replay.tabs.of(self.replay.node, self._body[0])
-        listing = Listing(tab, self._shown, self._body[0].site)
+        listing = ListReader(tab, self._shown, self._body[0].site)
         await listing.rows()
         first_page = tab.page.url
         todo, pages = await self._survey(listing)
@@ -68,9 +68,9 @@ class Looping:
             self._keep_table(order)
         self._sum_up()
 
-    async def _survey(self, listing: Listing) -> tuple[dict[Identity, None], int]:
-        rows: list[Row] = []
-        page: list[Row] | None = await listing.rows()
+    async def _survey(self, listing: ListReader) -> tuple[dict[Identity, None], int]:
+        rows: list[ListRow] = []
+        page: list[ListRow] | None = await listing.rows()
         seen: set[Identity] = set()
         pages = 0
         while page and (new := [row for row in page if row.texts() not in seen]):
@@ -84,11 +84,11 @@ class Looping:
         self._shared_keys = {key for key, count in keys.items() if count > 1}
         return dict.fromkeys(map(self._identity, rows[: self._loop.limit])), pages
 
-    def _identity(self, row: Row) -> Identity:
+    def _identity(self, row: ListRow) -> Identity:
         key = row.key(self._shown)
         return (key, *row.texts()) if key in self._shared_keys else (key,)
 
-    async def _pass(self, tab: Tab, listing: Listing, todo: dict[Identity, None]) -> None:
+    async def _pass(self, tab: Tab, listing: ListReader, todo: dict[Identity, None]) -> None:
         async for row in self._due(tab, listing, todo):
             address, before = tab.page.url, await tab.view()
             replay = await self._do(row, before.language)
@@ -98,10 +98,10 @@ class Looping:
                 await self._reopen(tab, address)
 
     async def _due(
-        self, tab: Tab, listing: Listing, todo: dict[Identity, None]
-    ) -> AsyncIterator[Row]:
+        self, tab: Tab, listing: ListReader, todo: dict[Identity, None]
+    ) -> AsyncIterator[ListRow]:
         """Each row that is still to do, while it is on the page."""
-        page: list[Row] | None = await listing.rows()
+        page: list[ListRow] | None = await listing.rows()
         turned: set[tuple[Identity, ...]] = set()
         while page and todo:
             if row := next((each for each in page if self._identity(each) in todo), None):
@@ -128,7 +128,7 @@ class Looping:
             if "?" not in address:
                 raise
 
-    async def _do(self, row: Row, language: str) -> Replay:
+    async def _do(self, row: ListRow, language: str) -> Replay:
         scope, identity = self.replay.scope, self._identity(row)
         for name in self.replay.node.outputs():
             if any(name in step.outputs() for step in self._body):
@@ -173,12 +173,12 @@ class Looping:
         if stop and self._watchdog.trouble:
             raise StopError(f"{quoted(end.row)}: {stop}", self._worst())
         self._failures = self._failures + 1 if end.status in ("failed", "unknown") else 0
-        if stop and self._failures >= MOST_FAILURES_IN_A_ROW:
+        if stop and self._failures >= MAX_FAILURES_IN_A_ROW:
             raise StopError(
                 f"{self._failures} rows in a row went wrong, last {stop}", self._worst()
             )
 
-    def _worst(self) -> Stopped:
+    def _worst(self) -> StopStatus:
         is_in_doubt = any(line["outcome"] == "unknown" for line in self._lines.values())
         return "unknown" if is_in_doubt else "failed"
 

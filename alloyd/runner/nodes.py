@@ -5,18 +5,24 @@ from collections.abc import Mapping, Sequence
 from playwright.async_api import Error
 
 from alloyd.browser import watchdog
-from alloyd.browser.stop import CaptchaError, NotFoundError, SignedOutError, StopError, StuckError
+from alloyd.browser.errors import (
+    CaptchaError,
+    ElementNotFoundError,
+    SignedOutError,
+    StopError,
+    StuckError,
+)
 from alloyd.domain.runs import NodeFinished, Question
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted, step_words
 from alloyd.runner.agent.node import by_model
 from alloyd.runner.agent.repair import repair
 from alloyd.runner.conditions import Conditions
-from alloyd.runner.loop import Looping
+from alloyd.runner.loop import LoopRunner
 from alloyd.runner.replay import Replay
 from alloyd.runner.summary import titled
 
-_MOST_QUESTIONS = 3
+_MAX_QUESTIONS = 3
 
 
 async def run_node(replay: Replay, finished: Mapping[str, NodeFinished]) -> NodeFinished:
@@ -48,7 +54,7 @@ async def _work(replay: Replay, finished: Mapping[str, NodeFinished]) -> NodeFin
     if node.loop:
         prelude = node.steps[: -len(node.body())]
         if not (stopped := await _perform(replay, prelude, Conditions(replay, []))):
-            await Looping(replay, _perform).run()
+            await LoopRunner(replay, _perform).run()
     else:
         stopped = await _perform(replay, node.steps, conditions)
     if stopped:
@@ -71,7 +77,7 @@ async def _perform(
                 await conditions.check(None)
         except StopError as stop:
             questions += 1
-            if questions > _MOST_QUESTIONS or not await _is_helped(replay, step, stop):
+            if questions > _MAX_QUESTIONS or not await _is_helped(replay, step, stop):
                 return step, stop
             if isinstance(stop, SignedOutError):
                 replay.tabs.leave(replay.node)
@@ -96,7 +102,7 @@ async def _after(replay: Replay, step: Step, place: int) -> int:
         return place + 1
     try:
         await _do(replay, step)
-    except NotFoundError as stop:
+    except ElementNotFoundError as stop:
         if replay.node.loop:
             raise
         await repair(replay, step, stop, _do)

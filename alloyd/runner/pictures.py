@@ -7,7 +7,7 @@ from alloyd.browser.masking import masked_picture
 from alloyd.browser.tab import Tab
 
 
-class Pictures:
+class PictureTaker:
     def __init__(self, keep: Callable[[str, str, bytes], Awaitable[None]] | None) -> None:
         self._keep = keep
         self.hide: Callable[[str], str] = str

@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Error
 
-from alloyd.browser.stop import StopError
+from alloyd.browser.errors import StopError
 from alloyd.browser.tab import Tab
 from alloyd.browser.verdict import Evidence
-from alloyd.domain.meaning import plain
 from alloyd.domain.steps import ID_PATTERN, MadeUp, Step
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import plain
 
 
 def copied(text: str, step: Step) -> str:

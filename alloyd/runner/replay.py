@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from playwright.async_api import Error
 
 from alloyd.browser import effects, perform, probe
-from alloyd.browser.find import Found, Patience, Search, fingerprint
-from alloyd.browser.session import go_to
-from alloyd.browser.sought import sought_by
-from alloyd.browser.stop import (
+from alloyd.browser.errors import (
     CaptchaError,
-    NotFoundError,
+    ElementNotFoundError,
     OutOfReachError,
     SignedOutError,
     StopError,
 )
+from alloyd.browser.find import ElementSearch, FoundElement, Patience, fingerprint
+from alloyd.browser.query import query_for
+from alloyd.browser.session import go_to
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import CommitSent, StepDone
 from alloyd.domain.steps import Aim, Step
@@ -24,8 +24,8 @@ from alloyd.domain.traffic import host, origin, registrable_domain, route
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
 from alloyd.runner import reading
+from alloyd.runner.context import RunContext
 from alloyd.runner.entries import Entries, Entry
-from alloyd.runner.scope import Scope
 from alloyd.runner.tabs import Tabs
 
 _TRIES = 3
@@ -36,7 +36,7 @@ _REST_BEFORE_READING_SECONDS = 30.0
 @dataclass
 class Replay:
     node: Node
-    scope: Scope
+    scope: RunContext
     tabs: Tabs
     outputs: dict[str, str] = field(default_factory=dict)
     sent: set[str] = field(default_factory=set)
@@ -64,7 +64,7 @@ class Replay:
         assert step.aim
         try:
             await self._find(await self.tabs.of(self.node, step), step, step.aim, "until quiet")
-        except NotFoundError:
+        except ElementNotFoundError:
             return False
         return True
 
@@ -88,7 +88,7 @@ class Replay:
             return None
         try:
             return await self._act(tab, step)
-        except NotFoundError:
+        except ElementNotFoundError:
             if not self._can_do_without(tab, step):
                 raise
             self._absent_banners += [step] if step.aim and step.aim.target.banner else []
@@ -115,12 +115,16 @@ class Replay:
         )
         return is_there or (step.aim.target.opens and step.aim.target.role != "tab")
 
-    async def _find(self, tab: Tab, step: Step, aim: Aim, patience: Patience = "full") -> Found:
+    async def _find(
+        self, tab: Tab, step: Step, aim: Aim, patience: Patience = "full"
+    ) -> FoundElement:
         secrets = {each.name for each in self.scope.workflow.parameters if each.kind == "secret"}
         used = {ref.name for each in self.node.steps for ref in each.references()}
         mask = self.scope.inputs.mask
-        sought = sought_by(step, aim, self.scope.values, mask if "⟦" in repr(aim) else str)
-        return await Search(tab, sought, step.site, mask, bool(used & secrets), patience).run()
+        sought = query_for(step, aim, self.scope.values, mask if "⟦" in repr(aim) else str)
+        return await ElementSearch(
+            tab, sought, step.site, mask, bool(used & secrets), patience
+        ).run()
 
     async def _act(self, tab: Tab, step: Step) -> str | None:
         assert step.aim
@@ -139,7 +143,7 @@ class Replay:
         await self._await_effect(tab, step)
         return self._note(step, found)
 
-    async def _perform(self, tab: Tab, step: Step, found: Found) -> None:
+    async def _perform(self, tab: Tab, step: Step, found: FoundElement) -> None:
         value, is_secret = self._value(step, found)
         is_secret = is_secret or self.scope.inputs.mask(value) != value
         onto = await self._find(tab, step, step.destination) if step.destination else None
@@ -166,7 +170,7 @@ class Replay:
             self.sent.add(step.id)
             await self.scope.report(CommitSent(node=self.node.id, step=step.id))
 
-    def _value(self, step: Step, found: Found) -> tuple[str, bool]:
+    def _value(self, step: Step, found: FoundElement) -> tuple[str, bool]:
         secrets = self.scope.secrets
         used = {ref.name for ref in references(step.value)} & set(secrets)
         here = origin(found.frame.url) or origin(found.frame.page.url)
@@ -186,7 +190,7 @@ class Replay:
         elif step.kind not in ("enter", "tick") or step.expect.url:
             await effects.arrival(tab, step)
 
-    def _note(self, step: Step, found: Found) -> str | None:
+    def _note(self, step: Step, found: FoundElement) -> str | None:
         assert step.aim
         seen, old = found.seen, step.aim.target
         if found.how == "ranked":
@@ -201,11 +205,11 @@ class Replay:
                 notes.append(f"found as {quoted(seen.name or seen.label or seen.tag)}")
         return ", ".join(notes) or None
 
-    async def _uncover(self, tab: Tab, found: Found) -> None:
+    async def _uncover(self, tab: Tab, found: FoundElement) -> None:
         """A banner that was absent at its step may have come since."""
         banners, self._absent_banners = self._absent_banners, []
         for step in banners:
-            with suppress(NotFoundError):
+            with suppress(ElementNotFoundError):
                 await self._act(tab, step)
         await perform.uncover(tab, found)
 

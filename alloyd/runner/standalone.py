@@ -12,17 +12,17 @@ from typing import Any
 
 import click
 
-from alloyd.browser.launch import Browsers
-from alloyd.compiler.editing_check import check
+from alloyd.browser.launch import BrowserPool
 from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.runs import Progress, Question, RunFinished, StepDone
 from alloyd.domain.text import Ref
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.editing.check import check
 from alloyd.environment import secret_variable, withhold_secrets
 from alloyd.errors import AlloyError
-from alloyd.llm.client import Model
+from alloyd.llm.client import ModelClient
 from alloyd.redaction.redactor import Redactor
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs
@@ -139,7 +139,7 @@ class Script:
             rehearse=rehearse,
             model=model,
         )
-        browsers = Browsers(os.environ.get("ALLOY_BROWSER") or None)
+        browsers = BrowserPool(os.environ.get("ALLOY_BROWSER") or None)
         try:
             return await execute(workflow, inputs, browsers, _report)
         finally:
@@ -151,12 +151,12 @@ def _how_to_give(missing: Parameter, _: Workflow) -> str:
     return f"{quoted(missing.name)} has no value; {way}."
 
 
-def _model() -> Model | None:
+def _model() -> ModelClient | None:
     """The runner scrubs each text before the model is given it."""
     if not (name := os.environ.get("ALLOY_MODEL")):
         return None
     url = os.environ.get("OPENAI_BASE_URL") or DEFAULT_URL
-    return Model(Endpoint(model=name, url=url), secret_variable("OPENAI_API_KEY"))
+    return ModelClient(Endpoint(model=name, url=url), secret_variable("OPENAI_API_KEY"))
 
 
 async def _report(event: Progress) -> None:

@@ -1,19 +1,19 @@
 """Which live tab stands for each tab of the demonstration, node by node."""
 
+from alloyd.browser.errors import StopError
 from alloyd.browser.session import go_to
-from alloyd.browser.stop import StopError
 from alloyd.browser.tab import Tab
 from alloyd.browser.watchdog import Watchdog
 from alloyd.domain.steps import Step
 from alloyd.domain.text import references
 from alloyd.domain.workflows import Node
-from alloyd.runner.scope import Scope
+from alloyd.runner.context import RunContext
 
 
 class Tabs:
     """A node goes on in its ancestors' tabs, unless a node that runs beside it has them."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: RunContext) -> None:
         self._scope = scope
         self._ancestors = scope.workflow.ancestors()
         self._by_node: dict[str, dict[int, Tab]] = {}

@@ -2,28 +2,28 @@
 
 from dataclasses import dataclass
 
-from alloyd.services.batches import Batches
-from alloyd.services.capture import Capture
-from alloyd.services.downloads import Downloads
-from alloyd.services.editor import Editor
+from alloyd.services.batches.service import Batches
+from alloyd.services.capture.forgetting import Forgetting
+from alloyd.services.capture.preferences import CapturePreferences
+from alloyd.services.capture.service import Capture
+from alloyd.services.credentials.login_pages import LoginPages
+from alloyd.services.credentials.logins import Logins
+from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
-from alloyd.services.forgetting import Forgetting
-from alloyd.services.library import Library
-from alloyd.services.login_pages import LoginPages
-from alloyd.services.logins import Logins
-from alloyd.services.models import Models
-from alloyd.services.notices import Notices
-from alloyd.services.pictures import Pictures
-from alloyd.services.preferences import Choices
-from alloyd.services.recording import Recorder
-from alloyd.services.refinement import Refinement
-from alloyd.services.resuming import Resuming
-from alloyd.services.routines import Routines
-from alloyd.services.runs import Runs
-from alloyd.services.schedules import Schedules
-from alloyd.services.secrets import Secrets
-from alloyd.services.uploads import Uploads
-from alloyd.services.workflows import Workflows
+from alloyd.services.models.refinement import Refinement
+from alloyd.services.models.service import Models
+from alloyd.services.notices.service import Notices
+from alloyd.services.recording.recorder import Recorder
+from alloyd.services.recording.routines import Routines
+from alloyd.services.runs.downloads import Downloads
+from alloyd.services.runs.pictures import PictureStore
+from alloyd.services.runs.resuming import Resumer
+from alloyd.services.runs.service import Runs
+from alloyd.services.runs.uploads import Uploads
+from alloyd.services.schedules.service import Schedules
+from alloyd.services.workflows.editor import Editor
+from alloyd.services.workflows.library import Library
+from alloyd.services.workflows.repository import Workflows
 from alloyd.store.store import Store
 
 
@@ -36,11 +36,11 @@ class Services:
     recorder: Recorder
     secrets: Secrets
     runs: Runs
-    choices: Choices
+    choices: CapturePreferences
     forgetting: Forgetting
     logins: Logins
     login_pages: LoginPages
-    pictures: Pictures
+    pictures: PictureStore
     uploads: Uploads
     downloads: Downloads
     editor: Editor
@@ -50,5 +50,5 @@ class Services:
     notices: Notices
     schedules: Schedules
     batches: Batches
-    resuming: Resuming
+    resuming: Resumer
     routines: Routines

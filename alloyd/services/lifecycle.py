@@ -8,17 +8,17 @@ from pathlib import Path
 
 from alloyd.domain.base import Frozen
 from alloyd.errors import NeedsYouError
-from alloyd.services.capture import State
+from alloyd.services.capture.service import CaptureState
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
-from alloyd.services.notices import Notice
+from alloyd.services.notices.service import Notice
 from alloyd.services.sign_in import SignIn
-from alloyd.services.workflows import Recording
+from alloyd.services.workflows.repository import Recording
 from alloyd.store.store import Damage, KeySource, LockedError
 
 
 class Status(Frozen):
-    state: State
+    state: CaptureState
     pid: int
     home: str
     practice_url: str
@@ -100,7 +100,7 @@ class Lifecycle:
         )
 
 
-def state_of(services: Services) -> State:
+def state_of(services: Services) -> CaptureState:
     if services.recorder.current:
         return "recording"
     if services.notices.calls:

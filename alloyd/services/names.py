@@ -4,11 +4,11 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from alloyd.domain.meaning import words
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
+from alloyd.parsing.meaning import words
 
-LONGEST_NAME = 100
+MAX_NAME_LENGTH = 100
 
 
 def folded(name: str) -> str:
@@ -18,9 +18,9 @@ def folded(name: str) -> str:
 def checked(name: str) -> str:
     """A new workflow's name, with its spaces tidied."""
     name = " ".join(name.split())
-    if len(name) > LONGEST_NAME or not name.isprintable() or not any(map(str.isalnum, name)):
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable() or not any(map(str.isalnum, name)):
         raise UsageError(
-            f"A name needs a letter or digit, and at most {LONGEST_NAME} printable characters; "
+            f"A name needs a letter or digit, and at most {MAX_NAME_LENGTH} printable characters; "
             "choose another."
         )
     return name
@@ -29,7 +29,7 @@ def checked(name: str) -> str:
 def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
     """The end of a sentence: the closest names as a question, or else `otherwise`."""
     by_fold = {folded(each): each for each in known}
-    close = get_close_matches(folded(name)[:LONGEST_NAME], by_fold)
+    close = get_close_matches(folded(name)[:MAX_NAME_LENGTH], by_fold)
     if not close:
         return otherwise
     return f"did you mean {' or '.join(quoted(by_fold[each]) for each in close)}?"

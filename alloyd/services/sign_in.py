@@ -13,7 +13,7 @@ from pathlib import Path
 
 PANEL_FILE = "panel.json"
 TICKET_SECONDS = 120
-MOST_KEPT = 256
+MAX_KEPT = 256
 """Tickets, and sessions. One more ends the oldest."""
 
 
@@ -55,7 +55,7 @@ class SignIn:
 def _issue(kept: dict[bytes, float]) -> str:
     token = secrets.token_urlsafe(32)
     kept[_digest(token)] = time.time()
-    if len(kept) > MOST_KEPT:
+    if len(kept) > MAX_KEPT:
         del kept[next(iter(kept))]
     return token
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal
 
-from alloyd.domain.meaning import words
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter
 from alloyd.errors import UsageError
 from alloyd.parsing.dates import DateOrder
 from alloyd.parsing.errors import UnclearError, UnclearOrderError
+from alloyd.parsing.meaning import words
 from alloyd.parsing.numbers import is_number
 from alloyd.sheets.cells import as_text, speller
 from alloyd.sheets.exported import as_first_given, is_redacted

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 
-from alloyd.domain.meaning import words
+from alloyd.parsing.meaning import words
 from alloyd.parsing.numbers import numbers_in
 from alloyd.sheets.cells import as_text
 from alloyd.sheets.grid import Line, is_blank

@@ -4,7 +4,7 @@ from eventsourcing.persistence import Notification
 
 from alloyd.store.chain import Chain, Head
 from alloyd.store.log import Log
-from alloyd.store.records import Fault, FaultKind, Report
+from alloyd.store.records import AuditReport, Fault, FaultKind
 from alloyd.store.streams import Streams
 
 
@@ -30,12 +30,12 @@ class Audit:
             self._check(row)
         return bool(rows)
 
-    def report(self) -> Report:
+    def report(self) -> AuditReport:
         if self._end < self._head.position:
             self._note("cut", self._end + 1, self._head.position)
         if self._head.lost_from:
             self._note("head_lost", self._head.lost_from)
-        return Report(events=self._checked, faults=tuple(self._faults))
+        return AuditReport(events=self._checked, faults=tuple(self._faults))
 
     def _check(self, row: Notification) -> None:
         expected = max(self._after or 0, 0) + 1

@@ -15,7 +15,7 @@ from alloyd.store import disk, registry
 from alloyd.store.chain import Chain
 from alloyd.store.mapper import Envelope, SealingMapper, UnreadableError
 from alloyd.store.recorder import ChainedRecorder
-from alloyd.store.records import Damage, Recorded
+from alloyd.store.records import Damage, EventRecord
 from alloyd.store.streams import Streams
 
 
@@ -46,7 +46,7 @@ class Log(Application[str]):
         assert isinstance(self.factory, SQLiteFactory)
         return ChainedRecorder(self.factory.datastore, self._chain, self._streams.unused())
 
-    def append(self, stream_id: str, events: Sequence[Frozen]) -> list[Recorded]:
+    def append(self, stream_id: str, events: Sequence[Frozen]) -> list[EventRecord]:
         at, first = time.time(), self.recorder.last_version(stream_id) + 1
         envelopes = [Envelope(stream_id, n, at, event) for n, event in enumerate(events, first)]
         return [
@@ -54,10 +54,10 @@ class Log(Application[str]):
             for envelope, recording in zip(envelopes, self.save(*envelopes), strict=True)
         ]
 
-    def read(self, stream_id: str) -> list[Recorded]:
+    def read(self, stream_id: str) -> list[EventRecord]:
         return self._readable(self.recorder.select_events(stream_id))
 
-    def ends(self, stream_id: str) -> tuple[Recorded, Recorded] | None:
+    def ends(self, stream_id: str) -> tuple[EventRecord, EventRecord] | None:
         select = self.recorder.select_events
         found = self._readable(
             [*select(stream_id, limit=1), *select(stream_id, desc=True, limit=1)]
@@ -70,7 +70,7 @@ class Log(Application[str]):
     def page(self, after: int | None, end: int) -> Sequence[Notification]:
         return self.recorder.page(after, end)
 
-    def read_page(self, after: int | None, end: int) -> tuple[list[Recorded], int | None]:
+    def read_page(self, after: int | None, end: int) -> tuple[list[EventRecord], int | None]:
         """The readable events, and where to go on from if there may be more."""
         rows = self.page(after, end)
         return self._readable(rows), rows[-1].id if rows else None
@@ -82,7 +82,7 @@ class Log(Application[str]):
         super().close()
         self.recorder.datastore.close()
 
-    def _readable(self, rows: Iterable[StoredEvent]) -> list[Recorded]:
+    def _readable(self, rows: Iterable[StoredEvent]) -> list[EventRecord]:
         found = []
         for row in rows:
             stream_id, version = str(row.originator_id), row.originator_version
@@ -98,8 +98,8 @@ class Log(Application[str]):
         return found
 
 
-def _recorded(envelope: Envelope, position: int) -> Recorded:
-    return Recorded(
+def _recorded(envelope: Envelope, position: int) -> EventRecord:
+    return EventRecord(
         stream=envelope.originator_id,
         version=envelope.originator_version,
         position=position,

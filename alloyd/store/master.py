@@ -34,20 +34,20 @@ class WrongPassphraseError(AlloyError):
     pass
 
 
-class Master(NamedTuple):
+class MasterKey(NamedTuple):
     key: bytes
     source: KeySource
 
 
-def create(keys: KeyDatabase, home: Path, passphrase: str | None) -> Master:
+def create(keys: KeyDatabase, home: Path, passphrase: str | None) -> MasterKey:
     source, settings, wrapper = _new_wrapper(home, passphrase)
-    master = Master(cipher.new_key(), source)
+    master = MasterKey(cipher.new_key(), source)
     with keys.creating():
         _insert(keys, master.key, source, settings, wrapper)
     return master
 
 
-def unlock(keys: KeyDatabase, home: Path, passphrase: str | None) -> Master:
+def unlock(keys: KeyDatabase, home: Path, passphrase: str | None) -> MasterKey:
     """The source is how the store is usually opened, even when the recovery key opened it."""
     wrappings = keys.execute("SELECT source, settings, sealed FROM wrappings")
     sources = {source for source, _, _ in wrappings}
@@ -56,7 +56,7 @@ def unlock(keys: KeyDatabase, home: Path, passphrase: str | None) -> Master:
         # A damaged wrapping must not stand in the way of a sound one.
         with suppress(cipher.BrokenSealError, KeyError, TypeError, ValueError):
             if wrapper := _wrapper(source, json.loads(settings), home, passphrase):
-                return Master(cipher.unseal(wrapper, sealed, "master", source), usual)
+                return MasterKey(cipher.unseal(wrapper, sealed, "master", source), usual)
     raise _refusal(sources, home, passphrase)
 
 

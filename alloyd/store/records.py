@@ -29,7 +29,7 @@ class Stream(Frozen):
     """Small facts to find it by, such as its site. They are destroyed with its key."""
 
 
-class Recorded(Frozen):
+class EventRecord(Frozen):
     stream: str
     version: int
     """Its place in its stream, from 1."""
@@ -76,7 +76,7 @@ class Fault(Frozen):
         )
 
 
-class Report(Frozen):
+class AuditReport(Frozen):
     events: int
     """How many were checked, forgotten ones included."""
     faults: tuple[Fault, ...] = ()

@@ -17,18 +17,26 @@ from alloyd.store.database import KeyDatabase
 from alloyd.store.disk import DiskFullError
 from alloyd.store.log import Log
 from alloyd.store.master import LockedError, WrongPassphraseError
-from alloyd.store.records import Damage, Fault, KeySource, Recorded, Report, Stream, StreamKind
+from alloyd.store.records import (
+    AuditReport,
+    Damage,
+    EventRecord,
+    Fault,
+    KeySource,
+    Stream,
+    StreamKind,
+)
 from alloyd.store.streams import Streams
 from alloyd.store.vault import Vault
 
 __all__ = [
+    "AuditReport",
     "Damage",
     "DiskFullError",
+    "EventRecord",
     "Fault",
     "KeySource",
     "LockedError",
-    "Recorded",
-    "Report",
     "Store",
     "Stream",
     "StreamKind",
@@ -66,7 +74,7 @@ class Store:
             return cls(folder, keys, opened, held)
 
     def __init__(
-        self, folder: Path, keys: KeyDatabase, opened: master.Master, held: ExitStack
+        self, folder: Path, keys: KeyDatabase, opened: master.MasterKey, held: ExitStack
     ) -> None:
         self.key_source: KeySource = opened.source
         self._folder = folder
@@ -114,19 +122,19 @@ class Store:
         """Oldest first. The bounds apply to `created`, and both are included."""
         return await self._writer.do(self._streams.between, kind, since, until)
 
-    async def append(self, stream_id: str, *events: Frozen) -> list[Recorded]:
+    async def append(self, stream_id: str, *events: Frozen) -> list[EventRecord]:
         """All or none, and durable on return. Raises NotFoundError for a forgotten stream."""
         return await self._writer.do(self._log.append, stream_id, events) if events else []
 
-    async def read(self, stream_id: str) -> list[Recorded]:
+    async def read(self, stream_id: str) -> list[EventRecord]:
         """A forgotten or unknown stream is empty."""
         return await self._writer.do(self._log.read, stream_id)
 
-    async def ends(self, stream_id: str) -> tuple[Recorded, Recorded] | None:
+    async def ends(self, stream_id: str) -> tuple[EventRecord, EventRecord] | None:
         """The first and last of what `read` would give, without reading those between."""
         return await self._writer.do(self._log.ends, stream_id)
 
-    async def everything(self) -> AsyncIterator[Recorded]:
+    async def everything(self) -> AsyncIterator[EventRecord]:
         """The log as it was at the first event asked for, oldest first, less what is forgotten."""
         end = await self._writer.do(self._log.end)
         after: int | None = None
@@ -143,7 +151,7 @@ class Store:
             raise TypeError("forget takes a collection of ids, not one id.")
         await self._writer.do(self._forget, set(stream_ids))
 
-    async def verify(self) -> Report:
+    async def verify(self) -> AuditReport:
         audit = await self._writer.do(Audit, self._log, self._chain, self._streams)
         while await self._writer.do(audit.step):
             pass

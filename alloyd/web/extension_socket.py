@@ -26,8 +26,8 @@ from pydantic import Field, RootModel, ValidationError
 from alloyd.domain.actions import Action
 from alloyd.domain.base import Frozen
 from alloyd.errors import AlloyError
-from alloyd.services.capture import Capture
-from alloyd.services.extensions import Extension
+from alloyd.services.capture.extensions import Extension
+from alloyd.services.capture.service import Capture
 
 MAX_MESSAGE_BYTES = 1024 * 1024
 MAX_ACTIONS_A_MESSAGE = 1000
@@ -65,7 +65,7 @@ class Incoming(RootModel[Hello | Actions | Done | Ping]):
     root: Hello | Actions | Done | Ping = Field(discriminator="type")
 
 
-class RefusedError(Exception):
+class SocketRefusedError(Exception):
     """Ends the connection. The reason must fit a close frame: 123 bytes."""
 
 
@@ -88,7 +88,7 @@ def extension_socket(
         try:
             await _admit(socket, token)
             await _converse(socket, capture, request.url.port)
-        except RefusedError as refusal:
+        except SocketRefusedError as refusal:
             await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=str(refusal).encode())
         except AlloyError as error:
             log.error("Actions could not be stored, and will be sent again: %s", error)
@@ -105,9 +105,11 @@ async def _admit(socket: web.WebSocketResponse, token: str) -> None:
         async with asyncio.timeout(HELLO_SECONDS):
             hello = _parse(await socket.receive())
     except TimeoutError:
-        raise RefusedError("The first message, with the token, did not come.") from None
+        raise SocketRefusedError("The first message, with the token, did not come.") from None
     if not (isinstance(hello, Hello) and hmac.compare_digest(hello.token.encode(), token.encode())):
-        raise RefusedError("Not paired with this daemon; load the folder from `alloyd extension`.")
+        raise SocketRefusedError(
+            "Not paired with this daemon; load the folder from `alloyd extension`."
+        )
 
 
 async def _converse(socket: web.WebSocketResponse, capture: Capture, port: int | None) -> None:
@@ -117,7 +119,7 @@ async def _converse(socket: web.WebSocketResponse, capture: Capture, port: int |
         async for frame in socket:
             now = time.monotonic()
             if len(arrivals) == MAX_MESSAGES_A_SECOND and now - arrivals[0] < 1:
-                raise RefusedError(f"The limit is {MAX_MESSAGES_A_SECOND} messages a second.")
+                raise SocketRefusedError(f"The limit is {MAX_MESSAGES_A_SECOND} messages a second.")
             arrivals.append(now)
             match _parse(frame):
                 case Actions(actions=reported):
@@ -144,11 +146,11 @@ async def _store(
 
 def _parse(frame: WSMessage) -> Hello | Actions | Done | Ping:
     if frame.type is not WSMsgType.TEXT:
-        raise RefusedError(f"A message is text of under {MAX_MESSAGE_BYTES} bytes.")
+        raise SocketRefusedError(f"A message is text of under {MAX_MESSAGE_BYTES} bytes.")
     try:
         return Incoming.model_validate_json(frame.data).root
     except ValidationError:
-        raise RefusedError(
+        raise SocketRefusedError(
             f"A message is JSON of a known type, with at most {MAX_ACTIONS_A_MESSAGE} actions."
         ) from None
 

@@ -1,7 +1,7 @@
 // Reading the DOM across shadow roots, at a bounded cost. Nothing here changes the page.
 
-const LONGEST_TEXT = 160;
-const MOST_NODES = 400;
+const MAX_TEXT_LENGTH = 160;
+const MAX_NODES = 400;
 /** Their text is code, or is what the user typed, which only entries.js may read. */
 const TEXTLESS =
   'script,style,noscript,template,svg,select,textarea,[contenteditable]:not([contenteditable="false"])';
@@ -17,7 +17,7 @@ function oneLine(text) {
  * Cuts between words, so that half a number is never left to slip past redaction.
  * @param {string | null | undefined} text
  */
-function clipped(text, longest = LONGEST_TEXT) {
+function clipped(text, longest = MAX_TEXT_LENGTH) {
   const line = oneLine(text?.slice(0, longest * 20));
   if (line.length <= longest) return line;
   return line.slice(0, longest).replace(/[\d\s-]*[!-~]*$/, "");
@@ -88,7 +88,7 @@ function piecesOf(element, most = 12) {
   /** @type {{text: string, holder: Element}[]} */
   const pieces = [];
   const skipsHidden = element.checkVisibility();
-  let budget = MOST_NODES;
+  let budget = MAX_NODES;
   /** @param {Element} holder */
   const walk = (holder) => {
     let run = "";

@@ -1,7 +1,7 @@
 // Text, options, boxes, files and keys. An entry is reported once, with its final value.
 
 const ENTER_VERDICT_MS = 150;
-const MOST_REMEMBERED = 60;
+const MAX_REMEMBERED = 60;
 const STEERING_KEYS = /^(Arrow(Up|Down|Left|Right)|Home|End)$/;
 const STEERED = "[role=slider],[role=spinbutton],[role=listbox],[role=combobox]";
 
@@ -103,7 +103,7 @@ function finishEntry() {
       isPartlyUnseen && !appended
         ? report("unrecordable", at, { target, value: "a field that was filled in during a pause" })
         : report("enter", at, { target, ...shown });
-    entered = entered.filter((each) => each.field !== field).slice(-MOST_REMEMBERED);
+    entered = entered.filter((each) => each.field !== field).slice(-MAX_REMEMBERED);
     if (!secret) entered.push({ field, id, value });
   }
   if (sent) report("key", sent.at, { target, value: "Enter" });

@@ -7,7 +7,7 @@ const EDITORS = '[contenteditable]:not([contenteditable="false"])';
 const BUTTONS = `button,summary,[role=button],${BUTTON_INPUTS}`;
 const CONTROLS = `a,${BUTTONS},[onclick],[aria-haspopup],[aria-expanded],[role=link],[role=tab],
   [role=option],[role=menuitem],[role=menuitemradio],[role=treeitem],[role=combobox],[role=slider]`;
-const LONGEST_LABEL = 80;
+const MAX_LABEL_LENGTH = 80;
 const INPUTS = `input:not([type=hidden]),textarea,select,${EDITORS},${BOXES}`;
 
 /** @typedef {"field" | "list" | "box" | "file" | "control" | "text"} Family */
@@ -93,7 +93,7 @@ function labelOf(element) {
   if (label) return textOf(label);
   const isInput = element.matches(`${INPUTS},[role=combobox]`) && !element.matches(BUTTON_INPUTS);
   const beside = textBeside(element, "previousSibling", isInput ? 8 : 2);
-  return beside.length > LONGEST_LABEL ? "" : beside;
+  return beside.length > MAX_LABEL_LENGTH ? "" : beside;
 }
 
 /** What a field holds, as the user sees it. @param {Element} element */

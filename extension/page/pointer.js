@@ -5,7 +5,7 @@ const DRAG_PIXELS = 8;
 /** How long a click on plain text has to show that it did something. */
 const DOUBT_MS = 700;
 const HOVER_MS = 600;
-const LONGEST_SELECTION = 20000;
+const MAX_SELECTION_LENGTH = 20000;
 const LAYOUT = "html,body,main,section,form,header,footer,nav,aside,table,tbody,ul,ol,fieldset";
 
 /** @type {{element: Element, target: PageTarget, at: number, x: number, y: number, changed: boolean} | null} */
@@ -188,7 +188,7 @@ function onDrop(event) {
 /** @returns {boolean} whether new text is selected */
 function reportSelection() {
   const selection = getSelection();
-  const value = selection?.toString().trim().slice(0, LONGEST_SELECTION) ?? "";
+  const value = selection?.toString().trim().slice(0, MAX_SELECTION_LENGTH) ?? "";
   const isNew = value !== "" && value !== lastSelection;
   lastSelection = value;
   if (!isNew || !selection?.rangeCount) return false;

@@ -3,7 +3,7 @@
 const ROWS = "tr,[role=row],li,[role=listitem],article";
 const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
 const NAMING = "th,a,h1,h2,h3,h4,h5,h6,legend,[role=rowheader],[role=heading]";
-const MOST_CELLS = 30;
+const MAX_CELLS = 30;
 const ALIKES_COUNTED = 50;
 const SIBLINGS_COMPARED = 6;
 
@@ -80,7 +80,7 @@ function repeatedPart(element, alikes) {
 
 /** A record's own text: the wording of its buttons names no record. @param {Element} record */
 function cellsOf(record) {
-  return piecesOf(record, MOST_CELLS + 1).filter(({ holder }) => {
+  return piecesOf(record, MAX_CELLS + 1).filter(({ holder }) => {
     const button = holder.closest(BUTTONS);
     return !button || button === record || !record.contains(button);
   });
@@ -123,7 +123,7 @@ function recordAround(element, alikes, shape) {
   return lineOf(element).find(
     (part) =>
       (part.matches(ROWS) || (shapeOf(part) === shape && !shape.endsWith("."))) &&
-      cellsOf(part).length <= MOST_CELLS &&
+      cellsOf(part).length <= MAX_CELLS &&
       (says(part) || part.matches("tr")),
   );
 }
@@ -143,14 +143,14 @@ function columnOf(holder) {
 /** The headings above a record's cells, empty cells included. @param {Element} record */
 function columnsOf(record) {
   const holders = [...record.children, ...cellsOf(record).map(({ holder }) => holder)];
-  return [...new Set(holders.map(columnOf))].filter(Boolean).slice(0, MOST_CELLS);
+  return [...new Set(holders.map(columnOf))].filter(Boolean).slice(0, MAX_CELLS);
 }
 
 /** @param {Element} element @param {Element[]} alikes @param {string} shape */
 function describeRecord(element, alikes, shape) {
   const record = recordAround(element, alikes, shape);
   if (!record) return null;
-  const cells = cellsOf(record).slice(0, MOST_CELLS);
+  const cells = cellsOf(record).slice(0, MAX_CELLS);
   const elsewhere = new Set();
   for (const side of /** @type {const} */ (["previousElementSibling", "nextElementSibling"])) {
     let other = record[side];

@@ -3,7 +3,7 @@
 
 const NEVER_SECRET_TYPES = /^(email|search|url|date|time|month|range|color)$/;
 const SHORTEST_ECHO = 3;
-const MOST_SECRET_FIELDS = 40;
+const MAX_SECRET_FIELDS = 40;
 /** @type {SecretKind[]} */
 const HINTED_KINDS = ["card", "code", "key", "password"];
 
@@ -203,7 +203,7 @@ function splitKindOf(field, clues) {
 /** A page may empty the field before the entry ends, so its content is noted as it is typed. @param {Element} field @param {SecretKind} kind */
 function followSecret(field, kind) {
   const state = { kind, value: contentOf(field) };
-  if (secretFields.size >= MOST_SECRET_FIELDS) secretFields.delete([...secretFields.keys()][0]);
+  if (secretFields.size >= MAX_SECRET_FIELDS) secretFields.delete([...secretFields.keys()][0]);
   secretFields.set(field, state);
   const markup = `${field.id} ${field.getAttribute("name")} ${nameOf(field)}`;
   ownWords = `${location.host}${location.pathname} ${document.title} ${markup} ${ownWords}`.slice(
@@ -223,7 +223,7 @@ function followSecret(field, kind) {
 
 /** @param {string} value @param {SecretKind} kind */
 function keepEcho(value, kind) {
-  if (earlierSecrets.size >= MOST_SECRET_FIELDS)
+  if (earlierSecrets.size >= MAX_SECRET_FIELDS)
     earlierSecrets.delete([...earlierSecrets.keys()][0]);
   earlierSecrets.set(value, kind);
 }

@@ -3,7 +3,7 @@
 
 const UNPRINTED = "script,style,noscript,template,input[type=hidden],input[type=password]";
 const IN_A_LINE = "b,strong,em,i,u,mark,span,a,font,tspan";
-const MOST_SHOWN = 600;
+const MAX_SHOWN = 600;
 
 /** @type {Map<string, SecretKind>} */
 const secretsShown = new Map();
@@ -68,6 +68,6 @@ function shownSecrets() {
       if (form.length >= SHORTEST_ECHO) secretsShown.set(form, kind).set(form.toUpperCase(), kind);
     }
   }
-  for (const oldest of [...secretsShown.keys()].slice(0, -MOST_SHOWN)) secretsShown.delete(oldest);
+  for (const oldest of [...secretsShown.keys()].slice(0, -MAX_SHOWN)) secretsShown.delete(oldest);
   return secretsShown;
 }

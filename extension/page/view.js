@@ -10,7 +10,7 @@ const MESSAGE_STEMS = "message flash toast snackbar alert noti success warning i
   .join();
 const TITLES = "h1,h2,h3,[role=heading]";
 const NOTABLE = [LIVE, MESSAGE_STEMS, TITLES].join();
-const MOST_SEEN = 12;
+const MAX_SEEN = 12;
 /** How long a page that had no shadow root is taken to have none. */
 const ROOTLESS_MS = 5000;
 
@@ -50,7 +50,7 @@ function messageElements(candidates) {
     .filter((each) => isLegible(each) && !each.querySelector(INPUTS) && textOf(each));
   return shown
     .filter((each) => !shown.some((inner) => inner !== each && each.contains(inner)))
-    .slice(0, MOST_SEEN);
+    .slice(0, MAX_SEEN);
 }
 
 /** A one-pixel live region announces page titles and option counts, not outcomes. @param {Element} element */
@@ -66,7 +66,7 @@ function describeMessage(element) {
 /** @param {Element[]} candidates Those that match NOTABLE. */
 function headingsIn(candidates) {
   const headings = candidates.filter((each) => each.matches(TITLES)).slice(0, 100);
-  return headings.filter(isShown).slice(0, MOST_SEEN).map(textOf).filter(Boolean);
+  return headings.filter(isShown).slice(0, MAX_SEEN).map(textOf).filter(Boolean);
 }
 
 function describeView() {

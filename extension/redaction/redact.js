@@ -9,8 +9,8 @@ globalThis.alloyRedaction = (() => {
   const STRUCTURE = /^(id|kind|secret|family|tone|method|rewritten|path|region)$/;
   /** Fields that are the site's code, where a typed secret appears only by chance. */
   const MARKUP = /^(tag|role|classes|shape|type|autocomplete)$/;
-  const MOST_CARD_GROUPS = 5;
-  const MOST_NAMES = 100;
+  const MAX_CARD_GROUPS = 5;
+  const MAX_NAMES = 100;
   const SHORTEST_PHRASE = 12;
   /** How many characters from its topic a secret may start: a key on either side, others after it. */
   const KEY_REACH = 1000;
@@ -61,7 +61,7 @@ globalThis.alloyRedaction = (() => {
       const groups = [...(run[1] ?? "").matchAll(/\d+/g)];
       for (const [first, opening] of groups.entries()) {
         const parts = [];
-        for (const group of groups.slice(first, first + MOST_CARD_GROUPS)) {
+        for (const group of groups.slice(first, first + MAX_CARD_GROUPS)) {
           parts.push(group[0]);
           const digits = parts.join("");
           if (!has(shapes.issuer, digits) || !has(shapes.grouping, parts.join(" "))) continue;
@@ -294,7 +294,7 @@ globalThis.alloyRedaction = (() => {
   function noteSecretName({ secret, tab, target }) {
     const name = target?.attributes?.name;
     if (!name || (secret !== "password" && secret !== "code")) return;
-    if (secretNames.size >= MOST_NAMES) secretNames.delete([...secretNames.keys()][0]);
+    if (secretNames.size >= MAX_NAMES) secretNames.delete([...secretNames.keys()][0]);
     secretNames.set(`${tab} ${wordsOf(name)}`, secret);
   }
 

@@ -399,7 +399,7 @@ globalThis.alloyRules = (() => {
   };
   /** @type {SecretKind[]} */
   const NAMED = ["card", "key", "code", "password", "identifier"];
-  const LONGEST_PHRASE = 4;
+  const MAX_PHRASE_LENGTH = 4;
 
   /** @param {string} rule @returns {string} */
   function expanded(rule) {
@@ -436,7 +436,7 @@ globalThis.alloyRules = (() => {
   /** A phrase is about its last noun ("password hint"), a sentence about its first. @param {string} text */
   function namedKind(text) {
     if (says("question", text)) return "password";
-    const isPhrase = text.split(" ").length <= LONGEST_PHRASE;
+    const isPhrase = text.split(" ").length <= MAX_PHRASE_LENGTH;
     const named = NAMED.find((kind) => {
       if (!says(kind, text)) return false;
       const around = text.split(words[kind]);

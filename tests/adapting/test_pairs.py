@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alloyd.adapting.reader import LONGEST_SENTENCE, adapt
+from alloyd.adapting.reader import MAX_SENTENCE_LENGTH, adapt
 from alloyd.domain.text import render
 from alloyd.domain.wording import step_words
 from alloyd.errors import UsageError
@@ -68,7 +68,7 @@ def test_a_sentence_changes_the_values_that_it_names_all_at_once(sentence, expec
         ("Paris instead of Tokyo, 3 instead of 9", "“9” does not occur"),
         ("Paris instead of Tokyo, Rome instead of Tokyo", "two replacements"),
         ('"Paris" instead of ""', "is empty"),
-        pytest.param("x" * (LONGEST_SENTENCE + 1), "longer than", id="long"),
+        pytest.param("x" * (MAX_SENTENCE_LENGTH + 1), "longer than", id="long"),
     ],
 )
 def test_a_sentence_that_cannot_be_obeyed_is_refused_with_its_cause(sentence, cause):

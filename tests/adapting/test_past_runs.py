@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 from alloyd.adapting.reader import adapt
 from alloyd.domain.runs import RunStarted
-from alloyd.services.plans import Plan
-from alloyd.services.run_workflow import adaptation_of, workflow_of
+from alloyd.services.runs.plans import Plan
+from alloyd.services.runs.workflow import adaptation_of, workflow_of
 from support.actions import click, compiled, enter, go, link
 
 SHOWN = compiled(

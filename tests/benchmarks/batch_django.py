@@ -19,11 +19,11 @@ from pathlib import Path
 import psutil
 import sites
 
-from batches.browser_server import BrowserServer
+from services.batches.browser_server import BrowserServer
 from support.chromium import paired_chromium
 from support.daemon import ALLOYD, Daemon, free_port
 
-MOST_RESUMES = 20
+MAX_RESUMES = 20
 
 
 def demonstrate(daemon, folder, url):
@@ -62,7 +62,7 @@ def watch(daemon, words, added, until=None):
         if process.poll() is not None:
             # On a busy machine a row can time out before it has sent anything.
             batch = daemon.client.get("/batches")[0]
-            if not batch["tally"]["resumable"] or (resumes := resumes + 1) > MOST_RESUMES:
+            if not batch["tally"]["resumable"] or (resumes := resumes + 1) > MAX_RESUMES:
                 break
             again = ["batch", "resume", batch["id"], "--out", words[words.index("--out") + 1]]
             process = subprocess.Popen([ALLOYD, *again], env=daemon.env)

@@ -12,8 +12,8 @@ import sys
 from collections import Counter
 
 from alloyd.browser.choice import choose, ranking
-from alloyd.browser.probe import Seen
-from alloyd.browser.sought import Sought
+from alloyd.browser.probe import Candidate
+from alloyd.browser.query import TargetQuery
 
 FAMILIES = {"input": "field", "textarea": "field", "select": "list", "a": "control"}
 
@@ -21,7 +21,7 @@ FAMILIES = {"input": "field", "textarea": "field", "select": "list", "a": "contr
 def fingerprint(element):
     tag, place = element["tag"].lower(), element["location"]
     given = {key: element.get(key) for key in ("id", "name", "href", "alt")}
-    return Seen(
+    return Candidate(
         tag=tag,
         family="control" if element["isButton"] else FAMILIES.get(tag, "text"),
         role="button" if element["isButton"] else {"a": "link"}.get(tag, ""),
@@ -38,7 +38,7 @@ def fingerprint(element):
 def outcomes(page):
     candidates = [fingerprint(each) for each in page["candidates"]]
     for pair in page["pairs"]:
-        sought, true = Sought(fingerprint(pair["old"])), pair["new_xpath"]
+        sought, true = TargetQuery(fingerprint(pair["old"])), pair["new_xpath"]
         yield "pairs"
         if ranking(sought, candidates)[0][1].path == true:
             yield "ranked first"

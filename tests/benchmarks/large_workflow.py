@@ -10,9 +10,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from alloyd.compiler.editing_nodes import replaced
+from alloyd.editing.nodes import replaced
 from alloyd.services.feed import Feed
-from alloyd.services.workflows import Revision, Workflows
+from alloyd.services.workflows.repository import Revision, Workflows
 from alloyd.store.store import Store
 from support.actions import compiled, enter, go, save
 from support.daemon import PASSPHRASE, Daemon, entry

@@ -15,13 +15,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from alloyd.domain.meaning import words
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.text import outline, render
 from alloyd.domain.traffic import host
 from alloyd.errors import AlloyError
-from alloyd.llm.client import Model
-from alloyd.services.generalization_model import read
+from alloyd.llm.client import ModelClient
+from alloyd.parsing.meaning import words
+from alloyd.services.workflows.generalization_model import read
 from support.actions import choose, click, compiled, enter, go, save
 
 
@@ -113,7 +113,7 @@ async def main():
     cases = json.loads(Path(__file__).with_name("sentences.json").read_text())["sentences"]
     counts, by_model = Counter(), Counter()
     for case in cases:
-        model = Model(endpoint, os.environ.get("OPENAI_API_KEY", "")) if name else None
+        model = ModelClient(endpoint, os.environ.get("OPENAI_API_KEY", "")) if name else None
         verdict, detail = await judged(case, model)
         counts[verdict] += 1
         cost = ""

@@ -16,8 +16,8 @@ from pathlib import Path
 from model_tasks_sites import AFTER, BEFORE, TASKS, invoicing
 
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
-from alloyd.llm.client import Model
-from alloyd.services.repairs import repaired
+from alloyd.llm.client import ModelClient
+from alloyd.services.runs.repairs import repaired
 from support.stage import staged
 
 
@@ -33,7 +33,7 @@ async def printing(call):
 def new_model():
     url = os.environ.get("OPENAI_BASE_URL", DEFAULT_URL)
     endpoint = Endpoint(model=os.environ["ALLOY_MODEL"], url=url)
-    return Model(endpoint, os.environ.get("OPENAI_API_KEY", ""), on_call=printing)
+    return ModelClient(endpoint, os.environ.get("OPENAI_API_KEY", ""), on_call=printing)
 
 
 def judged(stage, name, holds, model, **more):

@@ -18,11 +18,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from alloyd.services.capture import Capture
+from alloyd.services.capture.service import Capture
+from alloyd.services.capture.timeline import Timeline
 from alloyd.services.feed import Feed
-from alloyd.services.routines import Routines
-from alloyd.services.timeline import Timeline
-from alloyd.services.workflows import Workflows
+from alloyd.services.recording.routines import Routines
+from alloyd.services.workflows.repository import Workflows
 from alloyd.store.store import Store
 from support.daemon import PASSPHRASE
 from support.working_days import Score, generate, score
@@ -31,8 +31,8 @@ SEEDS = (7001, 7002, 7003)
 SMALL, LARGE = 10_000, 100_000
 PLANTED = 20
 LEAST_FOUND = 0.9
-MOST_FALSE = 0.1
-MOST_GROWTH = 1.5
+MAX_FALSE = 0.1
+MAX_GROWTH = 1.5
 """Of the time for each action, from the small log to the large one.
 
 The second search is taken off first, since the fixed cost of previews would hide growth.
@@ -78,10 +78,10 @@ def main(seeds: list[int]) -> int:
             )
             each_action.append((first - again) / size)
             missed |= got.found < LEAST_FOUND * PLANTED
-            missed |= got.false > MOST_FALSE * (got.found + got.false)
+            missed |= got.false > MAX_FALSE * (got.found + got.false)
         growth = each_action[1] / each_action[0]
         print(f"     time for each action: {growth:.2f}x")
-        missed |= growth > MOST_GROWTH
+        missed |= growth > MAX_GROWTH
     return int(missed)
 
 

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from studio.test_large import EDITS, NODES, save_workflow
 from support.chromium import browser
 from support.daemon import Daemon
 from support.studio import studio
+from ui.test_large import EDITS, NODES, save_workflow
 
 SIZES = {"Small": (5, 100), "Large": (NODES, EDITS)}
 ROUNDS = 5

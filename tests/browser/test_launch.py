@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import BrowserContext, async_playwright
 
 from alloyd.browser import executable
-from alloyd.browser.launch import QUIET_FLAGS, Browsers
+from alloyd.browser.launch import QUIET_FLAGS, BrowserPool
 from alloyd.errors import AlloyError
 
 CHOSEN = os.environ.get("ALLOY_BROWSER")
@@ -16,8 +16,8 @@ COOKIE = {"name": "visit", "value": "1", "domain": "127.0.0.1", "path": "/"}
 
 
 @pytest.fixture
-async def browsers() -> AsyncIterator[Browsers]:
-    browsers = Browsers(CHOSEN)
+async def browsers() -> AsyncIterator[BrowserPool]:
+    browsers = BrowserPool(CHOSEN)
     yield browsers
     await browsers.close()
 
@@ -71,7 +71,7 @@ async def test_a_browser_that_died_is_started_again(browsers):
 
 
 async def test_an_idle_browser_closes_but_never_under_a_caller():
-    browsers, gone = Browsers(CHOSEN, idle_seconds=0), asyncio.Event()
+    browsers, gone = BrowserPool(CHOSEN, idle_seconds=0), asyncio.Event()
     try:
         async with browsers.context() as context:
             context.browser.on("disconnected", lambda _: gone.set())
@@ -90,7 +90,7 @@ async def test_a_remote_browser_is_used_and_left_running(unused_tcp_port):
             executable_path=executable.for_running(CHOSEN),
             args=[*QUIET_FLAGS, f"--remote-debugging-port={unused_tcp_port}"],
         )
-        browsers = Browsers(f"http://127.0.0.1:{unused_tcp_port}")
+        browsers = BrowserPool(f"http://127.0.0.1:{unused_tcp_port}")
         async with browsers.context() as context:
             assert await works(context)
         await browsers.close()
@@ -98,7 +98,7 @@ async def test_a_remote_browser_is_used_and_left_running(unused_tcp_port):
 
 
 async def refusal(address: str) -> str:
-    browsers = Browsers(address)
+    browsers = BrowserPool(address)
     try:
         with pytest.raises(AlloyError) as caught:
             await browsers.warm()

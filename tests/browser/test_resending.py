@@ -8,7 +8,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from alloyd.browser.launch import Browsers
+from alloyd.browser.launch import BrowserPool
 from alloyd.browser.session import Session, go_to
 from alloyd.browser.verdict import Evidence, judge
 from alloyd.domain.steps import Expect
@@ -52,7 +52,7 @@ async def address(tmp_path):
 
 
 async def test_a_change_that_was_sent_again_is_told_from_one_that_was_not(address):
-    browsers = Browsers(None)
+    browsers = BrowserPool(None)
     try:
         async with browsers.context() as given:
             context = await given.browser.new_context(ignore_https_errors=True)

@@ -1,8 +1,8 @@
-from alloyd.compiler.editing_check import check
-from alloyd.compiler.merge_draft import live, noted
-from alloyd.compiler.merge_recorded import appended, rerecorded
 from alloyd.domain.history import RecordingPaused, TabDropped
 from alloyd.domain.wording import step_words
+from alloyd.editing.check import check
+from alloyd.editing.merge_draft import live, noted
+from alloyd.editing.merge_recorded import appended, rerecorded
 from support.actions import SHOP, click, compiled, enter, field, go, save, select, shown
 from support.editing import after, ask, errand
 

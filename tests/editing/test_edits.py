@@ -1,10 +1,10 @@
 import pytest
 
-from alloyd.compiler.compare import differences
-from alloyd.compiler.editing import check_unseen, edited
-from alloyd.compiler.editing_check import check
 from alloyd.domain.text import Ref
 from alloyd.domain.wording import step_words
+from alloyd.editing.apply import check_unseen, edited
+from alloyd.editing.check import check
+from alloyd.editing.compare import differences
 from alloyd.errors import AlloyError, UsageError
 from support.actions import compiled, sign_in
 from support.editing import after, ask, errand

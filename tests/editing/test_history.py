@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alloyd.compiler.compare import differences
-from alloyd.compiler.editing import edited
-from alloyd.compiler.editing_check import check
 from alloyd.domain import history
+from alloyd.editing.apply import edited
+from alloyd.editing.check import check
+from alloyd.editing.compare import differences
 from alloyd.errors import AlloyError, UsageError
-from alloyd.services.editor import Editor
+from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
-from alloyd.services.secrets import Secrets
-from alloyd.services.workflows import Revision, Workflows
+from alloyd.services.workflows.editor import Editor
+from alloyd.services.workflows.repository import Revision, Workflows
 from alloyd.store.store import Store
 from support.editing import after, ask, errand
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from alloyd.compiler.editing_check import check
-from alloyd.compiler.merge_recorded import rerecorded
 from alloyd.domain.condition_text import condition_in
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Node, Workflow
+from alloyd.editing.check import check
+from alloyd.editing.merge_recorded import rerecorded
 from alloyd.errors import UsageError
 from support.actions import SHOP, button, click, compiled, enter, go, link, save
 from support.editing import after, errand

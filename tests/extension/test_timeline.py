@@ -9,8 +9,8 @@ import pytest
 from alloyd.domain.actions import Action, Effects
 from alloyd.domain.consent import Consent
 from alloyd.domain.targets import Frame, Target
-from alloyd.services.pairing import pair
-from alloyd.services.timeline import STREAM_SECONDS, Timeline
+from alloyd.services.capture.pairing import pair
+from alloyd.services.capture.timeline import STREAM_SECONDS, Timeline
 from alloyd.store.store import Store
 from support.daemon import PASSPHRASE
 

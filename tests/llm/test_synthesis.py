@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from alloyd.compiler.editing_check import faults
-from alloyd.llm.synthesis import Said
-from alloyd.services.refinement_graph import refined
+from alloyd.editing.check import faults
+from alloyd.llm.synthesis import AcceptedWording
+from alloyd.services.models.refinement_graph import refined
 from support.actions import click, compiled, enter, go, link, save
 from support.model import ModelServer, said
 
@@ -36,7 +36,7 @@ async def refine(reply, draft=DRAFT):
     with ModelServer() as server:
         server.otherwise = reply
         ids = [node.id for node in draft.nodes]
-        return await refined(draft, ids, Said(), server.model(), regroups=True)
+        return await refined(draft, ids, AcceptedWording(), server.model(), regroups=True)
 
 
 async def test_names_purposes_and_descriptions_change_and_nothing_else():

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from alloyd.compiler.script import script
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import UsageError
-from alloyd.services.parameters import values_and_secrets
+from alloyd.exchange.script import script
+from alloyd.services.runs.parameters import values_and_secrets
 from support.actions import compiled, enter, go, save
 
 WORKFLOW = Workflow(

@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from alloyd.domain.runs import NodeFinished
-from alloyd.runner.inputs import Earlier
+from alloyd.runner.inputs import EarlierProgress
 from support.stage import SAVED, field, form, press, type_in
 
 MEMO = form(field("Memo"))
@@ -40,7 +40,9 @@ def test_a_resumed_run_does_not_repeat_what_it_changed(stage):
     two_changes(stage)
     assert stage.run({"/": MEMO}).status == "failed"
     ends = [each for each in stage.events if isinstance(each, NodeFinished)]
-    earlier = Earlier({each.node: each.outputs for each in ends if each.status == "succeeded"})
+    earlier = EarlierProgress(
+        {each.node: each.outputs for each in ends if each.status == "succeeded"}
+    )
     posts = stage.posted({"/": MEMO, "/next": form(field("Tag"))}, earlier=earlier)
     assert posts == [{"memo": "Ring Monday"}, {"tag": "calls"}]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from alloyd.compiler.editing import edited
 from alloyd.domain.condition_text import condition_in
 from alloyd.domain.edits import SetConditions, SetFallback, SetOptional
+from alloyd.editing.apply import edited
 from alloyd.errors import UsageError
 from support.stage import field, form, press, type_in
 

@@ -5,12 +5,12 @@ import io
 
 from aiohttp import web
 
-from alloyd.compiler.editing import edited
-from alloyd.compiler.loops import shape_of
 from alloyd.domain.condition_text import condition_in
 from alloyd.domain.edits import SetConditions, SetLoop
 from alloyd.domain.runs import CommitSent, RowFinished
-from alloyd.runner.inputs import Earlier
+from alloyd.editing.apply import edited
+from alloyd.editing.loops import shape_of
+from alloyd.runner.inputs import EarlierProgress
 from support.stage import SAVED, field, form, press, type_in
 
 BILLS = {f"Bill {n}": f"${n * 300:,}" for n in range(1, 8)}
@@ -132,5 +132,5 @@ def test_each_card_behind_load_more_is_opened_and_changed_once(stage):
     assert [each["job"] for each in stage.posted()] == ["Ash", "Elm", "Fir"]
     first = next(each.step for each in stage.events if isinstance(each, CommitSent))
     stage.site.posts.clear()
-    resumed = stage.posted(earlier=Earlier(commits=frozenset([first])))
+    resumed = stage.posted(earlier=EarlierProgress(commits=frozenset([first])))
     assert [each["job"] for each in resumed] == ["Elm", "Fir"]

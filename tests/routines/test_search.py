@@ -2,12 +2,12 @@ from datetime import datetime
 
 import pytest
 
-from alloyd.compiler.routines.habit import habit_of, summary
-from alloyd.compiler.routines.pieces import chains_in
-from alloyd.compiler.routines.proposal import proposal, samples
-from alloyd.compiler.routines.search import routines_in
 from alloyd.domain.timetable import timetable
 from alloyd.domain.wording import step_words
+from alloyd.routines.habit import habit_of, summary
+from alloyd.routines.pieces import chains_in
+from alloyd.routines.proposal import proposal, samples
+from alloyd.routines.search import routines_in
 from support.actions import (
     act,
     button,

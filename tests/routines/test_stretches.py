@@ -1,6 +1,6 @@
 import pytest
 
-from alloyd.compiler.stretches import PAUSE_SECONDS, stretches, within
+from alloyd.routines.stretches import PAUSE_SECONDS, stretches, within
 from support.actions import act, click, enter, go, link, save, select, shown, sign_in
 
 NEWS, BOOKS = "https://news.example", "https://books.example"

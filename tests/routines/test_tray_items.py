@@ -1,6 +1,6 @@
 from alloyd.tray import orders
 from alloyd.tray.menu import menu
-from alloyd.tray.view import View
+from alloyd.tray.view import TrayState
 
 
 def offered(view):
@@ -8,10 +8,10 @@ def offered(view):
 
 
 def test_hindsight_needs_always_on_capture():
-    assert orders.Hindsight() in offered(View("capturing", capture=True)).values()
-    assert orders.Hindsight() not in offered(View("off")).values()
+    assert orders.Hindsight() in offered(TrayState("capturing", capture=True)).values()
+    assert orders.Hindsight() not in offered(TrayState("off")).values()
 
 
 def test_suggestions_are_one_more_line_that_leads_to_them():
-    some, none = offered(View("off", suggestions=2)), offered(View("off"))
+    some, none = offered(TrayState("off", suggestions=2)), offered(TrayState("off"))
     assert some.items() - none.items() == {("See 2 suggestions", orders.OpenStudio("/activity"))}

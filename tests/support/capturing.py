@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from aiohttp import web
 
 from alloyd.domain.actions import Action
-from alloyd.services.capture import Capture
-from alloyd.services.pairing import pair
+from alloyd.services.capture.pairing import pair
+from alloyd.services.capture.service import Capture
 from alloyd.store.store import Store
 from alloyd.web.extension_socket import extension_socket
 from support.daemon import PASSPHRASE, free_port

@@ -2,8 +2,8 @@
 
 from pydantic import TypeAdapter
 
-from alloyd.compiler.editing import edited
 from alloyd.domain.edits import Edit
+from alloyd.editing.apply import edited
 from support.actions import click, compiled, enter, go, link, save, select
 
 _EDIT = TypeAdapter(Edit)

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from alloyd.domain.model_calls import Endpoint
-from alloyd.llm.client import Model
+from alloyd.llm.client import ModelClient
 
 NAME = "scripted"
 
@@ -97,7 +97,7 @@ class ModelServer:
         self._script.extend(replies)
 
     def model(self, key="", context=8192, **options):
-        return Model(Endpoint(model=NAME, url=self.url, context=context), key, **options)
+        return ModelClient(Endpoint(model=NAME, url=self.url, context=context), key, **options)
 
     def heard(self):
         """Everything that was sent, as one text."""

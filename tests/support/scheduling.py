@@ -11,9 +11,9 @@ from alloyd.config import Config
 from alloyd.domain.runs import CommitSent, RunFinished, StepDone
 from alloyd.runner import graph
 from alloyd.services.feed import Feed
-from alloyd.services.schedule_terms import Wish
-from alloyd.services.schedules import Schedules
-from alloyd.services.workflows import Revision
+from alloyd.services.schedules.options import ScheduleRequest
+from alloyd.services.schedules.service import Schedules
+from alloyd.services.workflows.repository import Revision
 from support.actions import compiled, enter, go, save, select
 from support.daemon import PASSPHRASE
 
@@ -70,7 +70,7 @@ class Rig:
     async def add(self, when, workflow=None, **wish):
         if not self.services.workflows.all():
             await self.services.workflows.create(Revision(workflow or report(), "Recorded"))
-        wish = Wish(**{"when": when, "zone": "UTC", "approved": True} | wish)
+        wish = ScheduleRequest(**{"when": when, "zone": "UTC", "approved": True} | wish)
         self.id = (await self.schedules.add("Report", wish)).id
 
     @property

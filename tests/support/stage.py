@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from aiohttp import web
 
 from alloyd.adapting.reader import adapt
-from alloyd.browser.launch import Browsers
+from alloyd.browser.launch import BrowserPool
 from alloyd.compiler.draft import draft
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs
@@ -68,7 +68,7 @@ class Stage:
     def __init__(self, rig, chromium, servers, folder):
         self.site = Office(servers)
         self.folder = folder
-        self.browsers = Browsers(None)
+        self.browsers = BrowserPool(None)
         self.do = servers.do
         self._rig, self._chromium = rig, chromium
 

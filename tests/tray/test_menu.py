@@ -3,72 +3,76 @@ from collections.abc import Iterator
 import pytest
 
 from alloyd.tray import orders
-from alloyd.tray.menu import HEADLINES, WIDTH, Item, headline, menu
-from alloyd.tray.view import Recent, View
+from alloyd.tray.menu import HEADLINES, WIDTH, MenuItem, headline, menu
+from alloyd.tray.view import RecentRun, TrayState
 
 
-def flat(items: tuple[Item, ...]) -> Iterator[Item]:
+def flat(items: tuple[MenuItem, ...]) -> Iterator[MenuItem]:
     for item in items:
         yield item
         yield from flat(item.items)
 
 
-def offered(view: View) -> list[orders.Order]:
+def offered(view: TrayState) -> list[orders.Order]:
     return [item.order for item in flat(menu(view)) if item.order]
 
 
-def named(view: View, label: str) -> Item:
+def named(view: TrayState, label: str) -> MenuItem:
     return next(item for item in flat(menu(view)) if item.label == label)
 
 
 @pytest.mark.parametrize("state", HEADLINES)
 def test_every_state_is_named_first_and_can_be_quit(state: str) -> None:
-    assert menu(View(state))[0].label.startswith(HEADLINES[state])
-    assert orders.Quit() in offered(View(state))
+    assert menu(TrayState(state))[0].label.startswith(HEADLINES[state])
+    assert orders.Quit() in offered(TrayState(state))
 
 
 def test_a_daemon_that_is_down_or_locked_is_offered_no_work() -> None:
     always = [orders.AtLogin(True), orders.Quit()]
-    assert offered(View("locked")) == always
-    assert offered(View("down")) == [orders.Start(), *always]
+    assert offered(TrayState("locked")) == always
+    assert offered(TrayState("down")) == [orders.Start(), *always]
 
 
 def test_capture_can_be_paused_only_while_it_is_on() -> None:
-    assert orders.Pause(15) in offered(View("capturing", capture=True))
-    assert orders.Pause(15) not in offered(View("off"))
+    assert orders.Pause(15) in offered(TrayState("capturing", capture=True))
+    assert orders.Pause(15) not in offered(TrayState("off"))
 
 
 def test_a_pause_can_be_ended_either_way() -> None:
-    paused = View("paused", paused_until=2e9)
+    paused = TrayState("paused", paused_until=2e9)
     assert named(paused, "Resume capture").order == orders.Capture(True)
     assert named(paused, "Always-on capture").order == orders.Capture(False)
 
 
 def test_a_run_does_not_hide_that_capture_is_on() -> None:
-    assert "capturing" in headline(View("running", capture=True))
+    assert "capturing" in headline(TrayState("running", capture=True))
 
 
 @pytest.mark.parametrize("state", ["capturing", "recording"])
 def test_watching_with_no_browser_says_so(state: str) -> None:
-    assert "no browser" in headline(View(state, connected=False))
-    assert "no browser" not in headline(View(state, connected=True))
+    assert "no browser" in headline(TrayState(state, connected=False))
+    assert "no browser" not in headline(TrayState(state, connected=True))
 
 
 def test_a_workflow_that_only_reads_runs_at_once_without_approval() -> None:
-    view = View("off", recent=(Recent("Prices", 2),))
+    view = TrayState("off", recent=(RecentRun("Prices", 2),))
     assert named(view, "Prices").order == orders.Run("Prices", 2, approved=False)
 
 
 def test_a_change_is_approved_in_a_submenu_that_names_the_site() -> None:
-    item = named(View("off", recent=(Recent("Pay", 3, True, ("https://bank.example",)),)), "Pay")
+    item = named(
+        TrayState("off", recent=(RecentRun("Pay", 3, True, ("https://bank.example",)),)), "Pay"
+    )
     assert item.order is None
     assert any("https://bank.example" in line.label for line in item.items)
-    assert item.items[-1] == Item("Approve and run", orders.Run("Pay", 3, approved=True))
+    assert item.items[-1] == MenuItem("Approve and run", orders.Run("Pay", 3, approved=True))
 
 
 def test_text_from_pages_stays_short_and_on_its_line() -> None:
     odd = "a\n\u202eb\x00 " * 500
-    view = View("recording", recording=odd, needs_you=(odd,), notice=odd, recent=(Recent(odd, 1),))
+    view = TrayState(
+        "recording", recording=odd, needs_you=(odd,), notice=odd, recent=(RecentRun(odd, 1),)
+    )
     labels = [item.label for item in flat(menu(view))]
     assert all(label.isprintable() and len(label) < WIDTH + 20 for label in labels)
     assert len(labels) < 30

@@ -12,7 +12,7 @@ import pytest
 from alloyd.domain.steps import Expect, Step
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.services.feed import Feed
-from alloyd.services.workflows import Saved, Workflows
+from alloyd.services.workflows.repository import SavedWorkflow, Workflows
 from alloyd.store.store import Store
 from alloyd.tray.icons import LOOKS
 from alloyd.tray.menu import menu
@@ -49,7 +49,7 @@ async def save_a_change(home: Path, site: str) -> None:
     with closing(Store.open(home, PASSPHRASE)) as store:
         stream = await store.create("workflow", {"name": "Change it"})
         workflow = Workflow(name="Change it", nodes=nodes)
-        await Workflows(store, Feed()).save(Saved(stream.id), workflow, "user", "Made")
+        await Workflows(store, Feed()).save(SavedWorkflow(stream.id), workflow, "user", "Made")
 
 
 @pytest.fixture(scope="module")

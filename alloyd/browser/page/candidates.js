@@ -1,7 +1,7 @@
 // The elements that a step might mean. This only shortens the list: choice.py decides.
 
-const MOST_CANDIDATES = 40;
-const LONGEST_CLUE = 300;
+const MAX_CANDIDATES = 40;
+const MAX_CLUE_LENGTH = 300;
 const CLUE_ATTRIBUTES = /^(id|name|class|href|title|alt|placeholder|value|aria-label|data-.*)$/;
 
 /**
@@ -36,7 +36,7 @@ function holdersOf(text, all) {
       (node) => node instanceof Text && node.data.trim(),
     );
     const own = hasOwnText ? (each.textContent ?? "") : "";
-    return own !== "" && own.length < LONGEST_CLUE + wanted.length && holds(own);
+    return own !== "" && own.length < MAX_CLUE_LENGTH + wanted.length && holds(own);
   });
 }
 
@@ -56,10 +56,10 @@ function poolFor({ family, tag, selectors }, all, named) {
 
 /** @param {Element} element */
 function wordsOn(element) {
-  const own = element.childElementCount > 8 ? "" : element.textContent?.slice(0, LONGEST_CLUE);
+  const own = element.childElementCount > 8 ? "" : element.textContent?.slice(0, MAX_CLUE_LENGTH);
   const given = [...element.attributes].filter(({ name }) => CLUE_ATTRIBUTES.test(name));
   const label = labelElementOf(element)?.textContent;
-  const text = [own, label, ...given.map(({ value }) => value.slice(0, LONGEST_CLUE))].join(" ");
+  const text = [own, label, ...given.map(({ value }) => value.slice(0, MAX_CLUE_LENGTH))].join(" ");
   return new Set(folded(text).match(/[\p{L}\p{N}]+/gu));
 }
 
@@ -136,12 +136,12 @@ function candidates(clues) {
     );
   };
   const promises = new Map(
-    pool.map((each) => [each, pool.length > MOST_CANDIDATES ? promise(each) : 0]),
+    pool.map((each) => [each, pool.length > MAX_CANDIDATES ? promise(each) : 0]),
   );
   const ranked = pool.toSorted(
     (one, other) => Number(promises.get(other)) - Number(promises.get(one)),
   );
-  const kept = new Set([...ranked.slice(0, MOST_CANDIDATES), ...atPath(clues, pool), ...selected]);
+  const kept = new Set([...ranked.slice(0, MAX_CANDIDATES), ...atPath(clues, pool), ...selected]);
   offered = pool.filter((each) => kept.has(each));
   const known = new Map();
   return offered.map((element, index) => ({

@@ -1,6 +1,6 @@
 // Reading fields and text for a run, and hiding secrets from its pictures.
 
-const LONGEST_PAGE_TEXT = 20000;
+const MAX_PAGE_TEXT_LENGTH = 20000;
 /** @type {WeakSet<Element>} */
 const judgedFields = new WeakSet();
 
@@ -54,7 +54,7 @@ function mainText() {
   const main = ["main,[role=main]", "article", "body"]
     .flatMap((each) => queryAll(each))
     .find(isShown);
-  return main ? contentOf(main).slice(0, LONGEST_PAGE_TEXT) : "";
+  return main ? contentOf(main).slice(0, MAX_PAGE_TEXT_LENGTH) : "";
 }
 
 function pageText() {

@@ -1,8 +1,8 @@
 // What an agent may choose from. What a field holds is never reported, only whether it is empty.
 
-const MOST_OUTLINED = 60;
-const MOST_WEIGHED = 3000;
-const MOST_OPTIONS = 300;
+const MAX_OUTLINED = 60;
+const MAX_WEIGHED = 3000;
+const MAX_OUTLINED_OPTIONS = 300;
 
 /** @param {Element} element */
 function isReadable(element) {
@@ -15,7 +15,7 @@ function isReadable(element) {
 
 /** Those that share most words with the task, in page order. @param {Element[]} pool @param {string[]} words */
 function likeliest(pool, words) {
-  const shown = pool.slice(0, MOST_WEIGHED).filter(isWithinReach);
+  const shown = pool.slice(0, MAX_WEIGHED).filter(isWithinReach);
   const weights = new Map(
     shown.map((each) => {
       const own = wordsOn(each);
@@ -23,7 +23,7 @@ function likeliest(pool, words) {
     }),
   );
   const ranked = shown.toSorted((a, b) => Number(weights.get(b)) - Number(weights.get(a)));
-  const kept = new Set(ranked.slice(0, MOST_OUTLINED));
+  const kept = new Set(ranked.slice(0, MAX_OUTLINED));
   return shown.filter((each) => kept.has(each));
 }
 
@@ -39,7 +39,7 @@ function outline({ words, texts }) {
     filled: familyOf(element) === "box" ? isTicked(element) : contentOf(element) !== "",
     options:
       element instanceof HTMLSelectElement
-        ? optionsOf(element).filter(Boolean).slice(0, MOST_OPTIONS)
+        ? optionsOf(element).filter(Boolean).slice(0, MAX_OUTLINED_OPTIONS)
         : [],
   }));
 }

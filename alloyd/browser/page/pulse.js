@@ -5,7 +5,7 @@ const LATER_MS = 10000;
 const SLOW_LOAD_MS = 3000;
 const LEAVING_MS = 500;
 /** A timer that renews itself more often than this is a clock or a poll. */
-const MOST_RENEWALS = 2;
+const MAX_RENEWALS = 2;
 const MAX_DRAINED_BYTES = 1_000_000;
 const POINTING = /^(mouse|pointer)(move|over|out|enter|leave)$/;
 const WAITING =
@@ -54,7 +54,7 @@ function isCaused(callback, delay) {
   const kind = `${delay} ${String(callback).slice(0, 80)}`;
   const uses = (timerUses.get(kind) ?? 0) + 1;
   timerUses.set(kind, uses);
-  return uses <= MOST_RENEWALS;
+  return uses <= MAX_RENEWALS;
 }
 
 function watchTimers() {

@@ -1,6 +1,6 @@
 // The rows of a list, and the control that brings more of them.
 
-const MOST_LISTED = 5000;
+const MAX_LISTED = 5000;
 const ONWARD =
   /^(next( page)?|older( posts)?|(load|show|see|view) more\b.*|more results|weiter|nächste( seite)?|mehr laden|suivante?|siguiente)?\s*[›→>»]?$/i;
 const PAGER = "[class*=pagina i],[class*=pager i],[aria-label*=pagina i]";
@@ -37,7 +37,7 @@ function rows({ tag, path, column, shape, classes }) {
   );
   /** @type {Map<Element, Element>} */
   const byRow = new Map();
-  for (const each of alikes.slice(0, MOST_LISTED)) {
+  for (const each of alikes.slice(0, MAX_LISTED)) {
     const row =
       closestOf(
         each,
@@ -51,7 +51,7 @@ function rows({ tag, path, column, shape, classes }) {
     name: nameOf(element),
     parts: piecesOf(element, 6).map((piece) => piece.text),
     cells: cellsOf(row)
-      .slice(0, MOST_CELLS)
+      .slice(0, MAX_CELLS)
       .map(({ text, holder }) => ({ text, column: columnOf(holder) })),
   }));
 }

@@ -4,22 +4,29 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from alloyd.browser.outline import Item, outline
-from alloyd.browser.probe import View
-from alloyd.browser.stop import CaptchaError, NotFoundError, StopError
+from alloyd.browser.errors import CaptchaError, ElementNotFoundError, StopError
+from alloyd.browser.outline import OutlineItem, outline
+from alloyd.browser.probe import PageState
 from alloyd.compiler.describe import TOOLS
 from alloyd.domain.actions import Message
-from alloyd.domain.meaning import deed, words
 from alloyd.domain.steps import Expect, Step
 from alloyd.domain.text import references
 from alloyd.domain.traffic import origin
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
 from alloyd.llm.agent import pick
-from alloyd.llm.client import Model
-from alloyd.runner.agent import limits
-from alloyd.runner.agent.limits import Do, Pen, approve, later_nodes, penned, sites_of
+from alloyd.llm.client import ModelClient
+from alloyd.parsing.meaning import deed, words
+from alloyd.runner.agent import sandbox
 from alloyd.runner.agent.moves import Move, moves
+from alloyd.runner.agent.sandbox import (
+    AgentSandbox,
+    StepPerformer,
+    approve,
+    later_nodes,
+    penned,
+    sites_of,
+)
 from alloyd.runner.agent.task import free_name, promised, task_of
 from alloyd.runner.agent.trail import Trail
 from alloyd.runner.agent.values import value_for
@@ -31,10 +38,12 @@ _OWN_TAB = -1
 _CHANGING = set("add book order reply share cancel change edit rename set upload register".split())
 _IN_WORDS = Expect(messages=(Message(text="Saved", tone="good"),))
 """With no demonstration to compare with, only a message that confirms is evidence."""
-_MOST_REMEMBERED = 8
+_MAX_REMEMBERED = 8
 
 
-async def browse(replay: Replay, model: Model, facts: Mapping[str, str], do: Do) -> None:
+async def browse(
+    replay: Replay, model: ModelClient, facts: Mapping[str, str], do: StepPerformer
+) -> None:
     node, scope, tabs = replay.node, replay.scope, replay.tabs
     if any(id_.startswith(f"{node.id}~") for id_ in scope.inputs.earlier.commits):
         raise StopError("it made a change before, which it must not repeat; look at the site")
@@ -62,8 +71,8 @@ async def browse(replay: Replay, model: Model, facts: Mapping[str, str], do: Do)
 @dataclass
 class _Agent:
     node: Node
-    pen: Pen
-    model: Model
+    pen: AgentSandbox
+    model: ModelClient
     facts: Mapping[str, str]
     number: int
     trail: Trail
@@ -79,8 +88,8 @@ class _Agent:
         self._scope = self.pen.replay.scope
         self._task = task_of(self.node, self._scope)
         self._sites = sites_of(self._scope.workflow)
-        self._deadline = time.monotonic() + limits.MOST_SECONDS
-        self._items: list[Item] = []
+        self._deadline = time.monotonic() + sandbox.MAX_SECONDS
+        self._items: list[OutlineItem] = []
         self._first = ""
 
     async def open(self, address: str) -> None:
@@ -89,9 +98,9 @@ class _Agent:
         await self._make(Move(f"Open {origin(address)}", "navigate", value=address))
 
     async def work(self) -> None:
-        for _ in range(limits.MOST_ACTIONS):
+        for _ in range(sandbox.MAX_ACTIONS):
             if time.monotonic() > self._deadline:
-                raise StopError(f"it took over {limits.MOST_SECONDS} seconds; split the task")
+                raise StopError(f"it took over {sandbox.MAX_SECONDS} seconds; split the task")
             view = await self._view()
             offered = await self._offered(view)
             ends = [DONE] * self._has_evidence() + [GIVE_UP]
@@ -104,10 +113,10 @@ class _Agent:
                 raise StopError("the model found no way to do it; reword it, or record its steps")
             self.used.add((view.url + "".join(view.headings), label))
             await self._try(offered[label])
-        raise StopError(f"it was not done after {limits.MOST_ACTIONS} actions; split the task")
+        raise StopError(f"it was not done after {sandbox.MAX_ACTIONS} actions; split the task")
 
-    async def _view(self) -> View:
-        await self.pen.tab.rest(limits.REST_SECONDS)
+    async def _view(self) -> PageState:
+        await self.pen.tab.rest(sandbox.REST_SECONDS)
         view = await self.pen.tab.view()
         if view.captcha:
             raise CaptchaError
@@ -115,7 +124,7 @@ class _Agent:
             raise self.pen.off_site(view.url)
         return view
 
-    async def _offered(self, view: View) -> dict[str, Move]:
+    async def _offered(self, view: PageState) -> dict[str, Move]:
         tools, safe = self.node.tools, self._scope.safe
         about = f"{self._task} {' '.join(text[:80] for text in self.facts.values())}"
         await self._scope.note_secrets(self.pen.tab)
@@ -128,11 +137,11 @@ class _Agent:
             if move.kind != "back" or view.url != self._first
         }
 
-    def _situation(self, view: View) -> str:
+    def _situation(self, view: PageState) -> str:
         safe = self._scope.safe
         lines = [f"Task: {self._task}"]
         lines += [f"{name}: {quoted(text, 300)}" for name, text in self.facts.items()]
-        lines += [f"Did: {each}" for each in self.done[-_MOST_REMEMBERED:]]
+        lines += [f"Did: {each}" for each in self.done[-_MAX_REMEMBERED:]]
         said = [*view.headings[:2], *(each.text for each in view.messages[:2])]
         return "\n".join([*lines, f"Page: {', '.join(quoted(safe(text), 100) for text in said)}"])
 
@@ -140,7 +149,7 @@ class _Agent:
         sent = len(self.pen.replay.sent)
         try:
             await self._make(move)
-        except NotFoundError:
+        except ElementNotFoundError:
             if len(self.pen.replay.sent) > sent:
                 raise
             self.done.append(f"{move.label} (it did not work)")

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
-from alloyd.browser.outline import Item
+from alloyd.browser.outline import OutlineItem
 from alloyd.compiler.aims import literal
 from alloyd.compiler.describe import TOOLS
-from alloyd.domain.meaning import deed, words
 from alloyd.domain.steps import Aim, Step, StepKind
 from alloyd.domain.traffic import origin
+from alloyd.parsing.meaning import deed, words
 
-MOST_CONTROLS = 20
-MOST_TEXTS = 12
+MAX_CONTROLS = 20
+MAX_TEXTS = 12
 _KINDS: dict[str, StepKind] = {
     "control": "click",
     "field": "enter",
@@ -29,7 +29,7 @@ _VERBS = {"click": "Click", "enter": "Fill", "choose": "Choose in", "read": "Rea
 class Move:
     label: str
     kind: StepKind
-    item: Item | None = None
+    item: OutlineItem | None = None
     value: str = ""
 
     def step(self, id_: str, tab: int, site: str) -> Step:
@@ -44,12 +44,12 @@ class Move:
 
 
 def moves(
-    items: Sequence[Item], url: str, sites: Sequence[str], tools: Collection[str], task: str
+    items: Sequence[OutlineItem], url: str, sites: Sequence[str], tools: Collection[str], task: str
 ) -> list[Move]:
     usable = [each for each in items if each.enabled and stays_on(each, url, sites)]
     usable = [each for each in usable if not _sends_a_blank_form(each, items)]
-    controls = likeliest([each for each in usable if each.family != "text"], task, MOST_CONTROLS)
-    texts = likeliest([each for each in usable if each.family == "text"], task, MOST_TEXTS)
+    controls = likeliest([each for each in usable if each.family != "text"], task, MAX_CONTROLS)
+    texts = likeliest([each for each in usable if each.family == "text"], task, MAX_TEXTS)
     found = [move for item in (*controls, *texts) for move in _moves_on(item)]
     found.append(Move("Read the whole page", "read"))
     found += [Move(f"Open {site}", "navigate", value=site) for site in sites if site != origin(url)]
@@ -57,7 +57,7 @@ def moves(
     return _distinct([move for move in found if TOOLS[move.kind] in tools])
 
 
-def stays_on(item: Item, url: str, sites: Collection[str]) -> bool:
+def stays_on(item: OutlineItem, url: str, sites: Collection[str]) -> bool:
     """Only spares the model a dead end. The fence is what keeps it there."""
     href = item.attributes.get("href", "#")
     try:
@@ -66,7 +66,7 @@ def stays_on(item: Item, url: str, sites: Collection[str]) -> bool:
         return False
 
 
-def _sends_a_blank_form(item: Item, items: Sequence[Item]) -> bool:
+def _sends_a_blank_form(item: OutlineItem, items: Sequence[OutlineItem]) -> bool:
     if item.region != "form" or deed(item.name) not in ("publish", "send", "save"):
         return False
     inputs = [
@@ -78,10 +78,10 @@ def _sends_a_blank_form(item: Item, items: Sequence[Item]) -> bool:
     return item.family == "control" and is_blank
 
 
-def likeliest(items: list[Item], task: str, most: int) -> list[Item]:
+def likeliest(items: list[OutlineItem], task: str, most: int) -> list[OutlineItem]:
     wanted = set(words(task))
 
-    def weight(item: Item) -> float:
+    def weight(item: OutlineItem) -> float:
         is_aside = item.region in ("nav", "header", "footer")
         is_form = item.region in ("form", "search", "dialog") or item.family == "field"
         return len(wanted & set(words(item.words()))) + is_form - is_aside / 2
@@ -90,7 +90,7 @@ def likeliest(items: list[Item], task: str, most: int) -> list[Item]:
     return [each for each in items if each.index in kept]
 
 
-def _moves_on(item: Item) -> Iterator[Move]:
+def _moves_on(item: OutlineItem) -> Iterator[Move]:
     if (kind := _KINDS.get(item.family)) is None:
         return
     if kind == "tick" and item.filled and item.role == "radio":

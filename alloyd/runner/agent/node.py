@@ -2,24 +2,26 @@
 
 from collections.abc import Mapping
 
-from alloyd.browser.stop import StopError, Stopped
+from alloyd.browser.errors import StopError, StopStatus
 from alloyd.domain.runs import NodeFinished
 from alloyd.domain.wording import quoted
 from alloyd.llm.client import ModelError
 from alloyd.runner.agent.browse import browse
-from alloyd.runner.agent.limits import Do
+from alloyd.runner.agent.sandbox import StepPerformer
 from alloyd.runner.agent.task import given, title_of
 from alloyd.runner.agent.think import thought
 from alloyd.runner.replay import Replay
 
 
-async def by_model(replay: Replay, finished: Mapping[str, NodeFinished], do: Do) -> NodeFinished:
+async def by_model(
+    replay: Replay, finished: Mapping[str, NodeFinished], do: StepPerformer
+) -> NodeFinished:
     node, scope, model = replay.node, replay.scope, replay.scope.inputs.model
     if model is None:
         reason = f"{quoted(node.name)} needs a model; choose one, or record its steps."
         return NodeFinished(node=node.id, status="failed", reason=reason)
     facts = given(node, scope, finished)
-    status: Stopped
+    status: StopStatus
     try:
         if node.mode == "think":
             await thought(replay, model, facts)

@@ -5,30 +5,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote_plus, urlsplit
 
+from alloyd.browser.errors import AmbiguousError, ElementNotFoundError, OutOfReachError, StopError
 from alloyd.browser.find import fingerprint
 from alloyd.browser.likeness import shares_identity
-from alloyd.browser.outline import Item, outline
-from alloyd.browser.sought import bears_pins, sought_by
-from alloyd.browser.stop import AmbiguousError, NotFoundError, OutOfReachError, StopError
+from alloyd.browser.outline import OutlineItem, outline
+from alloyd.browser.query import bears_pins, query_for
 from alloyd.compiler.describe import TOOLS
-from alloyd.domain.meaning import deed, without, words
 from alloyd.domain.steps import Aim, Expect, Step
 from alloyd.domain.text import references
 from alloyd.domain.traffic import origin
 from alloyd.domain.wording import aim_words, quoted, step_words
 from alloyd.llm.agent import pick
-from alloyd.llm.client import Model, ModelError
-from alloyd.runner.agent.limits import Do, Pen, approve, later_nodes, penned, sites_of
+from alloyd.llm.client import ModelClient, ModelError
+from alloyd.parsing.meaning import deed, without, words
 from alloyd.runner.agent.moves import likeliest, stays_on
+from alloyd.runner.agent.sandbox import (
+    AgentSandbox,
+    StepPerformer,
+    approve,
+    later_nodes,
+    penned,
+    sites_of,
+)
 from alloyd.runner.inputs import DETOUR
 from alloyd.runner.replay import Replay
 
 NONE = "None of these"
-MOST_CHOICES = 12
+MAX_CHOICES = 12
 _REPAIRED = ("click", "enter", "choose", "tick", "key", "read")
 
 
-async def repair(replay: Replay, step: Step, stop: NotFoundError, do: Do) -> None:
+async def repair(replay: Replay, step: Step, stop: ElementNotFoundError, do: StepPerformer) -> None:
     """Performs the step after all, or raises: `stop` itself where no repair may be tried."""
     model, aim = replay.scope.inputs.model, step.aim
     if model is None or aim is None or not _may_repair(replay, step, aim, stop):
@@ -46,7 +53,7 @@ async def repair(replay: Replay, step: Step, stop: NotFoundError, do: Do) -> Non
         await do(replay, step)
 
 
-def _may_repair(replay: Replay, step: Step, aim: Aim, stop: NotFoundError) -> bool:
+def _may_repair(replay: Replay, step: Step, aim: Aim, stop: ElementNotFoundError) -> bool:
     """A pinned name is a record's, and what is missing under it cannot be replaced."""
     is_there = isinstance(stop, OutOfReachError | AmbiguousError)
     is_elsewhere = aim.target.frame is not None or step.expect.opened_tab is not None
@@ -57,16 +64,16 @@ def _may_repair(replay: Replay, step: Step, aim: Aim, stop: NotFoundError) -> bo
 
 @dataclass
 class _Repair:
-    pen: Pen
-    model: Model
+    pen: AgentSandbox
+    model: ModelClient
     step: Step
     aim: Aim
-    stop: NotFoundError
-    items: Sequence[Item]
+    stop: ElementNotFoundError
+    items: Sequence[OutlineItem]
 
     def __post_init__(self) -> None:
         self._replay, self._scope = self.pen.replay, self.pen.replay.scope
-        self._sought = sought_by(self.step, self.aim, self._scope.values)
+        self._sought = query_for(self.step, self.aim, self._scope.values)
         self._gone = aim_words(self.aim, self._scope.values, self.step.kind == "read")
         node = self._replay.node
         place = node.steps.index(self.step)
@@ -91,11 +98,11 @@ class _Repair:
             return True
         raise self.stop
 
-    def _usable(self, item: Item) -> bool:
+    def _usable(self, item: OutlineItem) -> bool:
         is_on_site = stays_on(item, self.pen.tab.page.url, sites_of(self._scope.workflow))
         return item.enabled and is_on_site and (bool(self.aim.row) or not item.is_listed())
 
-    def _substitutes(self, kin: list[Item]) -> list[Item]:
+    def _substitutes(self, kin: list[OutlineItem]) -> list[OutlineItem]:
         """Nothing proves a wrong reading wrong, so a `read` is never aimed at something else."""
         old, step = self.aim.target, self.step
         others = (s.aim.target.name for s in self._replay.node.steps if s.aim and s is not step)
@@ -112,27 +119,27 @@ class _Repair:
             if step.commits or step.signs_in or each.family != "control" or not deed(each.name)
         ]
 
-    def _ways(self) -> list[Item]:
+    def _ways(self) -> list[OutlineItem]:
         if self.aim.row or TOOLS["click"] not in self._replay.node.tools:
             return []
         controls = [each for each in self.items if each.family == "control" and self._usable(each)]
         rivals = [words(name) for name in self.aim.target.rivals]
         return [each for each in controls if not deed(each.name) and words(each.name) not in rivals]
 
-    async def _pick(self, items: list[Item]) -> Item | None:
+    async def _pick(self, items: list[OutlineItem]) -> OutlineItem | None:
         old = self.aim.target
         labels = [each.words() for each in items]
         items = [each for each in items if labels.count(each.words()) == 1]
         about = f"{old.name} {old.section} {' '.join(self.step.expect.headings[:1])}"
         # A small model shuns a choice that begins with a quotation mark.
-        choices = {re.sub("[“”]", "", e.words()): e for e in likeliest(items, about, MOST_CHOICES)}
+        choices = {re.sub("[“”]", "", e.words()): e for e in likeliest(items, about, MAX_CHOICES)}
         if not choices:
             return None
         gone = self._scope.safe(f"Gone: {self._gone}")
         ask = self._scope.safe(f"Which is most like {self._gone}?")
         return choices.get(await pick(self.model, "node_agent_repair", gone, [*choices, NONE], ask))
 
-    async def _substitute(self, item: Item, *, is_only: bool) -> bool:
+    async def _substitute(self, item: OutlineItem, *, is_only: bool) -> bool:
         step, expect = self.step, self.step.expect
         # The new fingerprint is of this run's record.
         row = zip(self.aim.row, self._sought.row, strict=True)
@@ -154,7 +161,7 @@ class _Repair:
         self._scope.repairs += [] if self._sought.is_moved() else [new]
         return False
 
-    async def _do(self, step: Step, item: Item) -> None:
+    async def _do(self, step: Step, item: OutlineItem) -> None:
         repairs = len(self._scope.repairs)
         await self.pen.do(step)
         # Replay notes what it heals, and this is not confirmed yet.
@@ -167,15 +174,15 @@ class _Repair:
                 f"{self.stop}; {item.words()} would change something, and was held back"
             )
 
-    def _click(self, item: Item) -> Step:
+    def _click(self, item: OutlineItem) -> Step:
         step, aim = self.step, Aim(target=item.target())
         return Step(id=DETOUR + step.id, kind="click", tab=step.tab, site=step.site, aim=aim)
 
-    async def _detour(self, item: Item) -> None:
+    async def _detour(self, item: OutlineItem) -> None:
         await self._do(self._click(item), item)
         await self._keep_detour(item)
 
-    async def _keep_detour(self, item: Item) -> None:
+    async def _keep_detour(self, item: OutlineItem) -> None:
         """It may have led to another record's page, unless the step before used to end there."""
         if self.aim.row or not await self._replay.is_on_page(self.step):
             raise StopError(f"{self.stop}; the model tried {item.words()}, which leads elsewhere")

@@ -3,29 +3,29 @@
 import re
 from collections.abc import Mapping
 
-from alloyd.domain.meaning import words
 from alloyd.domain.runs import NodeFinished
 from alloyd.domain.workflows import Node
-from alloyd.runner.scope import Scope
+from alloyd.parsing.meaning import words
+from alloyd.runner.context import RunContext
 from alloyd.runner.summary import titled
 
 _NAMED = re.compile(r"‹([^‹›]+)›")
-_LONGEST_FILLED = 80
+_MAX_FILLED_LENGTH = 80
 
 
-def task_of(node: Node, scope: Scope) -> str:
+def task_of(node: Node, scope: RunContext) -> str:
     """Every part of the prompt, since the user may have reworded any."""
     parts = [(key, text.strip()) for key, text in node.prompt if text.strip() not in ("", "None.")]
     text = "\n".join(text if key == "purpose" else f"{key.title()}: {text}" for key, text in parts)
     return filled(text or node.name, scope)
 
 
-def filled(text: str, scope: Scope) -> str:
-    short = {key: value for key, value in scope.values.items() if len(value) <= _LONGEST_FILLED}
+def filled(text: str, scope: RunContext) -> str:
+    short = {key: value for key, value in scope.values.items() if len(value) <= _MAX_FILLED_LENGTH}
     return scope.safe(_NAMED.sub(lambda match: short.get(match[1], match[0]), text))
 
 
-def given(node: Node, scope: Scope, finished: Mapping[str, NodeFinished]) -> dict[str, str]:
+def given(node: Node, scope: RunContext, finished: Mapping[str, NodeFinished]) -> dict[str, str]:
     """The run's parameters and the outputs of the node's ancestors. Never a secret or a path."""
     workflow = scope.workflow
     plain = [each.name for each in workflow.parameters if each.kind in ("text", "choice")]
@@ -45,7 +45,7 @@ def promised(node: Node) -> list[str]:
     return read or list(dict.fromkeys(_NAMED.findall(node.prompt.outputs)))
 
 
-def free_name(wanted: str, scope: Scope) -> str:
+def free_name(wanted: str, scope: RunContext) -> str:
     """One that no parameter and no step's output has, so that a model overwrites neither."""
     workflow = scope.workflow
     taken = {*scope.values, *(each.name for each in workflow.parameters)}
@@ -55,5 +55,5 @@ def free_name(wanted: str, scope: Scope) -> str:
     return next(name for name in names if name not in taken)
 
 
-def title_of(node: Node, scope: Scope) -> str:
+def title_of(node: Node, scope: RunContext) -> str:
     return scope.safe(titled(node, scope.values))

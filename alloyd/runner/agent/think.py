@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 
-from alloyd.browser.stop import StopError
+from alloyd.browser.errors import StopError
 from alloyd.compiler.describe import summary_node
 from alloyd.domain.runs import NodeFinished
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY
 from alloyd.llm import think
-from alloyd.llm.client import Model, ModelError
+from alloyd.llm.client import ModelClient, ModelError
 from alloyd.runner.agent.task import filled, free_name, promised, task_of, title_of
+from alloyd.runner.context import RunContext
 from alloyd.runner.replay import Replay
-from alloyd.runner.scope import Scope
 
 _READ_AT_A_GLANCE = 200
 
 
-async def thought(replay: Replay, model: Model, facts: Mapping[str, str]) -> None:
+async def thought(replay: Replay, model: ModelClient, facts: Mapping[str, str]) -> None:
     node, scope = replay.node, replay.scope
     task = task_of(node, scope)
     listed = "\n".join(f"{name}: {value}" for name, value in facts.items())
@@ -30,7 +30,9 @@ async def thought(replay: Replay, model: Model, facts: Mapping[str, str]) -> Non
     scope.values[name] = replay.outputs[name] = answer
 
 
-async def written_summary(scope: Scope, finished: Mapping[str, NodeFinished], plain: str) -> str:
+async def written_summary(
+    scope: RunContext, finished: Mapping[str, NodeFinished], plain: str
+) -> str:
     """The plain summary always stays in it. One short finding needs no model."""
     model, wish = scope.inputs.model, _wish(scope)
     readers = [n for n in scope.workflow.nodes if not any(step.commits for step in n.steps)]
@@ -48,7 +50,7 @@ async def written_summary(scope: Scope, finished: Mapping[str, NodeFinished], pl
     return f"{answer}\n\nSources:\n{plain}" if answer and not made_up else plain
 
 
-def _wish(scope: Scope) -> str:
+def _wish(scope: RunContext) -> str:
     """What the user has written into the summary's prompt."""
     usual, own = summary_node((), ()).prompt, scope.workflow.node(SUMMARY).prompt
     parts = [text for key, text in own if key != "inputs" and text != getattr(usual, key)]

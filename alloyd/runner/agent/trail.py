@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from alloyd.browser.choice import choose
-from alloyd.browser.outline import Item
-from alloyd.browser.sought import sought_by
+from alloyd.browser.outline import OutlineItem
+from alloyd.browser.query import query_for
 from alloyd.domain.steps import Step
 from alloyd.domain.text import render
 from alloyd.domain.workflows import Node
-from alloyd.runner.scope import Scope
+from alloyd.runner.context import RunContext
 
 
 class Trail:
     """The run's approval covers a commit only at the end of the very steps that were shown."""
 
-    def __init__(self, node: Node, scope: Scope) -> None:
+    def __init__(self, node: Node, scope: RunContext) -> None:
         self.has_strayed = not node.steps
         self._scope = scope
         self._node = node
@@ -24,7 +24,7 @@ class Trail:
     def is_complete(self) -> bool:
         return not (self.has_strayed or self._ahead)
 
-    def is_next(self, step: Step, item: Item | None, items: Sequence[Item]) -> bool:
+    def is_next(self, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]) -> bool:
         if self.has_strayed or not self._ahead:
             return False
         shown = self._ahead[0]
@@ -37,7 +37,7 @@ class Trail:
             return self._scope.address(shown.value) == self._scope.address(step.value)
         return render(shown.value, values) == render(step.value, values)
 
-    def note(self, step: Step, item: Item | None, items: Sequence[Item]) -> None:
+    def note(self, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]) -> None:
         if step.kind == "read":
             is_used = any(step.saves == each.saves for each in self._node.steps)
             shown = self.counterpart(step, item, items)
@@ -47,13 +47,15 @@ class Trail:
         else:
             self.has_strayed = True
 
-    def counterpart(self, step: Step, item: Item | None, items: Sequence[Item]) -> Step | None:
+    def counterpart(
+        self, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]
+    ) -> Step | None:
         """The demonstrated step on the same element, which says what must follow."""
         steps = (*self._node.steps, *(s for s in self._scope.workflow.steps() if s.signs_in))
         return next((s for s in steps if self._is_aimed_alike(s, step, item, items)), None)
 
     def _is_aimed_alike(
-        self, shown: Step, step: Step, item: Item | None, items: Sequence[Item]
+        self, shown: Step, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]
     ) -> bool:
         values = self._scope.values
         if (shown.kind, shown.site) != (step.kind, step.site):
@@ -63,5 +65,5 @@ class Trail:
         pinned = (part for pin in shown.aim.pins() for part in pin.text)
         if any(not isinstance(part, str) and part.name not in values for part in pinned):
             return False
-        choice = choose(sought_by(shown, shown.aim, values), items)
+        choice = choose(query_for(shown, shown.aim, values), items)
         return choice.how == "same" and choice.seen is not None and choice.seen.index == item.index

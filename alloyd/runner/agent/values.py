@@ -3,23 +3,28 @@
 import re
 from collections.abc import Mapping
 
-from alloyd.browser.outline import Item
-from alloyd.browser.stop import SignedOutError
+from alloyd.browser.errors import SignedOutError
+from alloyd.browser.outline import OutlineItem
 from alloyd.domain.text import Ref, Text
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted
 from alloyd.llm.agent import pick, write
-from alloyd.llm.client import Model
-from alloyd.runner.scope import Scope
+from alloyd.llm.client import ModelClient
+from alloyd.runner.context import RunContext
 
 OTHER = "Other text"
 _QUOTED = re.compile(r"[“\"]([^“”\"\n‹]+)[”\"](?!:)")
-_MOST_CHOICES = 30
-_LONGEST_SHOWN = 60
+_MAX_CHOICES = 30
+_MAX_SHOWN_LENGTH = 60
 
 
 async def value_for(
-    item: Item, site: str, task: str, facts: Mapping[str, str], scope: Scope, model: Model
+    item: OutlineItem,
+    site: str,
+    task: str,
+    facts: Mapping[str, str],
+    scope: RunContext,
+    model: ModelClient,
 ) -> Text:
     field, situation = item.words(), f"Task: {task}"
     choices: dict[str, Text]
@@ -34,12 +39,12 @@ async def value_for(
     elif item.family == "list":
         said = f"{task} {' '.join(facts.values())}".casefold()
         options = sorted(item.options, key=lambda option: option.casefold() not in said)
-        choices = {option: (option,) for option in options[:_MOST_CHOICES]} or {"": ()}
+        choices = {option: (option,) for option in options[:_MAX_CHOICES]} or {"": ()}
     else:
         known = {text: text for text in _QUOTED.findall(task) if text != item.called()}
         for name, text in facts.items():
-            known[text] = text if 0 < len(text) <= _LONGEST_SHOWN else f"{name}: {quoted(text)}"
-        choices = {label: (text,) for text, label in [*known.items()][-_MOST_CHOICES:]}
+            known[text] = text if 0 < len(text) <= _MAX_SHOWN_LENGTH else f"{name}: {quoted(text)}"
+        choices = {label: (text,) for text, label in [*known.items()][-_MAX_CHOICES:]}
         choices[OTHER] = ()
     label = next(iter(choices))
     if len(choices) > 1:

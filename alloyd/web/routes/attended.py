@@ -3,12 +3,12 @@
 from pydantic import Field
 
 from alloyd.services.container import Services
-from alloyd.services.resuming import Doubt, Resume
+from alloyd.services.runs.resuming import ResumeRequest, UnconfirmedCommit
 from alloyd.web.route import Nothing, Route
-from alloyd.web.routes.runs import Planned, RunId, Started, planned_of, started_of
+from alloyd.web.routes.runs import RunId, RunPreview, StartedRun, planned_of, started_of
 
 
-class Reply(RunId):
+class QuestionReply(RunId):
     question: str
     """The id of the run's open question."""
     go_on: bool = True
@@ -16,32 +16,32 @@ class Reply(RunId):
     """It is kept in memory only."""
 
 
-class Remainder(Planned):
-    doubts: list[Doubt]
+class ResumePreview(RunPreview):
+    doubts: list[UnconfirmedCommit]
 
 
-async def answer(services: Services, request: Reply) -> Nothing:
+async def answer(services: Services, request: QuestionReply) -> Nothing:
     """Approves, gives a one-time code, hands the browser back, or declines."""
     services.runs.questions.answer(request.id, request.question, request.go_on, request.code)
     return Nothing()
 
 
-async def remainder(services: Services, request: Resume) -> Remainder:
+async def remainder(services: Services, request: ResumeRequest) -> ResumePreview:
     """What is left of a run that stopped, and what resuming it needs. Nothing is started."""
     ready = await services.resuming.prepare(request)
     preflight = await services.runs.preflight(ready.plan, ready.occasion)
     planned = planned_of(ready.plan, preflight, ready.request)
     planned = planned.but(missing=[*ready.redacted(), *planned.missing])
-    return Remainder(**dict(planned), doubts=ready.doubts)
+    return ResumePreview(**dict(planned), doubts=ready.doubts)
 
 
-async def resume(services: Services, request: Resume) -> Started:
+async def resume(services: Services, request: ResumeRequest) -> StartedRun:
     """Starts a run that goes on where this one stopped. The start of its id is enough."""
     return await started_of(await services.resuming.resume(request), services)
 
 
 ROUTES = (
-    Route("POST", "/runs/{id}/answer", Reply, Nothing, answer),
-    Route("POST", "/runs/{id}/remainder", Resume, Remainder, remainder),
-    Route("POST", "/runs/{id}/resume", Resume, Started, resume),
+    Route("POST", "/runs/{id}/answer", QuestionReply, Nothing, answer),
+    Route("POST", "/runs/{id}/remainder", ResumeRequest, ResumePreview, remainder),
+    Route("POST", "/runs/{id}/resume", ResumeRequest, StartedRun, resume),
 )

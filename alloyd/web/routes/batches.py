@@ -11,14 +11,14 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.batches import BatchRowEnded
 from alloyd.domain.workflows import Parameter
 from alloyd.runner.preflight import Commit
-from alloyd.services.batch_browsers import checked_addresses
-from alloyd.services.batch_log import Batch
-from alloyd.services.batch_output import Format, output
-from alloyd.services.batch_plans import BatchRequest, Pace, is_secret
+from alloyd.services.batches.browsers import checked_addresses
+from alloyd.services.batches.log import Batch
+from alloyd.services.batches.output import Format, output
+from alloyd.services.batches.plans import BatchConcurrency, BatchRequest, is_secret
 from alloyd.services.container import Services
 from alloyd.web.route import Route
 from alloyd.web.routes.files import FilePart
-from alloyd.web.routes.runs import Recent
+from alloyd.web.routes.runs import RecentRunsQuery
 
 _PART_BYTES = 512 * 1024
 
@@ -31,7 +31,7 @@ class ColumnMatch(Frozen):
     """Its value in the first row, as the site will get it. None for a secret."""
 
 
-class BatchPlanned(Frozen):
+class BatchPreview(Frozen):
     name: str
     version: int
     total: int
@@ -49,7 +49,7 @@ class BatchPlanned(Frozen):
     """How many of the rows earlier batches of the workflow have sent already."""
 
 
-class BatchBegun(Frozen):
+class BatchStartResult(Frozen):
     batch: Batch
     before: Batch | None
     """How it stood, if these rows were given before."""
@@ -60,11 +60,11 @@ class BatchId(Frozen):
     """Its first letters are enough."""
 
 
-class BatchResumption(BatchId, Pace):
+class BatchResumption(BatchId, BatchConcurrency):
     """What is left out stays as it was."""
 
 
-class RowsWanted(BatchId):
+class BatchRowsQuery(BatchId):
     offset: int = Field(default=0, ge=0)
     limit: int = Field(default=100, ge=1, le=1000)
     troubled: bool = False
@@ -83,11 +83,11 @@ class BatchRows(Frozen):
     rows: list[BatchRow]
 
 
-class OutputWanted(BatchId):
+class BatchOutputQuery(BatchId):
     format: Format = "csv"
 
 
-async def plan(services: Services, request: BatchRequest) -> BatchPlanned:
+async def plan(services: Services, request: BatchRequest) -> BatchPreview:
     """Reads the sheet and says what a batch would do. Nothing is started."""
     planned = await services.batches.plan(request)
     first, row = planned.first, planned.table.rows[0]
@@ -97,7 +97,7 @@ async def plan(services: Services, request: BatchRequest) -> BatchPlanned:
         name = each.parameter.name if each.parameter else None
         example = None if is_secret(each) else row.values[name] if name else row.cells[each.place]
         columns.append(ColumnMatch(heading=each.heading, parameter=name, example=example))
-    return BatchPlanned(
+    return BatchPreview(
         name=first.workflow.name,
         version=first.saved.version,
         total=len(planned.table.rows),
@@ -111,19 +111,19 @@ async def plan(services: Services, request: BatchRequest) -> BatchPlanned:
     )
 
 
-async def start(services: Services, request: BatchRequest) -> BatchBegun:
+async def start(services: Services, request: BatchRequest) -> BatchStartResult:
     """Starts a batch. If these rows were given before, it resumes or only returns that batch."""
     batch, before = await services.batches.start(request)
-    return BatchBegun(batch=batch, before=before)
+    return BatchStartResult(batch=batch, before=before)
 
 
-async def recent(services: Services, request: Recent) -> list[Batch]:
+async def recent(services: Services, request: RecentRunsQuery) -> list[Batch]:
     """The latest batches, newest first."""
     workflow_id = None if request.name is None else services.workflows.find(request.name).id
     return await services.batches.recent(workflow_id, request.limit)
 
 
-async def rows(services: Services, request: RowsWanted) -> BatchRows:
+async def rows(services: Services, request: BatchRowsQuery) -> BatchRows:
     """One batch as it stands, with a page of its rows."""
     ledger = await services.batches.ledger(request.id)
     hidden = ("succeeded", "waiting", "running") if request.troubled else ()
@@ -146,7 +146,7 @@ async def follow(services: Services, request: BatchId) -> AsyncGenerator[Batch]:
 
 async def resume(services: Services, request: BatchResumption) -> Batch:
     """Runs the rows that are waiting, then those that failed having sent nothing."""
-    pace = Pace(at_once=request.at_once, browsers=request.browsers)
+    pace = BatchConcurrency(at_once=request.at_once, browsers=request.browsers)
     return await services.batches.resume(request.id, pace)
 
 
@@ -155,7 +155,7 @@ async def cancel(services: Services, request: BatchId) -> Batch:
     return await services.batches.cancel(request.id)
 
 
-async def download(services: Services, request: OutputWanted) -> AsyncGenerator[FilePart]:
+async def download(services: Services, request: BatchOutputQuery) -> AsyncGenerator[FilePart]:
     """The sheet with each row's status, reason and outputs, part by part."""
     ledger = await services.batches.ledger(request.id)
     content = await asyncio.to_thread(output, ledger, request.format)
@@ -164,12 +164,12 @@ async def download(services: Services, request: OutputWanted) -> AsyncGenerator[
 
 
 ROUTES = (
-    Route("POST", "/workflows/{name}/batches/plan", BatchRequest, BatchPlanned, plan),
-    Route("POST", "/workflows/{name}/batches", BatchRequest, BatchBegun, start),
-    Route("GET", "/batches", Recent, list[Batch], recent),
-    Route("GET", "/batches/{id}", RowsWanted, BatchRows, rows),
+    Route("POST", "/workflows/{name}/batches/plan", BatchRequest, BatchPreview, plan),
+    Route("POST", "/workflows/{name}/batches", BatchRequest, BatchStartResult, start),
+    Route("GET", "/batches", RecentRunsQuery, list[Batch], recent),
+    Route("GET", "/batches/{id}", BatchRowsQuery, BatchRows, rows),
     Route("GET", "/batches/{id}/progress", BatchId, Batch, follow),
     Route("POST", "/batches/{id}/resume", BatchResumption, Batch, resume),
     Route("POST", "/batches/{id}/cancel", BatchId, Batch, cancel),
-    Route("GET", "/batches/{id}/output", OutputWanted, FilePart, download),
+    Route("GET", "/batches/{id}/output", BatchOutputQuery, FilePart, download),
 )

@@ -4,40 +4,40 @@ from typing import Annotated
 
 from pydantic import Field
 
-from alloyd.adapting.reader import UnclearError
-from alloyd.compiler.compare import Difference, differences
+from alloyd.adapting.reader import UnclearSentenceError
 from alloyd.compiler.describe import TOOLS
 from alloyd.domain.base import Frozen
 from alloyd.domain.condition_text import condition_in
 from alloyd.domain.edits import Edit
 from alloyd.domain.flow import Conjunction
+from alloyd.editing.compare import Difference, differences
 from alloyd.services.container import Services
-from alloyd.services.plans import LONGEST_ASK
+from alloyd.services.runs.plans import MAX_ASK_LENGTH
 from alloyd.web.route import Named, Nothing, Route
-from alloyd.web.routes.workflows import Shown, shown
+from alloyd.web.routes.workflows import WorkflowDetail, shown
 
 Edits = Annotated[tuple[Edit, ...], Field(min_length=1, max_length=100)]
 
 
-class Based(Named):
+class VersionedRequest(Named):
     base: int | None = None
     """The version that the user was looking at."""
 
 
-class EditRequest(Based):
+class EditRequest(VersionedRequest):
     edits: Edits
     """Together they make one version, as when an edge is moved."""
 
 
-class Adapt(Based):
-    text: Annotated[str, Field(max_length=LONGEST_ASK)]
+class AdaptRequest(VersionedRequest):
+    text: Annotated[str, Field(max_length=MAX_ASK_LENGTH)]
 
 
-class Sentence(Frozen):
+class SentenceRequest(Frozen):
     text: str
 
 
-class Preview(Frozen):
+class AdaptPreview(Frozen):
     base: int
     """Send it with the request that applies this."""
     differences: list[Difference]
@@ -47,34 +47,38 @@ class Preview(Frozen):
     """The sentence was not clear. Preview this one in its place if the user accepts it."""
 
 
-async def edit(services: Services, request: EditRequest) -> Shown:
+async def edit(services: Services, request: EditRequest) -> WorkflowDetail:
     """Applies edits to the latest version. Refused if the same text has changed since `base`."""
     return await shown(
         services, await services.editor.edit(request.name, request.edits, request.base)
     )
 
 
-async def preview(services: Services, request: Adapt) -> Preview:
+async def preview(services: Services, request: AdaptRequest) -> AdaptPreview:
     """What the sentence would change. Refused if that is nothing."""
     saved = services.workflows.find(request.name)
     try:
         reading = await services.editor.reading(saved, request.text)
-    except UnclearError as error:
+    except UnclearSentenceError as error:
         if error.likeliest is None:
             raise
         notes = [str(error)]
-        return Preview(base=saved.version, differences=[], notes=notes, likeliest=error.likeliest)
+        return AdaptPreview(
+            base=saved.version, differences=[], notes=notes, likeliest=error.likeliest
+        )
     found = differences(saved.workflow, services.editor.adapted(saved, reading))
-    return Preview(base=saved.version, differences=found, notes=reading.notes + reading.assumed)
+    return AdaptPreview(
+        base=saved.version, differences=found, notes=reading.notes + reading.assumed
+    )
 
 
-async def adapt(services: Services, request: Adapt) -> Shown:
+async def adapt(services: Services, request: AdaptRequest) -> WorkflowDetail:
     """Changes the workflow as the sentence asks, as a new version."""
     saved = await services.editor.adapt(request.name, request.text, request.base)
     return await shown(services, saved)
 
 
-async def condition(_: Services, request: Sentence) -> Conjunction:
+async def condition(_: Services, request: SentenceRequest) -> Conjunction:
     """Reads a condition such as "price below 900 and stock above 0", for use in an edit."""
     return condition_in(request.text)
 
@@ -85,9 +89,9 @@ async def tools(_: Services, __: Nothing) -> list[str]:
 
 
 ROUTES = (
-    Route("POST", "/workflows/{name}/edits", EditRequest, Shown, edit),
-    Route("POST", "/workflows/{name}/adapt/preview", Adapt, Preview, preview),
-    Route("POST", "/workflows/{name}/adapt", Adapt, Shown, adapt),
-    Route("POST", "/conditions", Sentence, Conjunction, condition),
+    Route("POST", "/workflows/{name}/edits", EditRequest, WorkflowDetail, edit),
+    Route("POST", "/workflows/{name}/adapt/preview", AdaptRequest, AdaptPreview, preview),
+    Route("POST", "/workflows/{name}/adapt", AdaptRequest, WorkflowDetail, adapt),
+    Route("POST", "/conditions", SentenceRequest, Conjunction, condition),
     Route("GET", "/tools", Nothing, list[str], tools),
 )

@@ -3,14 +3,14 @@
 from collections.abc import AsyncGenerator
 
 from alloyd.services.container import Services
-from alloyd.store.store import Recorded
+from alloyd.store.store import EventRecord
 from alloyd.web.route import Nothing, Route
 
 
-async def events(services: Services, _: Nothing) -> AsyncGenerator[Recorded]:
+async def events(services: Services, _: Nothing) -> AsyncGenerator[EventRecord]:
     """Every event that is not forgotten, decrypted, oldest first."""
     async for recorded in services.store.everything():
         yield recorded
 
 
-ROUTES = (Route("GET", "/events", Nothing, Recorded, events),)
+ROUTES = (Route("GET", "/events", Nothing, EventRecord, events),)

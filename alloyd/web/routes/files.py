@@ -9,8 +9,8 @@ from pydantic import Field
 from alloyd.domain.base import Frozen
 from alloyd.errors import UsageError
 from alloyd.services.container import Services
-from alloyd.services.downloads import Download
-from alloyd.services.uploads import Upload
+from alloyd.services.runs.downloads import Download
+from alloyd.services.runs.uploads import Upload
 from alloyd.web.route import Nothing, Route
 from alloyd.web.routes.runs import RunId
 

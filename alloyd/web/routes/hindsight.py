@@ -2,14 +2,14 @@
 
 from pydantic import Field
 
-from alloyd.compiler.merge_draft import Live
 from alloyd.domain.base import Frozen
+from alloyd.editing.merge_draft import LiveDraft
 from alloyd.errors import UsageError
-from alloyd.services import hindsight
 from alloyd.services.container import Services
+from alloyd.services.recording import hindsight
 from alloyd.web.route import Route
 from alloyd.web.routes.recording import DraftTab
-from alloyd.web.routes.workflows import Drawn, Shown, drawn, shown
+from alloyd.web.routes.workflows import WorkflowDetail, WorkflowGraph, drawn, shown
 
 
 class StretchesBefore(Frozen):
@@ -17,35 +17,35 @@ class StretchesBefore(Frozen):
     """Default: now."""
 
 
-class WhichStretch(Frozen):
+class StretchSelection(Frozen):
     since: float | None = Field(default=None, ge=0)
     """With `until`. Given neither, the latest stretch in which something was done."""
     until: float | None = Field(default=None, ge=0)
-    without: tuple[int, ...] = Field(default=(), max_length=hindsight.MOST_ACTIONS)
+    without: tuple[int, ...] = Field(default=(), max_length=hindsight.MAX_ACTIONS)
     """The tabs to leave out."""
 
 
-class NamedStretch(WhichStretch):
+class NamedStretch(StretchSelection):
     name: str
 
 
-class StretchDraft(Drawn):
+class StretchDraft(WorkflowGraph):
     tabs: list[DraftTab]
 
 
-async def stretches(services: Services, request: StretchesBefore) -> list[hindsight.Stretch]:
+async def stretches(services: Services, request: StretchesBefore) -> list[hindsight.StretchSummary]:
     """The last hour of capture, cut where a task seems to end, newest first."""
     return await hindsight.suggested(services.store, services.capture, request.before)
 
 
-async def draft(services: Services, request: WhichStretch) -> StretchDraft:
+async def draft(services: Services, request: StretchSelection) -> StretchDraft:
     """The workflow that the stretch would make. Nothing is stored."""
     live = await _drafted(services, "Draft", request)
     tabs = [DraftTab(**each._asdict()) for each in live.tabs]
     return StretchDraft(**dict(drawn(live.workflow)), tabs=tabs)
 
 
-async def make(services: Services, request: NamedStretch) -> Shown:
+async def make(services: Services, request: NamedStretch) -> WorkflowDetail:
     """Makes the workflow that a recording of the stretch would have made."""
     saved = await hindsight.keep(
         services.workflows, await _drafted(services, request.name, request)
@@ -56,7 +56,7 @@ async def make(services: Services, request: NamedStretch) -> Shown:
     return await shown(services, saved)
 
 
-async def _drafted(services: Services, name: str, which: WhichStretch) -> Live:
+async def _drafted(services: Services, name: str, which: StretchSelection) -> LiveDraft:
     since, until = which.since, which.until
     if since is None and until is None:
         latest = await hindsight.latest(services.store, services.capture)
@@ -67,7 +67,7 @@ async def _drafted(services: Services, name: str, which: WhichStretch) -> Live:
 
 
 ROUTES = (
-    Route("GET", "/hindsight", StretchesBefore, list[hindsight.Stretch], stretches),
-    Route("POST", "/hindsight/draft", WhichStretch, StretchDraft, draft),
-    Route("POST", "/hindsight", NamedStretch, Shown, make),
+    Route("GET", "/hindsight", StretchesBefore, list[hindsight.StretchSummary], stretches),
+    Route("POST", "/hindsight/draft", StretchSelection, StretchDraft, draft),
+    Route("POST", "/hindsight", NamedStretch, WorkflowDetail, make),
 )

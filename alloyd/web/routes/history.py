@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from alloyd.compiler.compare import Difference, differences
 from alloyd.domain.base import Frozen
 from alloyd.domain.history import Author
+from alloyd.editing.compare import Difference, differences
 from alloyd.services.container import Services
 from alloyd.web.route import Named, Route
-from alloyd.web.routes.editing import Based
-from alloyd.web.routes.workflows import Show, Shown, shown
+from alloyd.web.routes.editing import VersionedRequest
+from alloyd.web.routes.workflows import WorkflowDetail, WorkflowQuery, shown
 
 
 class Version(Frozen):
@@ -18,7 +18,7 @@ class Version(Frozen):
     summary: str
 
 
-class Box(Frozen):
+class NodeSummary(Frozen):
     """A node without its steps and prompt."""
 
     id: str
@@ -33,16 +33,16 @@ class Box(Frozen):
 
 class Graph(Frozen):
     version: int
-    nodes: list[Box]
+    nodes: list[NodeSummary]
 
 
-class Compare(Named):
+class CompareRequest(Named):
     old: int
     new: int | None = None
     """Default: the latest."""
 
 
-class Rewind(Named):
+class RewindRequest(Named):
     version: int
 
 
@@ -55,12 +55,12 @@ async def history(services: Services, request: Named) -> list[Version]:
     ]
 
 
-async def graph(services: Services, request: Show) -> Graph:
+async def graph(services: Services, request: WorkflowQuery) -> Graph:
     """The graph alone, as of a version: light enough to ask for while scrubbing."""
     saved = services.workflows.find(request.name).at(request.version)
     changed = {node.id for node in saved.changes[-1].nodes}
     boxes = [
-        Box(
+        NodeSummary(
             id=node.id,
             name=node.name,
             mode=node.mode,
@@ -74,32 +74,32 @@ async def graph(services: Services, request: Show) -> Graph:
     return Graph(version=saved.version, nodes=boxes)
 
 
-async def compare(services: Services, request: Compare) -> list[Difference]:
+async def compare(services: Services, request: CompareRequest) -> list[Difference]:
     """What differs between two versions."""
     saved = services.workflows.find(request.name)
     return differences(saved.at(request.old).workflow, saved.at(request.new).workflow)
 
 
-async def rewind(services: Services, request: Rewind) -> Shown:
+async def rewind(services: Services, request: RewindRequest) -> WorkflowDetail:
     """Adds a version equal to that one."""
     return await shown(services, await services.editor.rewind(request.name, request.version))
 
 
-async def undo(services: Services, request: Based) -> Shown:
+async def undo(services: Services, request: VersionedRequest) -> WorkflowDetail:
     """Takes back the latest change. Refused if `base` is not the latest version."""
     return await shown(services, await services.editor.undo(request.name, request.base))
 
 
-async def redo(services: Services, request: Based) -> Shown:
+async def redo(services: Services, request: VersionedRequest) -> WorkflowDetail:
     """Makes the change that was last undone again. Refused if `base` is not the latest version."""
     return await shown(services, await services.editor.redo(request.name, request.base))
 
 
 ROUTES = (
     Route("GET", "/workflows/{name}/history", Named, list[Version], history),
-    Route("GET", "/workflows/{name}/graph", Show, Graph, graph),
-    Route("GET", "/workflows/{name}/compare", Compare, list[Difference], compare),
-    Route("POST", "/workflows/{name}/rewind", Rewind, Shown, rewind),
-    Route("POST", "/workflows/{name}/undo", Based, Shown, undo),
-    Route("POST", "/workflows/{name}/redo", Based, Shown, redo),
+    Route("GET", "/workflows/{name}/graph", WorkflowQuery, Graph, graph),
+    Route("GET", "/workflows/{name}/compare", CompareRequest, list[Difference], compare),
+    Route("POST", "/workflows/{name}/rewind", RewindRequest, WorkflowDetail, rewind),
+    Route("POST", "/workflows/{name}/undo", VersionedRequest, WorkflowDetail, undo),
+    Route("POST", "/workflows/{name}/redo", VersionedRequest, WorkflowDetail, redo),
 )

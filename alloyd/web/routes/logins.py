@@ -4,8 +4,8 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.logins import Login
+from alloyd.services.capture.hosts import parse_host
 from alloyd.services.container import Services
-from alloyd.services.hosts import parse_host
 from alloyd.web.route import Nothing, Route
 
 MAX_CHAIN = 20

@@ -8,7 +8,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.model_calls import DEFAULT_CONTEXT, Endpoint
 from alloyd.errors import NeedsYouError
 from alloyd.services.container import Services
-from alloyd.services.model_log import Sent
+from alloyd.services.models.log import LoggedCall
 from alloyd.web.route import Named, Nothing, Route
 
 
@@ -75,7 +75,7 @@ async def unset(services: Services, _: Nothing) -> ModelState:
     return await show(services, Nothing())
 
 
-async def calls(services: Services, request: LatestCalls) -> list[Sent]:
+async def calls(services: Services, request: LatestCalls) -> list[LoggedCall]:
     """What was sent, to whom, and the tokens. Newest first."""
     return await services.models.log.latest(request.limit, request.run)
 
@@ -91,6 +91,6 @@ ROUTES = (
     Route("POST", "/model/preview", ModelChoice, ModelNotice, preview),
     Route("POST", "/model", ModelChoice, ModelState, choose),
     Route("POST", "/model/unset", Nothing, ModelState, unset),
-    Route("GET", "/model/calls", LatestCalls, list[Sent], calls),
+    Route("GET", "/model/calls", LatestCalls, list[LoggedCall], calls),
     Route("POST", "/workflows/{name}/refine", Named, Nothing, refine),
 )

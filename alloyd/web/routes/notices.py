@@ -4,11 +4,11 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.services.container import Services
-from alloyd.services.notices import Notice
+from alloyd.services.notices.service import Notice
 from alloyd.web.route import Nothing, Route
 
 
-class Told(Frozen):
+class NoticeList(Frozen):
     notices: list[Notice]
     """The latest since Alloy started, newest first."""
     webhook: str | None
@@ -17,32 +17,32 @@ class Told(Frozen):
     """Why the latest notice did not reach it."""
 
 
-class Address(Frozen):
+class WebhookAddress(Frozen):
     address: str = Field(repr=False)
 
 
-async def told(services: Services, _: Nothing) -> Told:
+async def told(services: Services, _: Nothing) -> NoticeList:
     """The latest notices, and where they go."""
     notices, webhook = services.notices, services.notices.webhook
     latest = list(reversed(notices.told))
-    return Told(notices=latest, webhook=await webhook.host(), problem=webhook.problem)
+    return NoticeList(notices=latest, webhook=await webhook.host(), problem=webhook.problem)
 
 
-async def put(services: Services, request: Address) -> Told:
+async def put(services: Services, request: WebhookAddress) -> NoticeList:
     """Stores the webhook's address in the vault."""
     await services.notices.webhook.put(request.address)
     services.feed.publish("status")
     return await told(services, Nothing())
 
 
-async def remove(services: Services, _: Nothing) -> Told:
+async def remove(services: Services, _: Nothing) -> NoticeList:
     """Destroys the webhook's address."""
     await services.notices.webhook.remove()
     services.feed.publish("status")
     return await told(services, Nothing())
 
 
-async def test(services: Services, _: Nothing) -> Told:
+async def test(services: Services, _: Nothing) -> NoticeList:
     """Sends a notice, and fails if the webhook does not take it."""
     notice = services.notices.show(Notice(kind="test", text="This is a test of Alloy's notices."))
     await services.notices.send(notice)
@@ -50,8 +50,8 @@ async def test(services: Services, _: Nothing) -> Told:
 
 
 ROUTES = (
-    Route("GET", "/notices", Nothing, Told, told),
-    Route("POST", "/notices/webhook", Address, Told, put),
-    Route("POST", "/notices/webhook/remove", Nothing, Told, remove),
-    Route("POST", "/notices/test", Nothing, Told, test),
+    Route("GET", "/notices", Nothing, NoticeList, told),
+    Route("POST", "/notices/webhook", WebhookAddress, NoticeList, put),
+    Route("POST", "/notices/webhook/remove", Nothing, NoticeList, remove),
+    Route("POST", "/notices/test", Nothing, NoticeList, test),
 )

@@ -4,13 +4,13 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.preferences import ListName, Preferences
-from alloyd.services.banks import Bank
+from alloyd.services.capture.banks import Bank
 from alloyd.services.container import Services
 from alloyd.web.route import Nothing, Route
 
-LONGEST_PAUSE_MINUTES = 7 * 24 * 60
-LONGEST_RETENTION_DAYS = 3650
-LONGEST_ENTRY = 2000
+MAX_PAUSE_MINUTES = 7 * 24 * 60
+MAX_RETENTION_DAYS = 3650
+MAX_ENTRY_LENGTH = 2000
 
 
 class Switch(Frozen):
@@ -18,22 +18,22 @@ class Switch(Frozen):
 
 
 class Pause(Frozen):
-    minutes: float = Field(gt=0, le=LONGEST_PAUSE_MINUTES)
+    minutes: float = Field(gt=0, le=MAX_PAUSE_MINUTES)
 
 
-class Entry(Frozen):
+class ListEntryRequest(Frozen):
     list: ListName
-    entry: str = Field(max_length=LONGEST_ENTRY)
+    entry: str = Field(max_length=MAX_ENTRY_LENGTH)
     """A host, or for `patterns` a regular expression."""
 
 
 class BankChoice(Frozen):
-    site: str = Field(max_length=LONGEST_ENTRY)
+    site: str = Field(max_length=MAX_ENTRY_LENGTH)
     allowed: bool
 
 
 class Retention(Frozen):
-    days: int = Field(ge=1, le=LONGEST_RETENTION_DAYS)
+    days: int = Field(ge=1, le=MAX_RETENTION_DAYS)
 
 
 async def get(services: Services, _: Nothing) -> Preferences:
@@ -53,13 +53,13 @@ async def pause(services: Services, request: Pause) -> Preferences:
     return services.choices.current
 
 
-async def add(services: Services, request: Entry) -> Preferences:
+async def add(services: Services, request: ListEntryRequest) -> Preferences:
     """Adds an excluded site, an "only these" site or a redaction pattern."""
     await services.choices.add(request.list, request.entry)
     return services.choices.current
 
 
-async def remove(services: Services, request: Entry) -> Preferences:
+async def remove(services: Services, request: ListEntryRequest) -> Preferences:
     """Takes an entry off one of those lists."""
     await services.choices.remove(request.list, request.entry)
     return services.choices.current
@@ -87,8 +87,8 @@ ROUTES = (
     Route("GET", "/preferences", Nothing, Preferences, get),
     Route("POST", "/capture", Switch, Preferences, switch),
     Route("POST", "/capture/pause", Pause, Preferences, pause),
-    Route("POST", "/preferences/{list}/add", Entry, Preferences, add),
-    Route("POST", "/preferences/{list}/remove", Entry, Preferences, remove),
+    Route("POST", "/preferences/{list}/add", ListEntryRequest, Preferences, add),
+    Route("POST", "/preferences/{list}/remove", ListEntryRequest, Preferences, remove),
     Route("GET", "/banks", Nothing, list[Bank], banks),
     Route("POST", "/banks", BankChoice, list[Bank], allow_bank),
     Route("POST", "/retention", Retention, Preferences, retention),

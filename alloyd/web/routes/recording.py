@@ -2,13 +2,13 @@
 
 from alloyd.domain.base import Frozen
 from alloyd.services.container import Services
-from alloyd.services.workflows import Recording
+from alloyd.services.workflows.repository import Recording
 from alloyd.web.route import Named, Nothing, Route
 from alloyd.web.routes.editing import Edits
-from alloyd.web.routes.workflows import Drawn, Shown, drawn, shown
+from alloyd.web.routes.workflows import WorkflowDetail, WorkflowGraph, drawn, shown
 
 
-class Start(Named):
+class RecordingRequest(Named):
     more: bool = False
     """Adds to the end of the workflow of that name, instead of making a new one."""
     node: str | None = None
@@ -22,7 +22,7 @@ class DraftTab(Frozen):
     dropped: bool
 
 
-class Draft(Drawn):
+class Draft(WorkflowGraph):
     """The workflow as it would be if the recording stopped now."""
 
     recording: Recording
@@ -41,12 +41,12 @@ class DropTab(Frozen):
     """False takes it back in."""
 
 
-async def start(services: Services, request: Start) -> Recording:
+async def start(services: Services, request: RecordingRequest) -> Recording:
     """Answers once connected extensions are recording."""
     return await services.recorder.start(request.name, request.more, request.node)
 
 
-async def stop(services: Services, _: Nothing) -> Shown:
+async def stop(services: Services, _: Nothing) -> WorkflowDetail:
     """Answers once every action is stored and the workflow can run."""
     saved = await services.recorder.stop()
     services.runs.warm()
@@ -92,8 +92,8 @@ async def drop_tab(services: Services, request: DropTab) -> Draft:
 
 
 ROUTES = (
-    Route("POST", "/recording/start", Start, Recording, start),
-    Route("POST", "/recording/stop", Nothing, Shown, stop),
+    Route("POST", "/recording/start", RecordingRequest, Recording, start),
+    Route("POST", "/recording/stop", Nothing, WorkflowDetail, stop),
     Route("POST", "/recording/cancel", Nothing, Recording, cancel),
     Route("POST", "/recording/pause", Nothing, Recording, pause),
     Route("POST", "/recording/resume", Nothing, Recording, resume),

@@ -2,9 +2,9 @@
 
 from alloyd.domain.pictures import PictureTaken
 from alloyd.services.container import Services
-from alloyd.services.later_runs import superseded_by
-from alloyd.services.run_detail import Place, RunDetail, detail
-from alloyd.services.run_workflow import workflow_of
+from alloyd.services.runs.detail import RunDetail, StepLocation, detail
+from alloyd.services.runs.later_runs import superseded_by
+from alloyd.services.runs.workflow import workflow_of
 from alloyd.web.route import Route
 from alloyd.web.routes.runs import RunId
 
@@ -24,10 +24,10 @@ async def get(services: Services, request: RunId) -> RunDetail:
     return detail(run, workflow, log, pictured, services.downloads.of(run.id))
 
 
-async def pictures(services: Services, request: RunId) -> list[Place]:
+async def pictures(services: Services, request: RunId) -> list[StepLocation]:
     """The steps that have a picture, in the order in which they were taken."""
     taken = await services.pictures.of(await services.runs.log.get(request.id))
-    return [Place(node=each.node, step=each.step) for each in taken]
+    return [StepLocation(node=each.node, step=each.step) for each in taken]
 
 
 async def picture(services: Services, request: PictureId) -> PictureTaken:
@@ -38,6 +38,6 @@ async def picture(services: Services, request: PictureId) -> PictureTaken:
 
 ROUTES = (
     Route("GET", "/runs/{id}/detail", RunId, RunDetail, get),
-    Route("GET", "/runs/{id}/pictures", RunId, list[Place], pictures),
+    Route("GET", "/runs/{id}/pictures", RunId, list[StepLocation], pictures),
     Route("GET", "/runs/{id}/pictures/{node}/{step}", PictureId, PictureTaken, picture),
 )

@@ -10,17 +10,17 @@ from alloyd.domain.workflows import Parameter
 from alloyd.runner.preflight import Commit, Preflight
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
-from alloyd.services.occasion import Occasion
-from alloyd.services.plans import Plan, RunRequest
-from alloyd.services.run_log import Run
-from alloyd.services.run_workflow import workflow_of
-from alloyd.store.store import Recorded
+from alloyd.services.runs.log import Run
+from alloyd.services.runs.options import RunOptions
+from alloyd.services.runs.plans import Plan, RunRequest
+from alloyd.services.runs.workflow import workflow_of
+from alloyd.store.store import EventRecord
 from alloyd.web.route import Nothing, Route
 
 MAX_RUNS_LISTED = 1000
 
 
-class Start(RunRequest):
+class StartRun(RunRequest):
     rehearse: bool = False
     """It stops before each change, and says what it would do."""
     waits: bool = False
@@ -28,12 +28,12 @@ class Start(RunRequest):
     visible: bool = False
     """In a window, where it also waits for a sign-in or a captcha."""
 
-    def occasion(self) -> Occasion:
+    def occasion(self) -> RunOptions:
         waits = self.waits or self.visible
-        return Occasion(waits=waits, rehearse=self.rehearse, visible=self.visible)
+        return RunOptions(waits=waits, rehearse=self.rehearse, visible=self.visible)
 
 
-class Planned(Frozen):
+class RunPreview(Frozen):
     name: str
     version: int
     values: dict[str, str]
@@ -47,7 +47,7 @@ class Planned(Frozen):
     sites: list[str]
 
 
-class Started(Run):
+class StartedRun(Run):
     nodes: dict[str, str]
     """The names of the nodes, by id, with the run's values filled in."""
 
@@ -56,14 +56,14 @@ class RunId(Frozen):
     id: str
 
 
-class Recent(Frozen):
+class RecentRunsQuery(Frozen):
     name: str | None = None
     """Only runs of this workflow."""
     limit: int = Field(default=20, ge=1, le=MAX_RUNS_LISTED)
 
 
-def planned_of(plan: Plan, preflight: Preflight, request: RunRequest) -> Planned:
-    return Planned(
+def planned_of(plan: Plan, preflight: Preflight, request: RunRequest) -> RunPreview:
+    return RunPreview(
         name=plan.workflow.name,
         version=plan.saved.version,
         values=plan.values,
@@ -75,12 +75,12 @@ def planned_of(plan: Plan, preflight: Preflight, request: RunRequest) -> Planned
     )
 
 
-async def started_of(run: Run, services: Services) -> Started:
+async def started_of(run: Run, services: Services) -> StartedRun:
     nodes = workflow_of(run, await services.runs.log.read(run.id), services.workflows).nodes
-    return Started(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
+    return StartedRun(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
 
 
-async def plan(services: Services, request: Start) -> Planned:
+async def plan(services: Services, request: StartRun) -> RunPreview:
     """What a run would change and what it lacks. Nothing is started."""
     planned = await services.runs.plan(request)
     preflight = await services.runs.preflight(planned, request.occasion())
@@ -88,12 +88,12 @@ async def plan(services: Services, request: Start) -> Planned:
     return planned_of(planned, preflight, request)
 
 
-async def start(services: Services, request: Start) -> Started:
+async def start(services: Services, request: StartRun) -> StartedRun:
     """Starts a run. One that lacks a value, or approval and may not wait, ends as `needs_you`."""
     return await started_of(await services.runs.start(request, request.occasion()), services)
 
 
-async def recent(services: Services, request: Recent) -> list[Run]:
+async def recent(services: Services, request: RecentRunsQuery) -> list[Run]:
     """The latest runs, newest first."""
     workflow_id = None if request.name is None else services.workflows.find(request.name).id
     return await services.runs.log.recent(workflow_id, request.limit)
@@ -104,7 +104,7 @@ async def get(services: Services, request: RunId) -> Run:
     return await services.runs.log.get(request.id)
 
 
-async def follow(services: Services, request: RunId) -> AsyncGenerator[Recorded]:
+async def follow(services: Services, request: RunId) -> AsyncGenerator[EventRecord]:
     """The run's events from the first, as they happen, until `RunFinished`."""
     async with aclosing(services.runs.follow(request.id)) as events:
         async for recorded in events:
@@ -124,11 +124,11 @@ async def clear_attention(services: Services, _: Nothing) -> Nothing:
 
 
 ROUTES = (
-    Route("POST", "/workflows/{name}/plan", Start, Planned, plan),
-    Route("POST", "/workflows/{name}/runs", Start, Started, start),
-    Route("GET", "/runs", Recent, list[Run], recent),
+    Route("POST", "/workflows/{name}/plan", StartRun, RunPreview, plan),
+    Route("POST", "/workflows/{name}/runs", StartRun, StartedRun, start),
+    Route("GET", "/runs", RecentRunsQuery, list[Run], recent),
     Route("GET", "/runs/{id}", RunId, Run, get),
-    Route("GET", "/runs/{id}/events", RunId, Recorded, follow),
+    Route("GET", "/runs/{id}/events", RunId, EventRecord, follow),
     Route("POST", "/runs/{id}/cancel", RunId, Run, cancel),
     Route("POST", "/attention/clear", Nothing, Nothing, clear_attention),
 )

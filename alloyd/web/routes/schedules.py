@@ -10,7 +10,7 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.runs import Outcome
-from alloyd.domain.schedules import MOST_OUTCOMES, DueSettled, Schedule
+from alloyd.domain.schedules import MAX_OUTCOMES, DueSettled, Schedule
 from alloyd.domain.timetable import Timetable
 from alloyd.domain.wording import quoted
 from alloyd.errors import NotFoundError, UsageError
@@ -18,39 +18,39 @@ from alloyd.parsing.numbers import numbers_in
 from alloyd.runner.preflight import Commit
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
-from alloyd.services.schedule_terms import (
+from alloyd.services.schedules.options import (
     AmbiguousDateError,
     DateQuestion,
-    Wish,
+    ScheduleRequest,
     terms_at,
     timetable_in,
     wish_of,
 )
 from alloyd.web.route import Nothing, Route
-from alloyd.web.routes.runs import Started
+from alloyd.web.routes.runs import StartedRun
 
-MOST_PREVIEWED = 1000
+MAX_PREVIEWED = 1000
 _FEW = 3
 
 
-class Preview(Frozen):
+class TimesQuery(Frozen):
     when: str
     zone: str | None = None
     after: str | None = None
     """An ISO time, local to the zone unless it has an offset. Default: now."""
-    count: int = Field(default=5, ge=1, le=MOST_PREVIEWED)
+    count: int = Field(default=5, ge=1, le=MAX_PREVIEWED)
 
 
-class NewSchedule(Wish):
+class NewSchedule(ScheduleRequest):
     name: str
 
 
-class WhichSchedule(Frozen):
+class ScheduleId(Frozen):
     id: str
     """Or its first six characters, or the name of a workflow that has no other schedule."""
 
 
-class ChangedSchedule(Wish, WhichSchedule):
+class ChangedSchedule(ScheduleRequest, ScheduleId):
     pass
 
 
@@ -59,12 +59,12 @@ class PlanSchedule(NewSchedule):
     """The schedule that is being changed."""
 
 
-class OfWorkflow(Frozen):
+class SchedulesQuery(Frozen):
     name: str | None = None
 
 
-class ShowSchedule(WhichSchedule):
-    limit: int = Field(default=60, ge=1, le=MOST_OUTCOMES)
+class ShowSchedule(ScheduleId):
+    limit: int = Field(default=60, ge=1, le=MAX_OUTCOMES)
 
 
 class SchedulePlan(Frozen):
@@ -81,11 +81,11 @@ class SchedulePlan(Frozen):
     needs_approval: bool = False
 
 
-class Scheduled(Frozen):
+class ScheduleSummary(Frozen):
     id: str
     workflow_id: str
     workflow: str
-    wish: Wish
+    wish: ScheduleRequest
     """With the version that it runs. To change the schedule, send this back changed."""
     unapproved: int | None
     """The workflow's latest version, if that would commit something else."""
@@ -103,14 +103,14 @@ class DueOutcome(DueSettled):
     """The outputs that are one number."""
 
 
-class ScheduleDetail(Scheduled):
+class ScheduleDetail(ScheduleSummary):
     run: str | None
     """The run that is going, or that will be tried again."""
     outcomes: list[DueOutcome]
     """Newest first."""
 
 
-async def preview(_: object, request: Preview) -> list[str]:
+async def preview(_: object, request: TimesQuery) -> list[str]:
     """The next times, as ISO strings in the zone."""
     table = timetable_in(request.when, request.zone)
     zone = ZoneInfo(table.zone)
@@ -150,12 +150,12 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
     )
 
 
-def _listed(services: Services, schedule: Schedule) -> Scheduled:
+def _listed(services: Services, schedule: Schedule) -> ScheduleSummary:
     schedules, begun, table = services.schedules, schedule.begun, schedule.terms.timetable
     going = begun and begun.run in services.runs.running
     idle: Literal["waiting", "retrying"] = "retrying" if begun else "waiting"
     terms = terms_at(schedule.terms, schedules.book.runs(schedule))
-    return Scheduled(
+    return ScheduleSummary(
         id=schedule.id,
         workflow_id=schedule.workflow_id,
         workflow=services.workflows.get(schedule.workflow_id).workflow.name,
@@ -168,12 +168,12 @@ def _listed(services: Services, schedule: Schedule) -> Scheduled:
     )
 
 
-async def add(services: Services, request: NewSchedule) -> Scheduled:
+async def add(services: Services, request: NewSchedule) -> ScheduleSummary:
     """One whose runs change something must be `approved`."""
     return _listed(services, await services.schedules.add(request.name, request))
 
 
-async def listing(services: Services, request: OfWorkflow) -> list[Scheduled]:
+async def listing(services: Services, request: SchedulesQuery) -> list[ScheduleSummary]:
     """Every schedule, or those of one workflow, by the workflow's name."""
     owners = [services.workflows.find(request.name)] if request.name else services.workflows.all()
     schedules = services.schedules.book.by_id.values()
@@ -202,47 +202,47 @@ async def _told(services: Services, settled: DueSettled) -> DueOutcome:
     return outcome.but(run=None, reason="Its run was forgotten.")
 
 
-async def edit(services: Services, request: ChangedSchedule) -> Scheduled:
+async def edit(services: Services, request: ChangedSchedule) -> ScheduleSummary:
     """Replaces its terms. Other values, or a version that commits otherwise, need approval."""
     schedule = services.schedules.book.find(request.id)
     return _listed(services, await services.schedules.edit(schedule, request))
 
 
-async def pause(services: Services, request: WhichSchedule) -> Scheduled:
+async def pause(services: Services, request: ScheduleId) -> ScheduleSummary:
     """A run that is going goes on to its end."""
     id_ = services.schedules.book.find(request.id).id
     return _listed(services, await services.schedules.pause(id_))
 
 
-async def resume(services: Services, request: WhichSchedule) -> Scheduled:
+async def resume(services: Services, request: ScheduleId) -> ScheduleSummary:
     """The times that passed during the pause are not caught up."""
     id_ = services.schedules.book.find(request.id).id
     return _listed(services, await services.schedules.resume(id_))
 
 
-async def run_now(services: Services, request: WhichSchedule) -> Started:
+async def run_now(services: Services, request: ScheduleId) -> StartedRun:
     """Starts one extra run, also of a paused schedule."""
     id_ = services.schedules.book.find(request.id).id
     run = await services.runs.log.get(await services.schedules.run_now(id_))
     nodes = services.workflows.get(run.workflow_id).at(run.version).workflow.nodes
-    return Started(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
+    return StartedRun(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
 
 
-async def remove(services: Services, request: WhichSchedule) -> Nothing:
+async def remove(services: Services, request: ScheduleId) -> Nothing:
     """Destroys it with its values and outcomes. Its runs stay."""
     await services.schedules.remove([services.schedules.book.find(request.id).id])
     return Nothing()
 
 
 ROUTES = (
-    Route("GET", "/schedule-preview", Preview, list[str], preview, while_locked=True),
+    Route("GET", "/schedule-preview", TimesQuery, list[str], preview, while_locked=True),
     Route("POST", "/workflows/{name}/schedules/plan", PlanSchedule, SchedulePlan, plan),
-    Route("POST", "/workflows/{name}/schedules", NewSchedule, Scheduled, add),
-    Route("GET", "/schedules", OfWorkflow, list[Scheduled], listing),
+    Route("POST", "/workflows/{name}/schedules", NewSchedule, ScheduleSummary, add),
+    Route("GET", "/schedules", SchedulesQuery, list[ScheduleSummary], listing),
     Route("GET", "/schedules/{id}", ShowSchedule, ScheduleDetail, show),
-    Route("POST", "/schedules/{id}/edit", ChangedSchedule, Scheduled, edit),
-    Route("POST", "/schedules/{id}/pause", WhichSchedule, Scheduled, pause),
-    Route("POST", "/schedules/{id}/resume", WhichSchedule, Scheduled, resume),
-    Route("POST", "/schedules/{id}/run", WhichSchedule, Started, run_now),
-    Route("POST", "/schedules/{id}/remove", WhichSchedule, Nothing, remove),
+    Route("POST", "/schedules/{id}/edit", ChangedSchedule, ScheduleSummary, edit),
+    Route("POST", "/schedules/{id}/pause", ScheduleId, ScheduleSummary, pause),
+    Route("POST", "/schedules/{id}/resume", ScheduleId, ScheduleSummary, resume),
+    Route("POST", "/schedules/{id}/run", ScheduleId, StartedRun, run_now),
+    Route("POST", "/schedules/{id}/remove", ScheduleId, Nothing, remove),
 )

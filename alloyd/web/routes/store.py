@@ -10,7 +10,7 @@ from alloyd.services.container import Services
 from alloyd.web.route import Nothing, Route
 
 
-class Verdict(Frozen):
+class VerifyResult(Frozen):
     ok: bool
     events: int
     faults: list[str]
@@ -29,10 +29,10 @@ class RecoveryKey(Frozen):
     key: str = Field(repr=False)
 
 
-async def verify(services: Services, _: Nothing) -> Verdict:
+async def verify(services: Services, _: Nothing) -> VerifyResult:
     """Checks that no event was altered, removed or reordered."""
     report = await services.store.verify()
-    return Verdict(ok=report.ok, events=report.events, faults=list(map(str, report.faults)))
+    return VerifyResult(ok=report.ok, events=report.events, faults=list(map(str, report.faults)))
 
 
 async def backup(services: Services, request: Backup) -> Nothing:
@@ -56,7 +56,7 @@ async def passphrase(services: Services, request: Passphrase) -> Nothing:
 
 
 ROUTES = (
-    Route("POST", "/verify", Nothing, Verdict, verify),
+    Route("POST", "/verify", Nothing, VerifyResult, verify),
     Route("POST", "/backup", Backup, Nothing, backup),
     Route("POST", "/recovery-key", Nothing, RecoveryKey, recovery_key),
     Route("POST", "/passphrase", Passphrase, Nothing, passphrase),

@@ -7,7 +7,7 @@ from alloyd.web.route import Nothing, Route
 from alloyd.web.studio import entrance
 
 
-class Entrance(Frozen):
+class StudioLink(Frozen):
     path: str
     """On the daemon's address. It holds a ticket that works once, within two minutes."""
 
@@ -19,9 +19,9 @@ class WantedSecret(Frozen):
     stored: bool
 
 
-async def ticket(daemon: Lifecycle, _: Nothing) -> Entrance:
+async def ticket(daemon: Lifecycle, _: Nothing) -> StudioLink:
     """An address that opens the studio, signed in."""
-    return Entrance(path=entrance(daemon.sign_in))
+    return StudioLink(path=entrance(daemon.sign_in))
 
 
 async def secrets(services: Services, _: Nothing) -> list[WantedSecret]:
@@ -43,6 +43,6 @@ async def secrets(services: Services, _: Nothing) -> list[WantedSecret]:
 
 
 ROUTES = (
-    Route("POST", "/studio/ticket", Nothing, Entrance, ticket, while_locked=True),
+    Route("POST", "/studio/ticket", Nothing, StudioLink, ticket, while_locked=True),
     Route("GET", "/studio/secrets", Nothing, list[WantedSecret], secrets),
 )

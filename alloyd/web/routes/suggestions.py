@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from alloyd.compiler.routines.habit import summary
 from alloyd.domain.base import Frozen
+from alloyd.routines.habit import summary
 from alloyd.services.container import Services
-from alloyd.services.routines import Found
+from alloyd.services.recording.routines import FoundRoutine
 from alloyd.web.route import Nothing, Route
-from alloyd.web.routes.workflows import Drawn, Shown, drawn, shown
+from alloyd.web.routes.workflows import WorkflowDetail, WorkflowGraph, drawn, shown
 
 
 class Suggestion(Frozen):
@@ -22,19 +22,19 @@ class Suggestion(Frozen):
     summary: str
     schedule: str | None
     """When it could run by itself, if it was done to a rhythm."""
-    preview: Drawn
+    preview: WorkflowGraph
 
 
-class WhichSuggestion(Frozen):
+class SuggestionId(Frozen):
     id: str = Field(max_length=100)
 
 
-class AcceptSuggestion(WhichSuggestion):
+class AcceptSuggestion(SuggestionId):
     name: str | None = None
     """Default: the suggested one."""
 
 
-def _suggestion(found: Found) -> Suggestion:
+def _suggestion(found: FoundRoutine) -> Suggestion:
     workflow, done, habit = found.proposal.workflow, found.routine.occurrences, found.habit
     return Suggestion(
         id=found.id,
@@ -54,14 +54,14 @@ async def suggestions(services: Services, _: Nothing) -> list[Suggestion]:
     return [_suggestion(each) for each in await services.routines.suggested()]
 
 
-async def accept(services: Services, request: AcceptSuggestion) -> Shown:
+async def accept(services: Services, request: AcceptSuggestion) -> WorkflowDetail:
     """Makes a workflow of it. A schedule is added like any other, with its own approval."""
     saved = await services.routines.accept(request.id, request.name)
     services.runs.warm()
     return await shown(services, saved)
 
 
-async def dismiss(services: Services, request: WhichSuggestion) -> Nothing:
+async def dismiss(services: Services, request: SuggestionId) -> Nothing:
     """It is never suggested again. Only keyed hashes of it are stored."""
     await services.routines.dismiss(request.id)
     return Nothing()
@@ -69,6 +69,6 @@ async def dismiss(services: Services, request: WhichSuggestion) -> Nothing:
 
 ROUTES = (
     Route("GET", "/suggestions", Nothing, list[Suggestion], suggestions),
-    Route("POST", "/suggestions/{id}/accept", AcceptSuggestion, Shown, accept),
-    Route("POST", "/suggestions/{id}/dismiss", WhichSuggestion, Nothing, dismiss),
+    Route("POST", "/suggestions/{id}/accept", AcceptSuggestion, WorkflowDetail, accept),
+    Route("POST", "/suggestions/{id}/dismiss", SuggestionId, Nothing, dismiss),
 )

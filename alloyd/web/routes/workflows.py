@@ -1,18 +1,18 @@
 """Workflows, to read."""
 
-from alloyd.compiler.loops import shape_of
 from alloyd.domain import history
 from alloyd.domain.base import Frozen
-from alloyd.domain.edits_literals import literals
+from alloyd.domain.literals import literals
 from alloyd.domain.wording import flow_words, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
+from alloyd.editing.loops import shape_of
 from alloyd.runner.preflight import Commit, commits_of
 from alloyd.services.container import Services
-from alloyd.services.workflows import Saved
+from alloyd.services.workflows.repository import SavedWorkflow
 from alloyd.web.route import Named, Nothing, Route
 
 
-class Listed(Frozen):
+class WorkflowSummary(Frozen):
     id: str
     name: str
     version: int
@@ -25,7 +25,7 @@ class Listed(Frozen):
     """It came from a file, so its sites and changing steps are shown before its first run."""
 
 
-class Drawn(Frozen):
+class WorkflowGraph(Frozen):
     """Its nodes are in an order in which they can run."""
 
     name: str
@@ -43,19 +43,19 @@ class Drawn(Frozen):
     """The nodes that were shown on a row of a list, and could be done for every row."""
 
 
-class Shown(Drawn, Listed):
+class WorkflowDetail(WorkflowGraph, WorkflowSummary):
     secrets_set: list[str]
     undo: str | None
     """The summary of the change that undo would take back."""
     redo: str | None
 
 
-class Show(Named):
+class WorkflowQuery(Named):
     version: int | None = None
 
 
-def listed(saved: Saved) -> Listed:
-    return Listed(
+def listed(saved: SavedWorkflow) -> WorkflowSummary:
+    return WorkflowSummary(
         id=saved.id,
         name=saved.workflow.name,
         version=saved.version,
@@ -67,9 +67,9 @@ def listed(saved: Saved) -> Listed:
     )
 
 
-def drawn(workflow: Workflow) -> Drawn:
+def drawn(workflow: Workflow) -> WorkflowGraph:
     nodes = tuple(workflow.in_order())
-    return Drawn(
+    return WorkflowGraph(
         name=workflow.name,
         nodes=nodes,
         parameters=workflow.parameters,
@@ -82,9 +82,9 @@ def drawn(workflow: Workflow) -> Drawn:
     )
 
 
-async def shown(services: Services, saved: Saved) -> Shown:
+async def shown(services: Services, saved: SavedWorkflow) -> WorkflowDetail:
     done, undone = history.stacks(saved.changes)
-    return Shown(
+    return WorkflowDetail(
         **dict(drawn(saved.workflow)) | dict(listed(saved)),
         undo=saved.changes[done[-1] - 1].summary if done else None,
         redo=saved.changes[undone[-1] - 1].summary if undone else None,
@@ -92,12 +92,12 @@ async def shown(services: Services, saved: Saved) -> Shown:
     )
 
 
-async def list_workflows(services: Services, _: Nothing) -> list[Listed]:
+async def list_workflows(services: Services, _: Nothing) -> list[WorkflowSummary]:
     """Every workflow, by name."""
     return [listed(saved) for saved in services.workflows.all()]
 
 
-async def show(services: Services, request: Show) -> Shown:
+async def show(services: Services, request: WorkflowQuery) -> WorkflowDetail:
     """One workflow's graph and parameters. Here and below, its id serves as its name too."""
     saved = services.workflows.find(request.name).at(request.version)
     services.runs.warm()
@@ -105,6 +105,6 @@ async def show(services: Services, request: Show) -> Shown:
 
 
 ROUTES = (
-    Route("GET", "/workflows", Nothing, list[Listed], list_workflows),
-    Route("GET", "/workflows/{name}", Show, Shown, show),
+    Route("GET", "/workflows", Nothing, list[WorkflowSummary], list_workflows),
+    Route("GET", "/workflows/{name}", WorkflowQuery, WorkflowDetail, show),
 )

@@ -2,7 +2,7 @@ import "./activity.css";
 import { Eraser, History, SearchX, WandSparkles } from "lucide-react";
 import { Fragment, useEffect, useState } from "react";
 import { useQuery, useStatus } from "../api";
-import type { Scope } from "../api/generated/requests";
+import type { ForgetScope } from "../api/generated/requests";
 import { Button, day, Empty, LinkButton, Loaded, Menu, Page, SearchField } from "../kit";
 import { href } from "../shell/router";
 import { ForgetDialog } from "./ForgetDialog";
@@ -11,7 +11,7 @@ import { VisitCard } from "./VisitCard";
 
 const REFRESH_MS = 3000;
 const TYPING_MS = 200;
-const RANGES: Record<string, Scope> = {
+const RANGES: Record<string, ForgetScope> = {
   "The last 15 minutes": { last_minutes: 15 },
   "The last hour": { last_minutes: 60 },
   "The last 24 hours": { last_minutes: 24 * 60 },

@@ -1,12 +1,12 @@
 import { ArrowDownToLine, ArrowUpToLine } from "lucide-react";
-import type { Deed } from "../api/generated/answers";
+import type { ActivityEntry } from "../api/generated/answers";
 import { IconButton } from "../kit";
 import { DeedLine } from "./DeedLine";
 
 const AROUND = 3;
 
 type Ends = { since: number; until: number };
-type Props = Ends & { deeds: Deed[]; without: number[]; onMove: (ends: Ends) => void };
+type Props = Ends & { deeds: ActivityEntry[]; without: number[]; onMove: (ends: Ends) => void };
 
 /** A stretch's actions, oldest first, and a few on either side to which it can be widened. */
 export function Boundaries({ deeds, since, until, without, onMove }: Props) {

@@ -9,10 +9,10 @@ import {
   SquareCheck,
   TextSelect,
 } from "lucide-react";
-import type { Deed } from "../api/generated/answers";
+import type { ActivityEntry } from "../api/generated/answers";
 import { clock } from "../kit";
 
-const ICONS: Partial<Record<Deed["kind"], LucideIcon>> = {
+const ICONS: Partial<Record<ActivityEntry["kind"], LucideIcon>> = {
   navigate: Compass,
   back: Compass,
   click: MousePointer2,
@@ -24,7 +24,7 @@ const ICONS: Partial<Record<Deed["kind"], LucideIcon>> = {
   submit: Send,
 };
 
-export function DeedLine({ deed }: { deed: Deed }) {
+export function DeedLine({ deed }: { deed: ActivityEntry }) {
   const Icon = ICONS[deed.kind] ?? Dot;
   return (
     <>

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { post, usePreview } from "../api";
-import type { Scope } from "../api/generated/requests";
+import type { ForgetScope } from "../api/generated/requests";
 import { count, FormDialog, Notice, toast } from "../kit";
 
 type Props = {
   title: string;
   action?: string;
-  scope: Scope;
+  scope: ForgetScope;
   onClose: () => void;
   onDone?: () => void;
   children: ReactNode;

@@ -1,11 +1,11 @@
-import type { Drawn } from "../api/generated/answers";
+import type { WorkflowGraph } from "../api/generated/answers";
 import { Badge, Notice } from "../kit";
 import { SUMMARY } from "../workflow/editing";
 import { Pairs } from "../workflow/runs/Changes";
 import { Words } from "../workflow/Words";
 
 /** A workflow that is not made yet: its steps, and the values that a run can change. */
-export function Outline({ flow }: { flow: Drawn }) {
+export function Outline({ flow }: { flow: WorkflowGraph }) {
   const tasks = flow.nodes.filter((node) => node.id !== SUMMARY);
   const values = flow.parameters.map((each) => [
     each.name,

@@ -1,7 +1,7 @@
 import { ArrowLeft, Check as Done, History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { post, usePreview, useQuery, useStatus } from "../api";
-import type { Stretch } from "../api/generated/answers";
+import type { StretchSummary } from "../api/generated/answers";
 import {
   Button,
   clock,
@@ -62,8 +62,8 @@ function Frame({ actions, children }: { actions?: ReactNode; children: ReactNode
   );
 }
 
-function Picker({ stretches, at }: { stretches: Stretch[]; at?: number }) {
-  const [{ since, until }, setEnds] = useState<Pick<Stretch, "since" | "until">>(
+function Picker({ stretches, at }: { stretches: StretchSummary[]; at?: number }) {
+  const [{ since, until }, setEnds] = useState<Pick<StretchSummary, "since" | "until">>(
     stretches.find((each) => (at ? each.since <= at : each.does_something)) ?? stretches[0],
   );
   const [dropped, setDropped] = useState<number[]>([]);

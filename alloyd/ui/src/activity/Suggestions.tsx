@@ -1,7 +1,7 @@
 import { CalendarClock, Globe } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { post, useQuery, useStatus } from "../api";
-import type { Shown, Suggestion } from "../api/generated/answers";
+import type { Suggestion, WorkflowDetail } from "../api/generated/answers";
 import { Button, count, FormDialog, hostOf, Notice, TextField, toast } from "../kit";
 import { ScheduleDialog } from "../schedules/ScheduleDialog";
 import { href, navigate } from "../shell/router";
@@ -11,7 +11,8 @@ import { Outline } from "./Outline";
 const FOLDED = 3;
 
 type Open =
-  { to: "accept" | "dismiss"; found: Suggestion } | { to: "schedule"; flow: Shown; when: string };
+  | { to: "accept" | "dismiss"; found: Suggestion }
+  | { to: "schedule"; flow: WorkflowDetail; when: string };
 
 /** The routines found in capture. With none, it takes no room. */
 export function Suggestions() {
@@ -37,7 +38,7 @@ export function Suggestions() {
     toast("It will not be suggested again.");
     reload();
   }
-  function leave(flow: Shown) {
+  function leave(flow: WorkflowDetail) {
     // A schedule that was saved has gone on to its own page.
     if (location.hash === href("activity")) navigate(href("workflows", flow.name));
   }

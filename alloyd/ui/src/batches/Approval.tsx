@@ -1,10 +1,10 @@
-import type { BatchPlanned } from "../api/generated/answers";
+import type { BatchPreview } from "../api/generated/answers";
 import { ago, count, Notice } from "../kit";
 import { Check } from "../workflow/Check";
 import { Changes, Pairs } from "../workflow/runs/Changes";
 import { counts } from "./Standing";
 
-type Props = { plan: BatchPlanned; again: boolean; onAgain: (again: boolean) => void };
+type Props = { plan: BatchPreview; again: boolean; onAgain: (again: boolean) => void };
 
 /** How the sheet was understood, and what its rows will do. */
 export function Approval({ plan, again, onAgain }: Props) {

@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import { useState } from "react";
 import { post, useAction } from "../api";
-import type { BatchPlanned } from "../api/generated/answers";
+import type { BatchPreview } from "../api/generated/answers";
 import type { BatchRequest } from "../api/generated/requests";
 import { ApprovalDialog, count, Notice, Select, TextArea, TextField } from "../kit";
 import { Check } from "../workflow/Check";
@@ -12,7 +12,7 @@ import { Approval } from "./Approval";
 
 type Props = { onStarted: (id: string) => void; onClose: () => void };
 type Options = Omit<BatchRequest, "sheet">;
-type Ready = { plan: BatchPlanned; file: File; options: Options };
+type Ready = { plan: BatchPreview; file: File; options: Options };
 
 /** A sheet may hold secrets, so the daemon has its file only while it reads it. */
 async function withSheet<T>(file: File, read: (sheet: string) => Promise<T>) {
@@ -80,7 +80,7 @@ export function SheetDialog({ onStarted, onClose }: Props) {
   );
 }
 
-function action({ same, done, total }: BatchPlanned, again: boolean) {
+function action({ same, done, total }: BatchPreview, again: boolean) {
   if (again || !same) return `Approve and run ${count(again ? total : total - done, "row")}`;
   return ["running", "finished"].includes(same.status) ? "Show that batch" : "Approve and resume";
 }

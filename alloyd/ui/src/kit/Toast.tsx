@@ -7,7 +7,7 @@ type Options = { tone?: "success" | "danger"; action?: { label: string; onSelect
 type Shown = Options & { text: string };
 
 const SHOWN_MS = { success: 5000, danger: 12_000 };
-const MOST = 3;
+const MAX_COUNT = 3;
 let shown: Shown[] = [];
 let changed = () => {};
 
@@ -20,7 +20,7 @@ const dismiss = (one: Shown) => show(shown.filter((each) => each !== one));
 
 export function toast(text: string, options: Options = {}) {
   const one = { text, ...options };
-  show([...shown.filter((each) => each.text !== text), one].slice(-MOST));
+  show([...shown.filter((each) => each.text !== text), one].slice(-MAX_COUNT));
   setTimeout(() => dismiss(one), SHOWN_MS[options.tone ?? "success"]);
 }
 

@@ -1,15 +1,15 @@
 import { useState } from "react";
 import { post, useAction } from "../api";
-import type { Shown } from "../api/generated/answers";
+import type { WorkflowDetail } from "../api/generated/answers";
 import { Button, Dialog, hostOf, LinkButton, Notice, TextField, Waiting } from "../kit";
 import { href } from "../shell/router";
 
-const MOST_BYTES = 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 
 export function ImportDialog({ onClose }: { onClose: () => void }) {
-  const [brought, setBrought] = useState<Shown>();
+  const [brought, setBrought] = useState<WorkflowDetail>();
   const bring = useAction(async (file: File) => {
-    if (file.size > MOST_BYTES) throw new Error("That file is over 1 MB; choose an export.");
+    if (file.size > MAX_BYTES) throw new Error("That file is over 1 MB; choose an export.");
     setBrought(await post("/library/import", { text: await file.text() }));
   });
   if (brought) return <Review workflow={brought} onClose={onClose} />;
@@ -32,7 +32,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function Review({ workflow, onClose }: { workflow: Shown; onClose: () => void }) {
+function Review({ workflow, onClose }: { workflow: WorkflowDetail; onClose: () => void }) {
   const remove = useAction(async () => {
     await post("/workflows/{name}/delete", { name: workflow.id });
     onClose();

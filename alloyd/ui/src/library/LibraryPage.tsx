@@ -2,7 +2,7 @@ import "./library.css";
 import { CircleDot, SearchX, Upload } from "lucide-react";
 import { useState } from "react";
 import { useQuery } from "../api";
-import type { Card } from "../api/generated/answers";
+import type { LibraryEntry } from "../api/generated/answers";
 import { Button, Empty, Loaded, Page, SearchField, useKey } from "../kit";
 import { Guide } from "../start/Guide";
 import { useDismissed } from "../start/progress";
@@ -62,7 +62,7 @@ export function LibraryPage() {
   );
 }
 
-function Cards({ label, cards }: { label: string; cards: Card[] }) {
+function Cards({ label, cards }: { label: string; cards: LibraryEntry[] }) {
   if (!cards.length) return null;
   return (
     <ul className="cards" aria-label={label}>

@@ -2,7 +2,7 @@ import { Copy, Download, Globe, LayoutTemplate, Pencil, Trash2 } from "lucide-re
 import { useState } from "react";
 import { ForgetDialog } from "../activity/ForgetDialog";
 import { get, post } from "../api";
-import type { Card } from "../api/generated/answers";
+import type { LibraryEntry } from "../api/generated/answers";
 import {
   ago,
   attempt,
@@ -20,7 +20,7 @@ import {
 import { NextRun } from "../schedules/NextRun";
 import { href, navigate } from "../shell/router";
 
-export function WorkflowCard({ card }: { card: Card }) {
+export function WorkflowCard({ card }: { card: LibraryEntry }) {
   const { id, name, template, last_run: run } = card;
   const [open, setOpen] = useState<"rename" | "delete">();
   const close = () => setOpen(undefined);

@@ -1,13 +1,13 @@
 import { CalendarClock } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { get, onChange } from "../api";
-import type { Scheduled } from "../api/generated/answers";
+import type { ScheduleSummary } from "../api/generated/answers";
 import { moment } from "../kit";
 import { seconds, soon } from "./times";
 
 // All the cards of the library share one answer.
 const watchers = new Set<() => void>();
-let known: Scheduled[] = [];
+let known: ScheduleSummary[] = [];
 let asked = 0;
 let stop = () => {};
 

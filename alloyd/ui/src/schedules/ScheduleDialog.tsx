@@ -1,6 +1,11 @@
 import { useState } from "react";
 import { post, useAction, useQuery } from "../api";
-import type { Scheduled, SchedulePlan, Shown, Wish } from "../api/generated/answers";
+import type {
+  SchedulePlan,
+  ScheduleRequest,
+  ScheduleSummary,
+  WorkflowDetail,
+} from "../api/generated/answers";
 import { ApprovalDialog, Loaded, Notice, Select, TextArea, TextField } from "../kit";
 import { href, navigate } from "../shell/router";
 import { Check } from "../workflow/Check";
@@ -11,13 +16,13 @@ import { Coming, WhenFields } from "./WhenFields";
 type Props = {
   choices: { id: string; name: string }[];
   /** The schedule to change, and the version that it is to run. */
-  old?: Scheduled;
+  old?: ScheduleSummary;
   version?: number | null;
   /** What a new schedule's form begins with. */
   when?: string;
   onClose: () => void;
 };
-type Ready = { wish: Wish; plan: SchedulePlan };
+type Ready = { wish: ScheduleRequest; plan: SchedulePlan };
 
 /** The form can be longer than the window. */
 const reveal = (box: HTMLElement | null) => box?.scrollIntoView({ block: "center" });
@@ -29,7 +34,7 @@ export function ScheduleDialog({ choices, old, version, when, onClose }: Props) 
   const [answers, setAnswers] = useState(old?.wish.dates_like ?? []);
   const flow = useQuery("/workflows/{name}", { name, version }, { topics: [] });
 
-  async function save(wish: Wish) {
+  async function save(wish: ScheduleRequest) {
     if (old) await post("/schedules/{id}/edit", { ...wish, id: old.id });
     else {
       const added = await post("/workflows/{name}/schedules", { ...wish, name });
@@ -120,9 +125,9 @@ function Approval({ plan }: { plan: SchedulePlan }) {
   );
 }
 
-const settable = (flow: Shown) => flow.parameters.filter(({ kind }) => kind !== "secret");
+const settable = (flow: WorkflowDetail) => flow.parameters.filter(({ kind }) => kind !== "secret");
 
-function Terms({ flow, wish }: { flow: Shown; wish?: Wish }) {
+function Terms({ flow, wish }: { flow: WorkflowDetail; wish?: ScheduleRequest }) {
   const outputs = [
     ...new Set(flow.nodes.flatMap((node) => node.steps.flatMap((step) => step.saves ?? []))),
   ];
@@ -166,7 +171,11 @@ function Terms({ flow, wish }: { flow: Shown; wish?: Wish }) {
 }
 
 /** A value left at its usual one is not set, so that it follows the workflow. */
-function wished(form: FormData, flow: Shown, old?: Wish): Omit<Wish, "dates_like"> {
+function wished(
+  form: FormData,
+  flow: WorkflowDetail,
+  old?: ScheduleRequest,
+): Omit<ScheduleRequest, "dates_like"> {
   const text = (name: string) => String(form.get(name) ?? "");
   const values = settable(flow).flatMap(({ name, kind, default: usual }) => {
     const value = text(`value ${name}`);

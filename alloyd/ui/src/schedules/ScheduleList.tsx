@@ -1,9 +1,9 @@
-import type { Scheduled } from "../api/generated/answers";
+import type { ScheduleSummary } from "../api/generated/answers";
 import { Badge, Outcome } from "../kit";
 import { href } from "../shell/router";
 import { inZone, seconds, zoneWords } from "./times";
 
-export function Standing({ schedule }: { schedule: Scheduled }) {
+export function Standing({ schedule }: { schedule: ScheduleSummary }) {
   const { state, reason, unapproved, last } = schedule;
   if (state === "running") return <Outcome status="running" />;
   if (state === "paused") return <Badge tone={reason ? "danger" : "neutral"}>Paused</Badge>;
@@ -13,7 +13,13 @@ export function Standing({ schedule }: { schedule: Scheduled }) {
 }
 
 /** With `named`, each says which workflow it runs. */
-export function ScheduleList({ schedules, named }: { schedules: Scheduled[]; named?: boolean }) {
+export function ScheduleList({
+  schedules,
+  named,
+}: {
+  schedules: ScheduleSummary[];
+  named?: boolean;
+}) {
   return (
     <ul className="card schedule-rows" aria-label="Schedules">
       {schedules.map((each) => {

@@ -1,11 +1,11 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import { post, useAction } from "../api";
-import type { Entry } from "../api/generated/requests";
+import type { ListEntryRequest } from "../api/generated/requests";
 import { attempt, Button, TextField, toast } from "../kit";
 
 type Props = {
-  list: Entry["list"];
+  list: ListEntryRequest["list"];
   entries: string[];
   label: string;
   example: string;

@@ -1,7 +1,7 @@
 import { WandSparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { post, useAction } from "../api";
-import type { Preview } from "../api/generated/answers";
+import type { AdaptPreview } from "../api/generated/answers";
 import { Button, FormDialog, Notice, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
 import { useDesk } from "./desk";
@@ -11,7 +11,7 @@ import { withoutCommands } from "./Words";
 export function AdaptBar() {
   const { flow, took } = useDesk();
   const [text, setText] = useState("");
-  const [asked, setAsked] = useState<Preview & { text: string }>();
+  const [asked, setAsked] = useState<AdaptPreview & { text: string }>();
   const [tried, setTried] = useState("");
   const input = useRef<HTMLInputElement>(null);
   useKey("/", () => input.current?.focus());
@@ -35,7 +35,7 @@ export function AdaptBar() {
     return !text.trim();
   });
 
-  async function apply({ text, base }: Preview & { text: string }) {
+  async function apply({ text, base }: AdaptPreview & { text: string }) {
     took(await post("/workflows/{name}/adapt", { name: flow.id, text, base }));
     setText("");
     toast("The workflow is adapted.");

@@ -2,13 +2,13 @@ import type { Difference } from "../api/generated/answers";
 import { count } from "../kit";
 import { Words } from "./Words";
 
-const MOST = 200;
+const MAX_COUNT = 200;
 
 export function Differences({ found }: { found: Difference[] }) {
   if (!found.length) return <p className="muted">There is no difference.</p>;
   return (
     <ul className="wf-differences" aria-label="Differences">
-      {found.slice(0, MOST).map(({ words, before, after }, place) => (
+      {found.slice(0, MAX_COUNT).map(({ words, before, after }, place) => (
         <li key={place}>
           <h3>
             <Words>{words}</Words>
@@ -17,8 +17,8 @@ export function Differences({ found }: { found: Difference[] }) {
           {after !== null && <ins>{after || "(empty)"}</ins>}
         </li>
       ))}
-      {found.length > MOST && (
-        <li className="muted">And {count(found.length - MOST, "more difference")}.</li>
+      {found.length > MAX_COUNT && (
+        <li className="muted">And {count(found.length - MAX_COUNT, "more difference")}.</li>
       )}
     </ul>
   );

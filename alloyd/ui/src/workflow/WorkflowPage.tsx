@@ -2,7 +2,7 @@ import "./workflow.css";
 import { CircleDot, Download, Play, Redo2, Repeat, SearchX, Undo2, X } from "lucide-react";
 import { useMemo, useState } from "react";
 import { get, useQuery } from "../api";
-import type { Shown } from "../api/generated/answers";
+import type { WorkflowDetail } from "../api/generated/answers";
 import {
   attempt,
   Button,
@@ -51,7 +51,7 @@ export function WorkflowPage({ name }: { name: string }) {
 /** The address may end in `?run=ID` to open that run, or in a bare `?run` to open the form. */
 const linkedRun = () => new URLSearchParams(location.hash.split("?")[1]).get("run");
 
-function Opened({ asked }: { asked: Shown }) {
+function Opened({ asked }: { asked: WorkflowDetail }) {
   const [runId, setRunId] = useState(linkedRun() || undefined);
   const [wish, setWish] = useState<RunWish | undefined>(linkedRun() === "" ? {} : undefined);
   const [place, go] = useState<Place>({ tab: runId ? "runs" : "edit", open: !!runId });

@@ -2,10 +2,10 @@
 
 import { createContext, use } from "react";
 import type { Query } from "../api";
-import type { Run, RunDetail, Shown } from "../api/generated/answers";
+import type { Run, RunDetail, WorkflowDetail } from "../api/generated/answers";
 
 export type Desk = {
-  flow: Shown;
+  flow: WorkflowDetail;
   /** The earlier version that the graph is asked to show, and the one that it shows so far. */
   past?: number;
   drawn?: number;
@@ -18,7 +18,7 @@ export type Desk = {
   /** Opens the form of a run. */
   askToRun: (given?: RunWish) => void;
   /** Shows a change's answer at once, without waiting to be told of it. */
-  took: (changed: Shown) => void;
+  took: (changed: WorkflowDetail) => void;
 };
 /** `again` is the id of a run whose values the form begins with. */
 export type RunWish = { version?: number; again?: string };

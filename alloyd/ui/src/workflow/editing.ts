@@ -1,14 +1,14 @@
 // What the graph and the inspector edit: a saved workflow, or the draft of a recording.
 
 import { createContext, use } from "react";
-import type { Draft, Shown } from "../api/generated/answers";
+import type { Draft, WorkflowDetail } from "../api/generated/answers";
 import type { EditRequest } from "../api/generated/requests";
 
 export const SUMMARY = "summary";
 
 export type Edit = EditRequest["edits"][number];
 export type Editing = {
-  flow: Shown | Draft;
+  flow: WorkflowDetail | Draft;
   /** A draft has none. */
   version?: number;
   /** Throws the daemon's refusal. `base` is the version at which the user began to type. */

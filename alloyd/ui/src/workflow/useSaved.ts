@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from "react";
 import { post, type Query, useQuery } from "../api";
-import type { Shown } from "../api/generated/answers";
+import type { WorkflowDetail } from "../api/generated/answers";
 import { attempt, toast } from "../kit";
 import { href, navigate } from "../shell/router";
 import type { Edit } from "./editing";
 
 /** The workflow of that name. Once found it is followed by its id, so that it survives a rename. */
-export function useNamed(name: string): Query<Shown> {
+export function useNamed(name: string): Query<WorkflowDetail> {
   const id = useRef<string>(undefined);
   const [lost, setLost] = useState<string>();
   const query = useQuery(
@@ -24,7 +24,7 @@ export function useNamed(name: string): Query<Shown> {
 }
 
 /** Changes go one at a time, each from the version that the one before it gave. */
-export function useChanges(asked: Shown, onChanged: () => void) {
+export function useChanges(asked: WorkflowDetail, onChanged: () => void) {
   const [answered, setAnswered] = useState(asked);
   const flow = answered.version > asked.version ? answered : asked;
   const latest = useRef(flow);
@@ -33,13 +33,13 @@ export function useChanges(asked: Shown, onChanged: () => void) {
     if (flow.version >= latest.current.version) latest.current = flow;
   }, [flow]);
 
-  function took(changed: Shown) {
+  function took(changed: WorkflowDetail) {
     latest.current = changed;
     setAnswered(changed);
     onChanged();
   }
 
-  function inTurn(change: (now: Shown) => Promise<Shown | undefined>) {
+  function inTurn(change: (now: WorkflowDetail) => Promise<WorkflowDetail | undefined>) {
     const done = turn.current.then(async () => {
       const changed = await change(latest.current);
       if (changed) took(changed);

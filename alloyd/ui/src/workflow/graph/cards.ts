@@ -1,9 +1,15 @@
 // What the graph shows of each node.
 
-import type { Box, Draft, NodeDetail, RunDetail, Shown } from "../../api/generated/answers";
+import type {
+  Draft,
+  NodeDetail,
+  NodeSummary,
+  RunDetail,
+  WorkflowDetail,
+} from "../../api/generated/answers";
 import { filled, host, label } from "../Words";
 
-export type Card = Omit<Box, "changed"> & {
+export type Card = Omit<NodeSummary, "changed"> & {
   changed?: boolean;
   site?: string;
   /** The values that it uses, or the step that it has got to. */
@@ -17,7 +23,7 @@ export type Card = Omit<Box, "changed"> & {
 };
 
 /** `growing` shows each node's newest step. */
-export function cardsOf(flow: Shown | Draft, growing = false): Card[] {
+export function cardsOf(flow: WorkflowDetail | Draft, growing = false): Card[] {
   const defaults = new Map(
     flow.parameters.flatMap((each) => (each.default === null ? [] : [[each.name, each.default]])),
   );

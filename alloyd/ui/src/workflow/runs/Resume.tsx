@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { post, sentence } from "../../api";
-import type { Remainder, RunDetail } from "../../api/generated/answers";
+import type { ResumePreview, RunDetail } from "../../api/generated/answers";
 import { FormDialog, Notice, Select, TextField, Waiting } from "../../kit";
 import { useDesk } from "../desk";
 import { host, label } from "../Words";
@@ -12,7 +12,7 @@ type Props = { run: RunDetail; visible: boolean; onClose: () => void };
 /** Shows what is left of a run, and asks for what its record lacks. */
 export function Resume({ run, visible, onClose }: Props) {
   const { showRun } = useDesk();
-  const [left, setLeft] = useState<Remainder>();
+  const [left, setLeft] = useState<ResumePreview>();
   const [refusal, refuse] = useState<string>();
   const { id } = run;
   useEffect(() => {

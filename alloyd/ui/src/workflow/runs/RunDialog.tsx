@@ -1,7 +1,7 @@
 import { Play } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { post, useAction, useQuery } from "../../api";
-import type { Parameter, Planned, Shown } from "../../api/generated/answers";
+import type { Parameter, RunPreview, WorkflowDetail } from "../../api/generated/answers";
 import {
   ApprovalDialog,
   attempt,
@@ -21,7 +21,7 @@ import { forStudio } from "./reasons";
 
 type Props = { wish: RunWish; onClose: () => void };
 type Ready = {
-  plan: Planned;
+  plan: RunPreview;
   values: Record<string, string>;
   shown: Record<string, string>;
   kept: string[];
@@ -48,7 +48,7 @@ export function RunDialog({ wish, onClose }: Props) {
   );
 }
 
-function Form({ flow, title, wish, onClose }: Props & { flow: Shown; title: string }) {
+function Form({ flow, title, wish, onClose }: Props & { flow: WorkflowDetail; title: string }) {
   const { showRun, run: shownRun } = useDesk();
   const [last] = useState(() => ({
     ...(wish.again && shownRun.data?.id === wish.again ? shownRun.data.values : {}),
@@ -197,7 +197,7 @@ function Entry({
 }
 
 /** Sends the form's files, noting each in `sent`, and gives its values. */
-async function given(flow: Shown, form: FormData, sent: string[]) {
+async function given(flow: WorkflowDetail, form: FormData, sent: string[]) {
   const values: Record<string, string> = {};
   for (const { name, kind } of flow.parameters) {
     const entries = form.getAll(`value ${name}`);

@@ -1,0 +1,47 @@
+"""Why a step could not go on."""
+
+from typing import Literal
+
+StopStatus = Literal["failed", "needs_you", "unknown", "rehearsed", "skipped"]
+
+
+class StopError(Exception):
+    """Its message is one sentence for the user."""
+
+    def __init__(self, reason: str, status: StopStatus = "failed") -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class SignedOutError(StopError):
+    def __init__(self, host: str) -> None:
+        super().__init__(
+            f"{host} asks for a sign-in; sign in there in your browser, "
+            f"then let runs use that with `alloyd login share {host}`",
+            "needs_you",
+        )
+        self.host = host
+
+
+class CaptchaError(StopError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the site shows a captcha; solve it yourself with `alloyd resume RUN --visible`",
+            "needs_you",
+        )
+
+
+class StuckError(StopError):
+    """The browser or its page can do no more. The message is the cause alone, with no advice."""
+
+
+class ElementNotFoundError(StopError):
+    """The step's element is not there, or is in doubt. Nothing was done."""
+
+
+class AmbiguousError(ElementNotFoundError):
+    """More than one element fits."""
+
+
+class OutOfReachError(ElementNotFoundError):
+    """The element was found, but something covers it or has replaced it. Nothing was done."""

@@ -1,0 +1,75 @@
+"""Holds back every request that might change something, except demonstrated reads and sign-ins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from playwright.async_api import Error
+
+from alloyd.browser.calls import in_time
+from alloyd.browser.requests import described
+from alloyd.domain.actions import Request
+from alloyd.domain.steps import Step
+from alloyd.domain.traffic import kind_of, only_asks, only_measures, only_reads, origin
+
+if TYPE_CHECKING:
+    from playwright.async_api import BrowserContext, Page, Route
+
+
+class WriteBlocker:
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self.held: list[Request] = []
+        self.signing_in = 0
+        """How many sign-ins are under way. One goes through hosts that no step names."""
+        self.approved = False
+        """An approved change is under way."""
+        self.under_way: list[Step] = []
+        """The commits and sign-ins that the run's nodes are performing."""
+        self._allowed = {kind_of(each) for step in steps for each in step.expect.reads}
+
+    async def close(self, where: BrowserContext | Page) -> None:
+        async with in_time():
+            await where.route("**/*", self._judge)
+
+    async def open(self, where: BrowserContext | Page) -> None:
+        await where.unroute("**/*", self._judge)
+
+    async def close_to_workers(self, context: BrowserContext, under_way: list[Step]) -> None:
+        """A service worker belongs to no tab, so a page's routes never see what it sends.
+
+        It serves other nodes too: what they have `under_way` is let through.
+        """
+        self.under_way = under_way
+        async with in_time():
+            await context.route("**/*", self._judge_worker)
+
+    async def open_to_workers(self, context: BrowserContext) -> None:
+        await context.unroute("**/*", self._judge_worker)
+
+    async def _judge_worker(self, route: Route) -> None:
+        worker, request = route.request.service_worker, described(route.request)
+        if worker and not any(_sends(step, request, worker.url) for step in self.under_way):
+            await self._judge(route)
+        else:
+            with suppress(Error):
+                await route.fallback()
+
+    async def _judge(self, route: Route) -> None:
+        request = described(route.request)
+        is_read = only_reads(request) or only_asks(request) or kind_of(request) in self._allowed
+        with suppress(Error):
+            if is_read or self.signing_in or self.approved:
+                await route.fallback()
+                return
+            self.held += [] if only_measures(request) else [request]
+            # Aborted in any other way, a form would replace its page with an error.
+            await route.abort("aborted")
+
+
+def _sends(step: Step, request: Request, worker_url: str) -> bool:
+    """Whether a service worker's request can be that of the step."""
+    if shown := {kind_of(each) for each in step.expect.requests if each.url}:
+        return kind_of(request) in shown
+    return origin(worker_url) == origin(step.site)

@@ -1,0 +1,1 @@
+"""Commands that control capture and make workflows from it."""

@@ -1,0 +1,1 @@
+"""Commands for the secrets and sign-ins that runs use."""

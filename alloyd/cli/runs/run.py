@@ -1,0 +1,90 @@
+"""`alloyd run`: asks for what a run needs, starts it, and shows how it goes."""
+
+from pathlib import Path
+
+import click
+
+from alloyd.cli.output import json_option, on_terminal
+from alloyd.cli.runs import progress
+from alloyd.cli.runs.progress import Json
+from alloyd.client import connect, segment
+from alloyd.errors import UsageError
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.command()
+@click.argument("name")
+@click.option("--set", "pairs", multiple=True, metavar="PARAMETER=VALUE", help="For this run.")
+@click.option("--ask", metavar="TEXT", help='For this run, such as "Paris instead of Tokyo".')
+@click.option("--at", "version", type=int, metavar="VERSION", help="Run an earlier version.")
+@click.option("--yes", is_flag=True, help="Approve the steps that change something.")
+@click.option("--rehearse", is_flag=True, help="Change nothing, and say what it would do.")
+@progress.visible_option
+@progress.wait_option
+@click.option("--each", type=_FILE, metavar="IN", help="One run for each row of this sheet.")
+@click.option("--out", type=_FILE, metavar="OUT", help="Where --each writes each row's outcome.")
+@json_option
+def run(
+    name: str,
+    pairs: tuple[str, ...],
+    ask: str | None,
+    version: int | None,
+    yes: bool,
+    rehearse: bool,
+    visible: bool,
+    wait: bool,
+    each: Path | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Run a workflow and print its result."""
+    path = f"/workflows/{segment(name)}"
+    with progress.refusal_as_json(as_json):
+        values = given_values(pairs)
+        if bool(each) != bool(out):
+            raise UsageError("--each and --out go together; give both.")
+        if each and (rehearse or visible or wait or version is not None):
+            raise UsageError(
+                "--each cannot go with --rehearse, --visible, --wait or --at; "
+                "try one row with --set instead."
+            )
+    if each and out:
+        from alloyd.cli.runs.batch import run_each
+
+        run_each(name, each, out, values, ask, yes, as_json)
+        return
+    with progress.refusal_as_json(as_json):
+        client = connect()
+        request: Json = {
+            "values": values,
+            "ask": ask,
+            "version": version,
+            "folder": str(Path.cwd()),
+            "approved": yes,
+            "rehearse": rehearse,
+            "visible": visible,
+            "waits": wait or on_terminal(),
+        }
+
+        def plan(request: Json) -> Json:
+            return dict(client.post(f"{path}/plan", request, timeout=None))
+
+        if on_terminal():
+            first = plan(request)
+            request = progress.completed(request | {"version": first["version"]}, first, plan)
+        ended = progress.followed(client, client.post(f"{path}/runs", request))
+    progress.conclude(ended, as_json)
+
+
+def given_values(pairs: tuple[str, ...]) -> dict[str, str]:
+    values = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        # The pair is not quoted back, since it may be a secret.
+        if not (name and equals):
+            raise UsageError("--set takes PARAMETER=VALUE; `alloyd show` lists the parameters.")
+        if name in values:
+            raise UsageError(f"“{name}” is set twice; give it one value.")
+        values[name] = value
+    return values

@@ -1,0 +1,1 @@
+"""Commands for Alloy itself: the daemon, its store, the tray and the demo."""

@@ -1,0 +1,1 @@
+"""Commands that show, edit and exchange workflows."""

@@ -1,0 +1,1 @@
+"""Workflows as files: export, import and Python scripts."""

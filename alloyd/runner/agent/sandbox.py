@@ -1,0 +1,105 @@
+"""What holds an agent, whatever its model or a page may say."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from playwright.async_api import Error
+
+from alloyd.browser.calls import answers
+from alloyd.browser.errors import StopError
+from alloyd.browser.origin_guard import OriginGuard
+from alloyd.browser.tab import Tab
+from alloyd.browser.write_blocker import WriteBlocker
+from alloyd.domain.runs import Question
+from alloyd.domain.steps import Step
+from alloyd.domain.traffic import origin
+from alloyd.domain.workflows import Node, Workflow
+from alloyd.editing.check import site_of
+from alloyd.runner.replay import Replay
+
+MAX_ACTIONS = 25
+MAX_SECONDS = 900
+"""For one node, without the time that it waits for a person. Tokens are the model's to count."""
+REST_SECONDS = 10
+
+StepPerformer = Callable[[Replay, Step], Awaitable[None]]
+
+
+def sites_of(workflow: Workflow) -> list[str]:
+    starts = (site_of(node.start, workflow) for node in workflow.nodes if node.start)
+    return list(dict.fromkeys((*workflow.sites(), *filter(None, starts))))
+
+
+def later_nodes(workflow: Workflow, node: Node) -> list[Node]:
+    ancestors = workflow.ancestors()
+    return [each for each in workflow.nodes if node.id in ancestors[each.id]]
+
+
+async def approve(replay: Replay, what: str) -> None:
+    """Raises StopError unless a person agrees. `what` is a clause."""
+    scope = replay.scope
+    text = scope.safe(f"{what[0].upper()}{what[1:]}. Allow it?")
+    if scope.inputs.person is None:
+        raise StopError(f"{what}; run it where you can be asked to approve that", "needs_you")
+    if await scope.inputs.person(Question(kind="approval", node=replay.node.id, text=text)) is None:
+        raise StopError(f"{what}, and that was not approved", "needs_you")
+
+
+@dataclass
+class AgentSandbox:
+    """A tab that stays on the workflow's sites, and sends no change but an approved one."""
+
+    replay: Replay
+    tab: Tab
+    gate: WriteBlocker
+    fence: OriginGuard
+    perform: StepPerformer
+
+    async def do(self, step: Step) -> bool:
+        """Whether it tried to send a change, which was held back."""
+        held, page = len(self.gate.held), self.tab.page
+        self.fence.refused.clear()
+        self.gate.approved = step.commits or step.signs_in
+        try:
+            await self.perform(self.replay, step)
+            await self.tab.rest(REST_SECONDS)
+        except StopError:
+            if step.id in self.replay.sent or not self.fence.refused:
+                raise
+        finally:
+            self.gate.approved = False
+            self.replay.tabs.use(self.replay.node, step.tab, self.tab)
+        if self.fence.refused and step.id not in self.replay.sent:
+            raise self.off_site(self.fence.refused[0])
+        # What a page sends as it loads is not the step's doing, and stays held.
+        is_new_page = (await self.tab.view()).document != self.tab.before.document
+        if page.is_closed():
+            raise StopError("its tab has closed")
+        return len(self.gate.held) > held and not is_new_page
+
+    def off_site(self, url: str) -> StopError:
+        return StopError(f"that leads to {origin(url) or 'no site'}, outside the workflow's sites")
+
+
+@asynccontextmanager
+async def penned(
+    replay: Replay, tab: Tab, do: StepPerformer, *, releases: bool
+) -> AsyncIterator[AgentSandbox]:
+    """Unless it `releases` the tab, or after a stop, no timer of the page can send a change."""
+    workflow = replay.scope.workflow
+    gate, fence = WriteBlocker(workflow.steps()), OriginGuard(tab.page, sites_of(workflow))
+    try:
+        await gate.close(tab.page)
+        await gate.close_to_workers(tab.page.context, replay.scope.gate.under_way)
+        await fence.put_up()
+    except Error:
+        raise StopError("the browser or its page was lost; run it again") from None
+    try:
+        yield AgentSandbox(replay, tab, gate, fence, do)
+        if releases:
+            await answers(gate.open(tab.page))
+            await answers(gate.open_to_workers(tab.page.context))
+    finally:
+        replay.scope.gate.held += gate.held
+        await answers(fence.take_down())

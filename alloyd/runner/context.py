@@ -1,0 +1,71 @@
+"""What the nodes of one run share."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from alloyd.browser import masking
+from alloyd.browser.session import Session
+from alloyd.browser.tab import Tab
+from alloyd.browser.write_blocker import WriteBlocker
+from alloyd.domain.runs import Progress
+from alloyd.domain.steps import Step
+from alloyd.domain.text import Ref, Text, render
+from alloyd.domain.workflows import Workflow
+from alloyd.redaction.scrubber import SHORTEST_SECRET, Scrubber
+from alloyd.runner.inputs import Inputs
+from alloyd.runner.pictures import PictureTaker
+
+ProgressCallback = Callable[[Progress], Awaitable[None]]
+
+
+@dataclass
+class RunContext:
+    workflow: Workflow
+    inputs: Inputs
+    session: Session
+    report: ProgressCallback
+    pictures: PictureTaker
+    values: dict[str, str]
+    """Parameters, and the outputs so far. Never a secret."""
+    secrets: dict[str, str] = field(repr=False)
+    """With the one-time codes that a person has given since the start."""
+    gate: WriteBlocker
+    notes: list[str] = field(default_factory=list)
+    languages: dict[str, str] = field(default_factory=dict)
+    """By output, that of the page which it was read from."""
+    repairs: list[Step] = field(default_factory=list)
+    _shown: set[str] = field(default_factory=set, init=False, repr=False)
+    _scrubbed: frozenset[str] = field(default=frozenset(), init=False, repr=False)
+    _scrub: Callable[[str], str] = field(default=str, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.pictures.hide = self.safe
+
+    def address(self, text: Text) -> str:
+        is_whole = len(text) == 1 and isinstance(text[0], Ref)
+        return render(text, self.values, str if is_whole else lambda value: quote(value, safe=""))
+
+    def own_words(self) -> list[str]:
+        """Texts that came from the user or name a record, in the demonstration or in this run."""
+        aims = [step.aim for step in self.workflow.steps() if step.aim]
+        pins = [pin for aim in aims for pin in aim.pins()]
+        fixed = [part for pin in pins for part in (pin.was, *pin.text) if isinstance(part, str)]
+        return [*self.values.values(), *self.workflow.defaults().values(), *fixed]
+
+    def safe(self, text: str) -> str:
+        """Fit to be stored and shown: a page can echo a secret."""
+        known = frozenset(
+            s for s in (*self.secrets.values(), *self._shown) if len(s) >= SHORTEST_SECRET
+        )
+        if known != self._scrubbed:
+            self._scrubbed, self._scrub = known, Scrubber(known)
+        return self.inputs.mask(self._scrub(text))
+
+    async def note_secrets(self, tab: Tab) -> None:
+        """Makes `safe` hide what only its page shows to be secret, such as backup codes."""
+        for piece in await masking.shown_secrets(tab.page, self.inputs.mask):
+            if self.inputs.mask(piece) == piece:
+                # A list of codes may be read one code at a time.
+                codes = (each for each in piece.split() if len(each) > SHORTEST_SECRET)
+                self._shown |= {piece, *(each for each in codes if not each.isalpha())}

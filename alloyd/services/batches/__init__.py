@@ -1,0 +1,1 @@
+"""Runs a workflow once for each row of a sheet."""

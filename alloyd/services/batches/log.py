@@ -1,0 +1,183 @@
+"""Batches as they are stored. One is read only when it is asked for."""
+
+import asyncio
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.batches import (
+    BatchBrowserLost,
+    BatchEnding,
+    BatchResumed,
+    BatchRowBegun,
+    BatchRowEnded,
+    BatchSheetRead,
+    BatchStarted,
+    BatchStopped,
+    Tally,
+    outcomes,
+    tally,
+)
+from alloyd.errors import AlloyError, NotFoundError
+from alloyd.services.feed import Feed
+from alloyd.services.runs.log import Run, RunLog
+from alloyd.store.store import DiskFullError, Store, Stream
+
+NO_ROOM = "The disk is full; free some space, then resume the batch."
+_NO_SUCH = "There is no such batch; `alloyd batch list` shows those that exist."
+
+
+class Batch(Frozen):
+    id: str
+    workflow_id: str
+    workflow: str
+    sheet: str
+    total: int
+    status: BatchEnding | Literal["running"]
+    reason: str | None = None
+    tally: Tally
+    started: float
+
+
+@dataclass
+class BatchState:
+    """One batch in full."""
+
+    id: str
+    start: BatchStarted
+    at: float
+    sheet: BatchSheetRead
+    rows: dict[int, BatchRowEnded]
+    lost: list[str]
+    """The hosts of the browsers that were lost since it was last started."""
+    stop: BatchStopped | None = None
+    begun: dict[str | None, float] = field(default_factory=dict)
+    """When each of its runs began."""
+
+    def summary(self) -> Batch:
+        return _summary(self.id, self.start, self.at, self.stop, tally(self.rows.values()))
+
+
+def row_of(number: int, run: Run, *, was_cut: bool = False) -> BatchRowEnded:
+    """A run that was cut short says nothing about its row, unless it had sent a change."""
+    sent = run.committed != "none"
+    row = BatchRowEnded(
+        row=number,
+        status=run.status,
+        run=run.id,
+        reason=run.reason,
+        result=run.result,
+        outputs=run.outputs,
+        sent=sent,
+    )
+    if not was_cut or run.status == "succeeded":
+        return row
+    return row.but(status="unknown") if sent else row.but(status="waiting", reason=None)
+
+
+class BatchLog:
+    def __init__(self, store: Store, feed: Feed, runs: RunLog, active: Collection[str]) -> None:
+        self._store = store
+        self._feed = feed
+        self._runs = runs
+        self._active = active
+        self._settling = asyncio.Lock()
+
+    async def append(self, id_: str, *events: Frozen) -> None:
+        await self._store.append(id_, *events)
+        self._feed.publish("run", id_)
+
+    async def streams(self, workflow_id: str | None = None) -> list[Stream]:
+        """Newest first."""
+        found = await self._store.streams("batch")
+        return [each for each in found[::-1] if workflow_id in (None, each.label.get("workflow"))]
+
+    async def whole_id(self, start: str) -> str:
+        found = [each.id for each in await self.streams() if start and each.id.startswith(start)]
+        if len(found) != 1:
+            raise NotFoundError(_NO_SUCH)
+        return found[0]
+
+    async def summary(self, id_: str) -> Batch | None:
+        """Of one that is not running. None if a crash left it empty."""
+        if not (ends := await self._store.ends(id_)):
+            return None
+        start, stop = ends[0].event, ends[1].event
+        if isinstance(start, BatchStarted) and isinstance(stop, BatchStopped):
+            return _summary(id_, start, ends[0].at, stop, stop.tally)
+        return (await self.read(id_)).summary()
+
+    async def read(self, id_: str) -> BatchState:
+        """A batch that a crash cut gets its end here, from the logs of its runs."""
+        async with self._settling:
+            was_active = id_ in self._active
+            ledger = await self._ledger(id_)
+            if ledger.stop is None and not was_active:
+                cut = [row for row in ledger.rows.values() if row.status == "running"]
+                ends = [await self.as_it_stands(row, was_cut=True) for row in cut]
+                ledger.rows |= {row.row: row for row in ends}
+                ledger.stop = BatchStopped(
+                    status="interrupted",
+                    reason="Alloy stopped during the batch.",
+                    tally=tally(ledger.rows.values()),
+                )
+                try:
+                    await self.append(id_, *ends, ledger.stop)
+                except DiskFullError:
+                    ledger.stop = ledger.stop.but(reason=NO_ROOM)
+            return ledger
+
+    async def as_it_stands(self, row: BatchRowEnded, *, was_cut: bool = False) -> BatchRowEnded:
+        """By its run's own log. The user may have resumed that run by itself."""
+        if row.run is None:
+            return row
+        try:
+            run = await self._runs.get(row.run)
+            if not (was_cut or run.resumed_by):
+                return row
+            while run.resumed_by:
+                run = await self._runs.get(run.resumed_by)
+        except NotFoundError:
+            reason = "The record of its run is gone; look at the site to see what it did."
+            return row.but(status="unknown", reason=reason) if was_cut else row
+        if run.status == "running":
+            raise AlloyError(f"The run of row {row.row} is going by itself; wait for its end.")
+        return row_of(row.row, run, was_cut=was_cut)
+
+    async def _ledger(self, id_: str) -> BatchState:
+        log = await self._store.read(id_)
+        events = [each.event for each in log]
+        if any(damage.stream == id_ for damage in self._store.damaged):
+            raise AlloyError(
+                "The record of this batch is damaged; look at the site to see which rows it did."
+            )
+        match events:
+            case [BatchStarted() as start, BatchSheetRead() as sheet, *_]:
+                ledger = BatchState(id_, start, log[0].at, sheet, outcomes(events), [])
+            case _:
+                raise NotFoundError(_NO_SUCH)
+        for event in events:
+            if isinstance(event, BatchResumed):
+                ledger.lost.clear()
+            elif isinstance(event, BatchBrowserLost):
+                ledger.lost.append(event.host)
+        ledger.begun = {e.event.run: e.at for e in log if isinstance(e.event, BatchRowBegun)}
+        ledger.stop = events[-1] if isinstance(events[-1], BatchStopped) else None
+        return ledger
+
+
+def _summary(
+    id_: str, start: BatchStarted, at: float, stop: BatchStopped | None, counts: Tally
+) -> Batch:
+    return Batch(
+        id=id_,
+        workflow_id=start.workflow_id,
+        workflow=start.workflow,
+        sheet=start.sheet,
+        total=start.total,
+        status=stop.status if stop else "running",
+        reason=stop.reason if stop else None,
+        tally=counts,
+        started=at,
+    )

@@ -1,0 +1,130 @@
+"""Which rows a workflow's batches have sent, known by keyed hashes of their values.
+
+Each batch has a `sent` stream beside its own. It holds no value, file name or site, so it
+outlives the forgetting of a period, and goes only with its workflow.
+"""
+
+import hmac
+import json
+import re
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from alloyd.domain.batches import BatchRowEnded, RowNoted, SheetRow
+from alloyd.errors import AlloyError
+from alloyd.services.batches.log import BatchLog, BatchState
+from alloyd.store.store import Store
+
+_NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d{1,9})?")
+_RECORD_GONE = "An earlier batch sent this row; the rest of its record was forgotten."
+
+
+@dataclass(frozen=True)
+class SentRow:
+    digests: tuple[str, ...]
+    outcome: BatchRowEnded
+    at: float
+
+
+def loose_digest(key: bytes, ask: str | None, values: Iterable[str]) -> str:
+    """A keyed hash that survives renaming a parameter, and a spreadsheet's respelling of numbers.
+
+    `values` are all that the row's run gets, in the order of the parameters.
+    """
+    plain = [str(Decimal(each).normalize()) if _NUMBER.fullmatch(each) else each for each in values]
+    return hmac.digest(key, json.dumps([ask, plain]).encode(), "sha256")[:12].hex()
+
+
+def already_sent(rows: Iterable[SheetRow], sent: Iterable[SentRow]) -> list[BatchRowEnded]:
+    """The earlier outcome of each of `rows` that was sent. One sending accounts for one row."""
+    by_digest: dict[str, deque[BatchRowEnded]] = defaultdict(deque)
+    for each in sent:
+        for digest in each.digests:
+            by_digest[digest].append(each.outcome)
+    found: dict[int, BatchRowEnded] = {}
+    used: set[str | None] = set()
+    # Exact matches go first, so that a look-alike does not take the place of the row itself.
+    wanted = [(place, row.row, key) for row in rows for place, key in enumerate(row.digests)]
+    for _, number, digest in sorted(wanted):
+        while number not in found and by_digest[digest]:
+            if (outcome := by_digest[digest].pop()).run not in used:
+                used.add(outcome.run)
+                found[number] = outcome.but(row=number)
+    return [found[number] for number in sorted(found)]
+
+
+class SentRows:
+    def __init__(self, store: Store, batches: BatchLog) -> None:
+        self._store = store
+        self._batches = batches
+
+    async def load(self) -> None:
+        """Notes the rows of batches that have no `sent` stream, and drops streams left behind."""
+        workflows = {each.id for each in await self._store.streams("workflow")}
+        streams = await self._store.streams("sent")
+        await self.forget({each.label["workflow"] for each in streams} - workflows)
+        noted = {each.label["of"] for each in streams}
+        for batch in await self._batches.streams():
+            if batch.id not in noted and (ledger := await self._readable(batch.id)):
+                await self.stream_of(ledger)
+
+    async def stream_of(self, ledger: BatchState) -> str:
+        """The id of a batch's `sent` stream. A new one starts with what the batch has sent."""
+        for each in await self._store.streams("sent"):
+            if each.label["of"] == ledger.id:
+                return each.id
+        label = {"workflow": ledger.start.workflow_id, "of": ledger.id}
+        stream = (await self._store.create("sent", label)).id
+        notes = (_note(each.digests, each.outcome) for each in _sent_by(ledger))
+        await self._store.append(stream, *notes)
+        return stream
+
+    async def note(self, stream: str, row: SheetRow, outcome: BatchRowEnded) -> None:
+        await self._store.append(stream, _note(row.digests, outcome))
+
+    async def of(self, workflow_id: str) -> list[SentRow]:
+        """A batch's own record says more than its notes, so it is used while it can be read."""
+        sent: list[SentRow] = []
+        read = set()
+        for batch in await self._batches.streams(workflow_id):
+            if ledger := await self._readable(batch.id):
+                sent += _sent_by(ledger)
+                read.add(batch.id)
+        for stream in await self._store.streams("sent"):
+            if stream.label["workflow"] == workflow_id and stream.label["of"] not in read:
+                sent += await self._noted(stream.id)
+        return sorted(sent, key=lambda each: each.at)
+
+    async def forget(self, workflows: Collection[str]) -> None:
+        streams = await self._store.streams("sent")
+        if ids := [each.id for each in streams if each.label["workflow"] in workflows]:
+            await self._store.forget(ids)
+
+    async def _readable(self, batch: str) -> BatchState | None:
+        try:
+            return await self._batches.read(batch)
+        except AlloyError:
+            return None
+
+    async def _noted(self, stream: str) -> list[SentRow]:
+        latest = {}
+        for each in await self._store.read(stream):
+            if isinstance(note := each.event, RowNoted):
+                status = "unknown" if note.status == "running" else note.status
+                outcome = BatchRowEnded(
+                    row=note.row, status=status, run=note.run, sent=note.sent, reason=_RECORD_GONE
+                )
+                latest[note.row] = SentRow(note.digests, outcome, each.at)
+        return [each for each in latest.values() if not each.outcome.may_repeat]
+
+
+def _sent_by(ledger: BatchState) -> Iterator[SentRow]:
+    for each in ledger.sheet.rows:
+        if not (outcome := ledger.rows[each.row]).may_repeat:
+            yield SentRow(each.digests, outcome, ledger.begun.get(outcome.run, 0))
+
+
+def _note(digests: tuple[str, ...], row: BatchRowEnded) -> RowNoted:
+    return RowNoted(row=row.row, digests=digests, run=row.run, status=row.status, sent=row.sent)

@@ -1,0 +1,1 @@
+"""What the extension captures: consent, storage, browsing it and forgetting it."""

@@ -1,0 +1,105 @@
+"""What was captured, newest first and in plain words, in the pieces in which it is forgotten."""
+
+from collections import defaultdict
+
+from alloyd.domain.actions import Action, ActionKind
+from alloyd.domain.base import Frozen
+from alloyd.domain.targets import Target
+from alloyd.domain.wording import quoted
+from alloyd.services.capture.service import Capture
+from alloyd.services.capture.timeline import STREAM_KIND, STREAM_SECONDS, last_instant, site_of
+from alloyd.services.recording.recorder import Recorder
+from alloyd.store.store import Store
+
+PAGE_ACTIONS = 200
+MAX_SEARCHED = 20_000
+"""Actions decrypted for one answer. A search goes on from `earlier`."""
+_MAX_VALUE_LENGTH = 300
+
+
+class ActivityEntry(Frozen):
+    id: str
+    at: float
+    kind: ActionKind
+    tab: int
+    words: str
+    title: str
+    url: str
+
+
+class Visit(Frozen):
+    """What was done on one site in five minutes."""
+
+    site: str
+    since: float
+    until: float
+    deeds: list[ActivityEntry]
+
+
+class Activity(Frozen):
+    visits: list[Visit]
+    earlier: float | None
+    """The `before` that gives the next page, if there is one."""
+
+
+async def browse(store: Store, capture: Capture, search: str, before: float | None) -> Activity:
+    wanted = search.casefold().split()
+    starts = {each.created for each in await store.streams(STREAM_KIND, None, before)} - {before}
+    visits: list[Visit] = []
+    found = searched = 0
+    for start in sorted(starts, reverse=True):
+        actions = await capture.between(start, last_instant(start))
+        by_site: dict[str, list[ActivityEntry]] = defaultdict(list)
+        for action in reversed(actions):
+            if action.kind != "effect" and _matches(action, wanted):
+                by_site[site_of(action)].append(deed_of(action))
+        for site, deeds in by_site.items():
+            visits.append(Visit(site=site, since=start, until=start + STREAM_SECONDS, deeds=deeds))
+            found += len(deeds)
+        searched += len(actions)
+        if (found >= PAGE_ACTIONS or searched >= MAX_SEARCHED) and start != min(starts):
+            return Activity(visits=visits, earlier=start)
+    return Activity(visits=visits, earlier=None)
+
+
+async def forget_visit(capture: Capture, recorder: Recorder, site: str, since: float) -> None:
+    async with recorder.kept_whole():
+        await capture.forget(site=site, since=since, until=since)
+
+
+def _matches(action: Action, wanted: list[str]) -> bool:
+    if not wanted:
+        return True
+    text = " ".join([_words(action), action.value or "", action.title, action.url]).casefold()
+    return all(word in text for word in wanted)
+
+
+def deed_of(action: Action) -> ActivityEntry:
+    shared = action.model_dump(include={"id", "at", "kind", "tab", "title", "url"})
+    return ActivityEntry(**shared, words=_words(action))
+
+
+def _called(target: Target | None) -> str:
+    name = target and (target.name or target.label)
+    return quoted(name) if name else "the page"
+
+
+def _words(action: Action) -> str:
+    it = _called(action.target)
+    value = quoted(action.value or ", ".join(action.options), _MAX_VALUE_LENGTH)
+    if action.secret:
+        value = "a secret (not kept)"
+    return {
+        "navigate": f"Opened {value}",
+        "back": "Went back",
+        "click": f"Clicked {it}",
+        "enter": f"Entered {value} in {it}" if action.value or action.secret else f"Cleared {it}",
+        "choose": f"Chose {value} in {it}",
+        "tick": f"{'Ticked' if action.checked else 'Unticked'} {it}",
+        "key": f"Pressed {value} in {it}",
+        "select": f"Selected {value}",
+        "submit": "Sent a form",
+        "hover": f"Pointed at {it}",
+        "drag": f"Dragged {it} onto {_called(action.destination)}",
+        "upload": f"Attached {value}",
+    }.get(action.kind, "Used something that cannot be recorded")

@@ -1,0 +1,1 @@
+"""The secrets and sign-ins that runs use, kept in the vault."""

@@ -1,0 +1,58 @@
+"""The secrets of workflows. They live in the vault, never in the log, and are never given out."""
+
+from alloyd.domain.wording import quoted
+from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.errors import UsageError
+from alloyd.services.feed import Feed
+from alloyd.services.runs.parameters import parameter_named
+from alloyd.services.workflows.repository import SavedWorkflow
+from alloyd.store.store import Vault
+
+
+class Secrets:
+    def __init__(self, vault: Vault, feed: Feed) -> None:
+        self._vault = vault
+        self._feed = feed
+
+    async def put(self, saved: SavedWorkflow, name: str, value: str) -> Parameter:
+        parameter = _storable(saved, name)
+        if not value:
+            raise UsageError("The secret is empty; type it, or pipe it to the command.")
+        await self._vault.put(saved.id, _key(parameter), value)
+        self._feed.publish("workflow", saved.id)
+        return parameter
+
+    async def remove(self, saved: SavedWorkflow, name: str) -> Parameter:
+        parameter = _storable(saved, name)
+        await self._vault.delete(saved.id, _key(parameter))
+        self._feed.publish("workflow", saved.id)
+        return parameter
+
+    async def stored(self, saved: SavedWorkflow, adapted: Workflow) -> dict[str, str]:
+        return {
+            each.name: value
+            for each in adapted.parameters
+            if each.kind == "secret" and each.secret != "code"
+            if (value := await self._vault.get(saved.id, _key(each))) is not None
+        }
+
+    async def names(self, saved: SavedWorkflow) -> list[str]:
+        keys = await self._vault.names(saved.id)
+        return [each.name for each in saved.workflow.parameters if _key(each) in keys]
+
+
+def _key(parameter: Parameter) -> str:
+    """It holds the site, so that no edit can send a stored secret somewhere else."""
+    return f"{parameter.name} at {parameter.site}"
+
+
+def _storable(saved: SavedWorkflow, name: str) -> Parameter:
+    parameter = parameter_named(saved.workflow, name)
+    if parameter.kind != "secret":
+        raise UsageError(f"{quoted(parameter.name)} is not a secret; give it with `run --set`.")
+    if parameter.secret == "code":
+        raise UsageError(
+            f"{quoted(parameter.name)} is a one-time code, which is never stored; "
+            "give it when the run asks, or with `run --set`."
+        )
+    return parameter

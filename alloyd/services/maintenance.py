@@ -1,0 +1,57 @@
+"""What the daemon does unasked, for as long as its store is open."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from alloyd.errors import AlloyError
+from alloyd.services.container import Services
+from alloyd.services.lifecycle import state_of
+
+SWEEP_SECONDS = 3600
+# Timers stand still while the machine sleeps, so a long wait is made of short ones.
+_MAX_WAIT_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def chores(services: Services) -> AsyncIterator[None]:
+    work = (_show_state(services), _sweep(services), services.routines.keep_count())
+    tasks = [asyncio.create_task(chore) for chore in work]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+async def _show_state(services: Services) -> None:
+    shown = None
+    timer: asyncio.TimerHandle | None = None
+    async for _ in services.feed.listen():
+        if timer:
+            timer.cancel()
+        # The end of a pause is the one change that nothing else announces.
+        if until := services.choices.paused_until:
+            wait = min(until - time.time(), _MAX_WAIT_SECONDS)
+            timer = asyncio.get_running_loop().call_later(wait, services.feed.publish, "status")
+        if (state := state_of(services)) != shown:
+            shown = state
+            try:
+                await services.capture.show(state)
+            except AlloyError as error:
+                log.warning("%s", error)
+
+
+async def _sweep(services: Services) -> None:
+    while True:
+        services.uploads.sweep()
+        try:
+            await services.forgetting.sweep(services.choices.current.retention_days)
+        except AlloyError as error:
+            log.warning("Old capture could not be forgotten yet: %s", error)
+        await asyncio.sleep(SWEEP_SECONDS)

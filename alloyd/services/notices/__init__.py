@@ -1,0 +1,1 @@
+"""Tells the user what happened, on the desktop or by a webhook."""

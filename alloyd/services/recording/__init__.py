@@ -1,0 +1,1 @@
+"""Turns capture into workflows: recorded, marked afterwards or suggested."""

@@ -1,0 +1,1 @@
+"""Plans, starts, stores and resumes runs."""

@@ -1,0 +1,176 @@
+"""One run from its start to its end: what it may do, whom it may ask, and in which browser."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Literal
+
+from alloyd.browser.launch import BrowserPool
+from alloyd.domain.runs import CommitSent, Progress, Question, RunApproved, RunFinished, commits
+from alloyd.domain.wording import quoted, step_words
+from alloyd.errors import AlloyError
+from alloyd.runner.inputs import EarlierProgress, Inputs
+from alloyd.runner.summary import titled
+from alloyd.services.notices.service import Notice
+from alloyd.services.runs.approvals import Approvals
+from alloyd.services.runs.endings import cut_short, with_changes_made, without_retry_advice
+from alloyd.services.runs.inputs import RunInputs
+from alloyd.services.runs.log import SHORT_ID, RunLog, masked
+from alloyd.services.runs.options import RunOptions
+from alloyd.services.runs.plans import Plan
+from alloyd.services.runs.questions import WAIT_MINUTES, Questions
+
+_IN_THE_WINDOW = " Use Alloy's window, do nothing else there, and then hand back."
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class RunDependencies:
+    """What all runs share."""
+
+    log: RunLog
+    inputs: RunInputs
+    browsers: BrowserPool
+    approvals: Approvals
+    questions: Questions
+    mask: Callable[[str], str]
+
+
+@dataclass(eq=False)
+class ActiveRun:
+    means: RunDependencies
+    plan: Plan
+    occasion: RunOptions
+    approved: bool
+    id: str = ""
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    _reported: list[Progress] = field(default_factory=list)
+    _cancelled: str | None = None
+    _work: asyncio.Task[RunFinished] | None = None
+    _asking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _unanswered: bool = False
+
+    def cancel(self, cause: str) -> None:
+        if self._work and not self._cancelled:
+            self._work.cancel()
+        self._cancelled = self._cancelled or cause
+
+    def notice(self, kind: Literal["failed", "needs_you"], text: str) -> Notice:
+        return Notice(
+            kind=kind,
+            text=text,
+            workflow=self.plan.workflow.name,
+            workflow_id=self.plan.saved.id,
+            run=self.id,
+            schedule=self.occasion.schedule,
+        )
+
+    async def outcome(self) -> RunFinished:
+        end, values = await self._end(), self.plan.values
+        if not end.reason:
+            return end
+        names = {
+            step.id: f"{step_words(step, values)} in {quoted(titled(node, values))}"
+            for node in self.plan.workflow.nodes
+            for step in node.steps
+            if step.commits
+        }
+        events = [each.event for each in await self.means.log.read(self.id)]
+        return with_changes_made(end, self.id[:SHORT_ID], events, names)
+
+    async def _end(self) -> RunFinished:
+        self._work = asyncio.create_task(self._cleared())
+        if self._cancelled:
+            self._work.cancel()
+        try:
+            return self._worded(await self._work)
+        except asyncio.CancelledError:
+            cause = self._cancelled or "The run was cancelled"
+            return cut_short(self._reported, "cancelled", cause, "run it again when you like")
+        except AlloyError as error:
+            if not commits(self._reported)[1]:
+                return RunFinished(status="failed", reason=str(error))
+            doubt = "A change was being sent; look at the site to see whether it was made."
+            return RunFinished(
+                status="unknown", reason=f"{without_retry_advice(str(error))} {doubt}"
+            )
+        except Exception:
+            log.exception("A run met a fault.")
+            cause = "The run met a fault in Alloy"
+            return cut_short(self._reported, "failed", cause, "the daemon's log says where")
+
+    async def _cleared(self) -> RunFinished:
+        preflight = await self.means.approvals.preflight(self.plan, self.occasion)
+        if obstacle := preflight.obstacle(approved=True):
+            return RunFinished(status="needs_you", reason=obstacle)
+        if preflight.needs_approval and not self.approved:
+            question = Question(kind="approval", node="", text=preflight.question())
+            if await self._ask(question) is None:
+                return RunFinished(status="needs_you", reason=preflight.refusal())
+            await self.means.log.append(self.id, RunApproved())
+        return await self._executed()
+
+    async def _executed(self) -> RunFinished:
+        from alloyd.runner.graph import execute
+
+        means = self.means
+        async with AsyncExitStack() as held:
+            browsers = self.occasion.browsers or means.browsers
+            if self.occasion.visible:
+                browsers = means.browsers.visible()
+                held.push_async_callback(browsers.close)
+            run = await means.log.get(self.id)
+            given = await held.enter_async_context(means.inputs.given(run, self.plan))
+            return await execute(self.plan.workflow, self._suited(given), browsers, self._report)
+
+    def _suited(self, given: Inputs) -> Inputs:
+        occasion, earlier = self.occasion, self.occasion.resumes
+        return replace(
+            given,
+            on_picture=given.on_picture if occasion.pictures else None,
+            on_repairs=None if occasion.rehearse else given.on_repairs,
+            on_visit=partial(self.means.log.note_visit, self.id),
+            person=self._ask if occasion.waits else None,
+            rehearse=occasion.rehearse,
+            earlier=EarlierProgress(earlier.nodes, frozenset(earlier.commits))
+            if earlier
+            else EarlierProgress(),
+        )
+
+    async def _report(self, event: Progress) -> None:
+        stored = masked(event, self.means.mask)
+        if isinstance(event, CommitSent):
+            # No change is sent unless this is on disk.
+            await self.means.log.append(self.id, stored)
+            self._reported.append(event)
+        else:
+            self._reported.append(event)
+            await self.means.log.append_or_hold(self.id, stored)
+
+    async def _ask(self, question: Question) -> str | None:
+        occasion, needs_hands = self.occasion, question.kind in ("sign_in", "captcha")
+        # A rehearsal would hold back what the user sends from its window.
+        if not occasion.waits or (needs_hands and (occasion.rehearse or not occasion.visible)):
+            return None
+        text = self.means.mask(question.text) + _IN_THE_WINDOW * needs_hands
+        async with self._asking:
+            if self._unanswered:
+                return None
+            notice = self.notice("needs_you", text)
+            try:
+                return await self.means.questions.ask(self.id, question.but(text=text), notice)
+            except TimeoutError:
+                self._unanswered = True
+                return None
+
+    def _worded(self, end: RunFinished) -> RunFinished:
+        notes = self.occasion.resumes.notes if self.occasion.resumes else ()
+        late = (f"Nobody answered within {WAIT_MINUTES} minutes.",) * self._unanswered
+        reason = end.reason and end.reason.replace("resume RUN", f"resume {self.id[:SHORT_ID]}")
+        end = end.but(reason=reason, notes=(*notes, *end.notes, *late))
+        is_rehearsed = self.occasion.rehearse and end.status == "succeeded"
+        return end.but(status="rehearsed") if is_rehearsed else end

@@ -1,0 +1,52 @@
+"""Gathers what the preflight of a run needs from the store and the settings."""
+
+from collections.abc import Callable
+
+from alloyd.domain.runs import Resumption, RunApproved
+from alloyd.domain.workflows import Workflow
+from alloyd.runner.preflight import Preflight
+from alloyd.services.runs.options import RunOptions
+from alloyd.services.runs.plans import Plan
+from alloyd.services.workflows.repository import SavedWorkflow
+from alloyd.store.store import Store
+
+
+class Approvals:
+    def __init__(self, store: Store, has_model: Callable[[], bool]) -> None:
+        self._store = store
+        self._has_model = has_model
+        self._known: set[str] = set()
+
+    async def preflight(self, plan: Plan, occasion: RunOptions) -> Preflight:
+        earlier = occasion.resumes
+        return Preflight(
+            _left_to_do(plan.workflow, earlier) if earlier else plan.workflow,
+            plan.values,
+            set(plan.secrets),
+            has_model=self._has_model(),
+            asks_for_codes=occasion.waits,
+            rehearse=occasion.rehearse,
+            is_untrusted=await self._is_untrusted(plan.saved),
+        )
+
+    async def _is_untrusted(self, saved: SavedWorkflow) -> bool:
+        if not saved.changes[0].imported or saved.id in self._known:
+            return False
+        for stream in await self._store.streams("run"):
+            if stream.label.get("workflow") != saved.id:
+                continue
+            if any(isinstance(e.event, RunApproved) for e in await self._store.read(stream.id)):
+                self._known.add(saved.id)
+                return False
+        return True
+
+
+def _left_to_do(workflow: Workflow, earlier: Resumption) -> Workflow:
+    """The workflow less what the runs before this one have done."""
+    nodes = (
+        node.but(steps=tuple(s for s in node.steps if s.id not in earlier.commits))
+        if node.id not in earlier.nodes or any(step.signs_in for step in node.steps)
+        else node.but(steps=(), mode="replay", when=())
+        for node in workflow.nodes
+    )
+    return workflow.but(nodes=tuple(nodes))

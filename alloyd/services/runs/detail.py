@@ -1,0 +1,115 @@
+"""A run laid over the workflow that it ran: how far each node and step got."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.runs import (
+    NodeFinished,
+    NodeStarted,
+    Outcome,
+    RowFinished,
+    StepDone,
+    demonstrated,
+)
+from alloyd.domain.wording import step_words
+from alloyd.domain.workflows import Node, Workflow
+from alloyd.runner.summary import titled
+from alloyd.services.runs.downloads import Download
+from alloyd.services.runs.log import Run
+from alloyd.store.store import EventRecord
+
+
+class StepDetail(Frozen):
+    id: str
+    status: Literal["waiting", "running", "done", "stopped", "not_reached"]
+    words: str
+    note: str | None
+    commits: bool
+    turn: str
+    """The id under which its picture is kept. In a loop, it names the row."""
+    picture: bool
+    """There is one to fetch."""
+
+
+class NodeDetail(Frozen):
+    id: str
+    name: str
+    """With the run's values filled in."""
+    status: Outcome | Literal["waiting", "running", "not_reached", "skipped"]
+    reason: str | None
+    outputs: dict[str, str]
+    steps: list[StepDetail]
+    """In a loop, as for its latest row."""
+    rows: list[RowFinished]
+
+
+class StepLocation(Frozen):
+    node: str
+    step: str
+
+
+class RunDetail(Run):
+    nodes: list[NodeDetail]
+    """Each after those that it waits for."""
+    stopped_at: StepLocation | None
+    """The step that `reason` is about."""
+    downloads: list[Download]
+
+
+def detail(
+    run: Run,
+    workflow: Workflow,
+    log: Sequence[EventRecord],
+    pictured: Collection[tuple[str, str]],
+    downloads: list[Download],
+) -> RunDetail:
+    events: dict[str | None, list[Frozen]] = {}
+    for each in log:
+        events.setdefault(getattr(each.event, "node", None), []).append(each.event)
+    nodes = [_node(run, node, events.get(node.id, []), pictured) for node in workflow.in_order()]
+    stops = (
+        StepLocation(node=node.id, step=step.id)
+        for node in sorted(nodes, key=lambda node: node.reason != run.reason)
+        for step in node.steps
+        if step.status == "stopped"
+    )
+    return RunDetail(**dict(run), nodes=nodes, stopped_at=next(stops, None), downloads=downloads)
+
+
+def _node(
+    run: Run, node: Node, events: list[Frozen], pictured: Collection[tuple[str, str]]
+) -> NodeDetail:
+    began = any(isinstance(each, NodeStarted) for each in events)
+    end = next((each for each in events if isinstance(each, NodeFinished)), None)
+    done = {demonstrated(each.step): each for each in events if isinstance(each, StepDone)}
+    ahead: Literal["waiting", "not_reached"] = "not_reached" if run.finished else "waiting"
+    status = end.status if end else run.status if began else ahead
+    # A run that was cut gives no step, so it is the first that was not done.
+    undone = next((step.id for step in node.steps if step.id not in done), None)
+    current = demonstrated(end.step or "") if end else undone if began else None
+    current = None if status == "skipped" else current
+    steps = []
+    for step in node.steps:
+        did = done.get(step.id)
+        shown = StepDetail(
+            id=step.id,
+            status="done" if did else "not_reached" if end else ahead,
+            words=did.words if did else step_words(step, run.values),
+            note=did.note if did else None,
+            commits=step.commits,
+            turn=did.step if did else step.id,
+            picture=(node.id, did.step if did else step.id) in pictured,
+        )
+        if step.id == current:
+            shown = shown.but(status="running" if status == "running" else "stopped")
+        steps.append(shown)
+    return NodeDetail(
+        id=node.id,
+        name=titled(node, run.values),
+        status=status,
+        reason=end.reason if end else None,
+        outputs=end.outputs if end else {},
+        steps=steps,
+        rows=[each for each in events if isinstance(each, RowFinished)],
+    )

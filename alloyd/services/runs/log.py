@@ -1,0 +1,242 @@
+"""Runs as they are stored. One is read only when it is asked for."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from typing import Any, Literal, TypeVar
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.runs import (
+    Committed,
+    Outcome,
+    QuestionAsked,
+    QuestionClosed,
+    RunFinished,
+    RunResumed,
+    RunStarted,
+    RunSuperseded,
+    commits,
+)
+from alloyd.domain.workflows import Workflow
+from alloyd.errors import AlloyError, NotFoundError, UsageError
+from alloyd.services.feed import Feed
+from alloyd.services.runs.endings import cut_short, with_changes_made
+from alloyd.store.store import EventRecord, Store
+
+Event = TypeVar("Event", bound=Frozen)
+
+SHORT_ID = 8
+_PROSE = {"values", "ask", "words", "note", "notes", "outputs", "reason", "result", "row"}
+"""The fields of a run's events that can quote a page or the user."""
+
+
+class Run(Frozen):
+    id: str
+    workflow_id: str
+    workflow: str
+    version: int
+    status: Outcome | Literal["running"]
+    reason: str | None = None
+    result: str = ""
+    """The text of the final node."""
+    outputs: dict[str, str] = Field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    """What differed from the demonstration."""
+    values: dict[str, str]
+    ask: str | None = None
+    started: float
+    finished: float | None = None
+    committed: Committed = "none"
+    """Counting the runs that it resumes."""
+    changes_made: int = 0
+    """How many changes the site confirmed, which a new run would make again."""
+    schedule: str | None = None
+    batch: str | None = None
+    rehearsal: bool = False
+    resumes: str | None = None
+    resumed_by: str | None = None
+    superseded_by: str | None = None
+    """A later run that has taken over its work, so that it cannot be resumed."""
+    question: QuestionAsked | None = None
+    """What it is waiting for."""
+
+
+def summary(log: Sequence[EventRecord]) -> Run | None:
+    if not log or not isinstance(start := log[0].event, RunStarted):
+        return None
+    events = [each.event for each in log]
+    made, in_doubt = commits(events)
+    run = Run(
+        id=log[0].stream,
+        workflow_id=start.workflow_id,
+        workflow=start.workflow,
+        version=start.version,
+        status="running",
+        values=start.values,
+        ask=start.ask,
+        started=log[0].at,
+        committed="in_doubt" if in_doubt else "made" if made else "none",
+        changes_made=len(made),
+        schedule=start.schedule,
+        batch=start.batch,
+        rehearsal=start.rehearsal,
+        resumes=start.resumes.run if start.resumes else None,
+        resumed_by=next((each.by for each in events if isinstance(each, RunResumed)), None),
+        superseded_by=next((each.by for each in events if isinstance(each, RunSuperseded)), None),
+    )
+    ends = ((each.event, each.at) for each in log if isinstance(each.event, RunFinished))
+    end, at = next(ends, (None, None))
+    if end is None:
+        latest = [each for each in events if isinstance(each, QuestionAsked | QuestionClosed)][-1:]
+        return run.but(question=next((e for e in latest if isinstance(e, QuestionAsked)), None))
+    return run.but(
+        status=end.status,
+        reason=end.reason,
+        result=end.result,
+        outputs=end.outputs,
+        notes=end.notes,
+        finished=at,
+        committed="in_doubt" if end.status == "unknown" else run.committed,
+    )
+
+
+def digest(workflow: Workflow) -> str:
+    """Of what it does, whatever its values."""
+    nodes = workflow.model_dump_json(include={"nodes"}, exclude_defaults=True)
+    return hashlib.sha256(nodes.encode()).hexdigest()
+
+
+def masked(event: Event, mask: Callable[[str], str]) -> Event:
+    """The event as it may be stored: a run's log keeps no more than capture would."""
+
+    def clean(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: mask(text) for name, text in value.items()}
+        return tuple(map(mask, value)) if isinstance(value, tuple) else mask(value)
+
+    return event.but(**{name: clean(value) for name, value in event if value and name in _PROSE})
+
+
+class RunLog:
+    def __init__(self, store: Store, feed: Feed, active: Collection[str]) -> None:
+        self._store = store
+        self._feed = feed
+        self._active = active
+        self._lock = asyncio.Lock()
+        self._unstored: dict[str, list[tuple[Frozen, float]]] = {}
+        """By run, the events that wait for room on the disk, each with its time."""
+
+    async def append(self, id_: str, *events: Frozen) -> None:
+        """Raises unless the events are on disk."""
+        async with self._lock:
+            await self._write(id_, *events)
+
+    async def append_or_hold(self, id_: str, event: Frozen) -> None:
+        """For what has happened already. Until the disk takes it, it is read from memory."""
+        async with self._lock:
+            await self._write_or_hold(id_, event)
+
+    async def flush(self) -> None:
+        """Stores what is held in memory, if there is room by now."""
+        for id_ in list(self._unstored):
+            with suppress(AlloyError):
+                await self.append(id_)
+
+    async def note_visit(self, id_: str, host: str) -> None:
+        """Labels the run with a host that it went to, so that forgetting that site finds it."""
+        await self._store.extend_label(id_, "sites", host)
+
+    async def read(self, id_: str) -> list[EventRecord]:
+        """A run that a crash cut gets its end here, so that starting need not read any run."""
+        await self.flush()
+        async with self._lock:
+            was_active = id_ in self._active
+            log = await self._with_unstored(id_)
+            run = summary(log)
+            if run is None:
+                return []
+            if run.status == "running" and not was_active:
+                await self._write_or_hold(id_, self._lost_end(log))
+                return await self._with_unstored(id_)
+            return log
+
+    async def neighbours(self, run: Run) -> tuple[list[str], list[str]]:
+        """The ids of its workflow's earlier runs and of its later ones, oldest first."""
+        streams = await self._store.streams("run")
+        ids = [each.id for each in streams if each.label.get("workflow") == run.workflow_id]
+        if run.id not in ids:
+            return [], []
+        place = ids.index(run.id)
+        return ids[:place], ids[place + 1 :]
+
+    async def start_of(self, id_: str) -> RunStarted | None:
+        """Reads nothing else of the run."""
+        ends = await self._store.ends(id_)
+        return ends[0].event if ends and isinstance(ends[0].event, RunStarted) else None
+
+    async def has_succeeded(self, id_: str) -> bool:
+        """Reads only its last event."""
+        ends = await self._store.ends(id_)
+        last = ends[1].event if ends else None
+        return isinstance(last, RunFinished) and last.status == "succeeded"
+
+    async def get(self, id_: str) -> Run:
+        if run := summary(await self.read(id_)):
+            return run
+        raise NotFoundError("There is no such run; `alloyd runs` lists those that exist.")
+
+    async def find(self, start: str) -> Run:
+        """By its id, or the start of it."""
+        ids = [each.id for each in await self._store.streams("run")]
+        ids = [id_ for id_ in ids if id_.startswith(start.lower())]
+        if len(start) < SHORT_ID or len(ids) > 1:
+            raise UsageError("That is too little of a run's id; give it as `alloyd runs` shows it.")
+        return await self.get(ids[0] if ids else start)
+
+    def is_damaged(self, id_: str) -> bool:
+        return any(damage.stream == id_ for damage in self._store.damaged)
+
+    async def recent(self, workflow_id: str | None, limit: int) -> list[Run]:
+        """Newest first. The rows of a batch are left to the batch."""
+        streams = [each for each in await self._store.streams("run") if "batch" not in each.label]
+        ids = [each.id for each in streams if workflow_id in (None, each.label.get("workflow"))]
+        return [run for id_ in ids[::-1][:limit] if (run := summary(await self.read(id_)))]
+
+    def _lost_end(self, log: list[EventRecord]) -> RunFinished:
+        if self.is_damaged(log[0].stream):
+            reason = "The record of this run is damaged; look at the site to see what it did."
+            return RunFinished(status="unknown", reason=reason)
+        events = [each.event for each in log]
+        end = cut_short(events, "failed", "Alloy stopped during the run", "run it again")
+        return with_changes_made(end, log[0].stream[:SHORT_ID], events, {})
+
+    async def _write(self, id_: str, *events: Frozen) -> None:
+        # Taken out first, since a cancelled write may still be stored.
+        held = self._unstored.pop(id_, [])
+        try:
+            await self._store.append(id_, *(event for event, _ in held), *events)
+        except AlloyError as error:
+            if held and not isinstance(error, NotFoundError):
+                self._unstored[id_] = held
+            raise
+        self._feed.publish("run", id_)
+
+    async def _write_or_hold(self, id_: str, event: Frozen) -> None:
+        try:
+            await self._write(id_, event)
+        except NotFoundError:
+            raise
+        except AlloyError:
+            self._unstored.setdefault(id_, []).append((event, time.time()))
+            self._feed.publish("run", id_)
+
+    async def _with_unstored(self, id_: str) -> list[EventRecord]:
+        log = await self._store.read(id_)
+        for event, at in self._unstored.get(id_, []) if log else []:
+            kind, version = type(event).__name__, log[-1].version + 1
+            log.append(log[-1].but(version=version, at=at, type=kind, event=event))
+        return log

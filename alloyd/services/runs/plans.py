@@ -1,0 +1,66 @@
+"""What a run would do, worked out before it starts."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.consent import host_of
+from alloyd.domain.workflows import Workflow
+from alloyd.errors import NeedsYouError
+from alloyd.services.credentials.secrets import Secrets
+from alloyd.services.runs.parameters import values_and_secrets
+from alloyd.services.workflows.generalization import SentenceReader, read_without_model
+from alloyd.services.workflows.repository import SavedWorkflow
+
+MAX_ASK_LENGTH = 2000
+
+
+class RunRequest(Frozen):
+    name: str
+    version: int | None = None
+    """Default: the latest. Give that of the plan, so that what runs is what was approved."""
+    ask: Annotated[str, Field(max_length=MAX_ASK_LENGTH)] | None = None
+    """A change for this run only, in words. It applies before `values`."""
+    values: dict[str, str] = Field(default={}, repr=False)
+    """By parameter. A secret given here is kept in memory only."""
+    folder: str | None = None
+    """Where files with relative names are."""
+    approved: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    saved: SavedWorkflow
+    workflow: Workflow
+    """With the request's `ask` applied."""
+    values: dict[str, str]
+    secrets: dict[str, str] = field(repr=False)
+
+    def hosts(self) -> str:
+        """As they stand in the label of a stream."""
+        return " ".join({host_of(site) for site in self.workflow.sites()})
+
+
+async def plan(
+    saved: SavedWorkflow,
+    request: RunRequest,
+    secrets: Secrets,
+    read: SentenceReader = read_without_model,
+) -> Plan:
+    workflow = saved.workflow
+    if request.ask is not None:
+        reading = await read(saved, request.ask)
+        workflow = reading.applied(workflow)
+        has_agent = any(node.mode == "agent" for node in workflow.nodes)
+        may_change = has_agent or any(step.commits for step in workflow.steps())
+        if reading.assumed and may_change:
+            raise NeedsYouError(
+                f"{' '.join(reading.assumed)} No site is changed on an assumption; give the "
+                "values with --set, or check the change with `alloyd adapt`."
+            )
+    folder = Path(request.folder) if request.folder else None
+    values, given = values_and_secrets(workflow, request.values, folder)
+    return Plan(saved, workflow, values, await secrets.stored(saved, workflow) | given)

@@ -1,0 +1,64 @@
+"""What runs ask a person, and the wait for the answer. An answer's text is never stored."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass
+
+from alloyd.domain.runs import Question, QuestionAsked, QuestionClosed
+from alloyd.errors import AlloyError, UsageError
+from alloyd.services.notices.service import Notice, Notices
+from alloyd.services.runs.log import RunLog
+
+WAIT_MINUTES = 10
+MAX_CODE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class _Open:
+    run: str
+    question: Question
+    answer: asyncio.Future[str | None]
+
+
+class Questions:
+    def __init__(self, log: RunLog, notices: Notices, seconds: float = WAIT_MINUTES * 60) -> None:
+        self._log = log
+        self._notices = notices
+        self._seconds = seconds
+        self._open: dict[str, _Open] = {}
+
+    async def ask(self, run: str, question: Question, notice: Notice) -> str | None:
+        """Gives the code, or "" to go on, or None to stop. Raises TimeoutError."""
+        id_ = secrets.token_hex(8)
+        answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+        self._open[id_] = _Open(run, question, answer)
+        try:
+            until = time.time() + self._seconds
+            await self._log.append(run, QuestionAsked(id=id_, until=until, **dict(question)))
+            await self._notices.tell(notice)
+            given = await asyncio.wait_for(answer, self._seconds)
+        except TimeoutError:
+            await self._log.append(run, QuestionClosed(id=id_, outcome="unanswered"))
+            raise
+        finally:
+            del self._open[id_]
+            self._notices.withdraw(notice)
+        closed = QuestionClosed(id=id_, outcome="declined" if given is None else "answered")
+        await self._log.append(run, closed)
+        return given
+
+    def answer(self, run: str, id_: str, go_on: bool, code: str) -> None:
+        """It names its question, so that a late yes cannot approve the next one."""
+        asked = self._open.get(id_)
+        if asked is None or asked.run != run or asked.answer.done():
+            raise AlloyError(
+                "That question is no longer open; `alloyd runs` shows what came of it."
+            )
+        code = code.strip() if asked.question.kind == "code" else ""
+        is_code = 0 < len(code) <= MAX_CODE_LENGTH and code.isprintable()
+        if go_on and asked.question.kind == "code" and not is_code:
+            raise UsageError(
+                f"A code is one line of 1 to {MAX_CODE_LENGTH} characters; give it again."
+            )
+        asked.answer.set_result(code if go_on else None)

@@ -1,0 +1,232 @@
+"""Goes on with a run that stopped, from its stored events, without making any change twice."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.runs import (
+    CommitSent,
+    NodeFinished,
+    Resumption,
+    RowFinished,
+    RunApproved,
+    RunStarted,
+    commits,
+    demonstrated,
+)
+from alloyd.domain.wording import quoted, step_words
+from alloyd.domain.workflows import Node, Parameter, Workflow
+from alloyd.errors import AlloyError, NeedsYouError, UsageError
+from alloyd.runner.summary import titled
+from alloyd.services.runs.later_runs import superseded_by
+from alloyd.services.runs.log import SHORT_ID, Run, digest
+from alloyd.services.runs.options import RunOptions
+from alloyd.services.runs.plans import Plan, RunRequest
+from alloyd.services.runs.service import Runs
+
+_REDACTED = "⟦"
+
+
+class ResumeRequest(Frozen):
+    id: str
+    made: dict[str, bool] = {}
+    """For each change in doubt, by its step: whether the site has it."""
+    values: dict[str, str] = Field(default={}, repr=False)
+    """Those that the run's record lacks: secrets, files that are gone, and what was redacted."""
+    folder: str | None = None
+    approved: bool = False
+    """An approval of the run that stopped still holds."""
+    waits: bool = False
+    visible: bool = False
+
+
+class UnconfirmedCommit(Frozen):
+    """A change that was sent and not confirmed."""
+
+    step: str
+    words: str
+
+
+@dataclass(frozen=True)
+class ResumePlan:
+    request: RunRequest
+    plan: Plan
+    occasion: RunOptions
+    doubts: list[UnconfirmedCommit]
+    """Those that the user has not settled."""
+
+    def redacted(self) -> list[Parameter]:
+        values = self.plan.values
+        return [e for e in self.plan.workflow.parameters if _REDACTED in values.get(e.name, "")]
+
+
+class Resumer:
+    def __init__(self, runs: Runs, mask: Callable[[str], str]) -> None:
+        self._runs = runs
+        self._mask = mask
+        self._starting = asyncio.Lock()
+
+    async def prepare(self, wish: ResumeRequest) -> ResumePlan:
+        run = await self._runs.log.find(wish.id)
+        self._check(run)
+        if later := await superseded_by(run, self._runs.log):
+            raise AlloyError(
+                f"The later run {later[:SHORT_ID]} has taken over that work, and a resume would "
+                "double it; `alloyd runs` shows how that run went."
+            )
+        events = [each.event for each in await self._runs.log.read(run.id)]
+        request = RunRequest(
+            name=run.workflow_id,
+            version=run.version,
+            ask=run.ask,
+            values=run.values | wish.values,
+            folder=wish.folder,
+        )
+        plan = await self._runs.plan(request)
+        if any(
+            isinstance(e, RunStarted) and e.adapted not in (None, digest(plan.workflow))
+            for e in events
+        ):
+            raise AlloyError(
+                "That run's request now reads differently; look at the site, and start a new run."
+            )
+        self._check_values(run, plan)
+        was_approved = any(isinstance(each, RunApproved) for each in events)
+        request = request.but(approved=wish.approved or was_approved)
+        occasion = RunOptions(
+            plan=plan,
+            waits=wish.waits or wish.visible,
+            visible=wish.visible,
+            resumes=carried(run, plan.workflow, events, wish.made),
+        )
+        doubts = [each for each in _doubts(plan, events) if each.step not in wish.made]
+        return ResumePlan(request, plan, occasion, doubts)
+
+    async def resume(self, wish: ResumeRequest) -> Run:
+        async with self._starting:
+            ready = await self.prepare(wish)
+            if ready.doubts:
+                raise NeedsYouError(
+                    f"This was sent and not confirmed: {'; '.join(e.words for e in ready.doubts)}; "
+                    "look at the site, then resume with --made or --not-made."
+                )
+            for each in ready.redacted():
+                raise NeedsYouError(
+                    f"{quoted(each.name)} was redacted when it was stored; give it with --set."
+                )
+            preflight = await self._runs.preflight(ready.plan, ready.occasion)
+            # A run is resumed only once, so none is spent on a start that cannot get anywhere.
+            may_go = ready.request.approved or ready.occasion.waits
+            if obstacle := preflight.obstacle(approved=may_go):
+                raise NeedsYouError(obstacle)
+            return await self._runs.start(ready.request, ready.occasion)
+
+    def _check(self, run: Run) -> None:
+        if run.resumed_by:
+            later = run.resumed_by[:SHORT_ID]
+            raise AlloyError(f"That run was resumed already; go on with `alloyd resume {later}`.")
+        if run.status == "running":
+            raise AlloyError("That run is still going; wait for its end, or cancel it.")
+        if run.status == "succeeded" or run.rehearsal:
+            what = "was a rehearsal" if run.rehearsal else "succeeded"
+            raise AlloyError(f"That run {what}, so nothing is left of it; start a new run.")
+        if run.batch:
+            raise AlloyError("That run is a row of a batch; resume the batch instead.")
+        if self._runs.log.is_damaged(run.id):
+            raise AlloyError("That run's record is damaged; look at the site, and start a new run.")
+        if _REDACTED in (run.ask or ""):
+            raise AlloyError("That run's request was redacted when stored; start a new run.")
+
+    def _check_values(self, run: Run, plan: Plan) -> None:
+        files = {each.name for each in plan.workflow.parameters if each.kind == "file"}
+        for name, stored in run.values.items():
+            value = plan.values.get(name, "")
+            if name not in files and stored not in (value, self._mask(value)):
+                raise UsageError(
+                    f"A resumed run keeps its values; start a new run to change {quoted(name)}."
+                )
+
+
+def carried(
+    run: Run, workflow: Workflow, events: Sequence[Frozen], said: Mapping[str, bool]
+) -> Resumption:
+    """What led up to a change is not done again. All else is, since its page is gone."""
+    confirmed, in_doubt = commits(events)
+    vouched = {each.step for each in in_doubt if said.get(each.step)}
+    made = confirmed | vouched
+    start = events[0]
+    before = start.resumes if isinstance(start, RunStarted) else None
+    ends = {each.node: each for each in events if isinstance(each, NodeFinished)}
+    done = dict(before.nodes if before else {})
+    done |= {id_: end.outputs for id_, end in ends.items() if end.status == "succeeded"}
+    notes = list(before.notes if before else ())
+    changed = {_owner(workflow, step).id for step in made}
+    for node in map(workflow.node, sorted(changed - done.keys())):
+        if (left := _left_to_read(node, made)) == 0 or (left and vouched & _ids(node)):
+            done[node.id] = ends[node.id].outputs if node.id in ends else {}
+            notes += [_vouching(node, run, left)] if vouched & _ids(node) else []
+    for node in map(workflow.node, changed):
+        if node.instead_of and node.id not in done:
+            raise AlloyError(
+                f"{quoted(node.name)} stopped half way through standing in for another node; "
+                "finish it on the site."
+            )
+        # The node that it stood in for would make the same change in its own way.
+        done |= {node.instead_of: done[node.id]} if node.instead_of else {}
+    ancestors = workflow.ancestors()
+    kept = changed.union(*(ancestors[id_] for id_ in changed))
+    kept |= {workflow.node(id_).instead_of or id_ for id_ in changed}
+    nodes = {id_: outputs for id_, outputs in done.items() if id_ in kept}
+    return Resumption(run=run.id, nodes=nodes, commits=tuple(sorted(made)), notes=tuple(notes))
+
+
+def _ids(node: Node) -> set[str]:
+    return {step.id for step in node.steps}
+
+
+def _owner(workflow: Workflow, step: str) -> Node:
+    """An agent's steps are named after its node."""
+    for node in workflow.nodes:
+        if demonstrated(step) in _ids(node) or step.startswith(f"{node.id}~"):
+            return node
+    raise AlloyError("That run made a change that its workflow no longer shows; look at the site.")
+
+
+def _left_to_read(node: Node, made: set[str]) -> int | None:
+    """How many steps follow its last change. None if any of them does more than read."""
+    places = [place for place, step in enumerate(node.steps) if step.id in made]
+    if node.loop or node.mode != "replay" or not places:
+        return None
+    rest = node.steps[places[-1] + 1 :]
+    return len(rest) if all(step.kind == "read" for step in rest) else None
+
+
+def _vouching(node: Node, run: Run, unread: int | None) -> str:
+    lost = ", and the page after it was not read" if unread else ""
+    return f"{quoted(titled(node, run.values))} counts as done on your word{lost}."
+
+
+def _doubts(plan: Plan, events: Sequence[Frozen]) -> Iterator[UnconfirmedCommit]:
+    for sent in commits(events)[1]:
+        node = plan.workflow.node(sent.node)
+        step = next((each for each in node.steps if each.id == demonstrated(sent.step)), None)
+        words = step_words(step, plan.values) if step else "A change by its agent"
+        row = _row(sent, events) if node.loop else ""
+        yield UnconfirmedCommit(
+            step=sent.step, words=f"{words}{row} ({quoted(titled(node, plan.values))})"
+        )
+
+
+def _row(sent: CommitSent, events: Sequence[Frozen]) -> str:
+    place = events.index(sent)
+
+    def rows(among: Sequence[Frozen]) -> list[str]:
+        return [e.row for e in among if isinstance(e, RowFinished) and e.node == sent.node]
+
+    if own := rows(events[place:]):
+        return f", for {quoted(own[0])}"
+    last = rows(events[:place])
+    return f", for the row after {quoted(last[-1])}" if last else ", for the first row"

@@ -1,0 +1,235 @@
+"""Starts runs, stores each thing that they report, and sees that every one gets an end."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+from alloyd.browser.launch import BrowserPool
+from alloyd.browser.window import check_desktop
+from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
+from alloyd.errors import AlloyError, NeedsYouError
+from alloyd.runner.preflight import Preflight
+from alloyd.services.credentials.secrets import Secrets
+from alloyd.services.feed import Feed
+from alloyd.services.notices.service import Notices
+from alloyd.services.runs.active_run import ActiveRun, RunDependencies
+from alloyd.services.runs.approvals import Approvals
+from alloyd.services.runs.inputs import RunInputs
+from alloyd.services.runs.later_runs import mark_superseded
+from alloyd.services.runs.log import Run, RunLog, digest, masked
+from alloyd.services.runs.options import BY_HAND, RunOptions
+from alloyd.services.runs.plans import Plan, RunRequest, plan
+from alloyd.services.runs.questions import Questions
+from alloyd.services.runs.workflow import adaptation_of
+from alloyd.services.workflows.generalization import SentenceReader
+from alloyd.services.workflows.repository import Workflows
+from alloyd.store.store import DiskFullError, EventRecord, Store
+
+MAX_RUNS_AT_ONCE = 8
+MAX_UNATTENDED = 6
+"""Schedules and batches leave room for a run by hand."""
+_NO_WINDOW = "start it from a desktop with `alloyd up`, or share a login with `alloyd login share`"
+
+log = logging.getLogger(__name__)
+
+
+class Runs:
+    def __init__(
+        self,
+        store: Store,
+        workflows: Workflows,
+        secrets: Secrets,
+        browsers: BrowserPool,
+        feed: Feed,
+        inputs: RunInputs,
+        notices: Notices,
+        read: SentenceReader,
+    ) -> None:
+        self._store = store
+        self._workflows = workflows
+        self._secrets = secrets
+        self._browsers = browsers
+        self._feed = feed
+        self._notices = notices
+        self._read = read
+        self._seated: set[ActiveRun] = set()
+        self._room = asyncio.Event()
+        self._mask = inputs.mask
+        self._active: dict[str, ActiveRun] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._closed = False
+        self.log = RunLog(store, feed, self._active)
+        self.questions = Questions(self.log, notices)
+        self.approvals = Approvals(store, lambda: inputs.models.endpoint is not None)
+        self._means = RunDependencies(
+            self.log, inputs, browsers, self.approvals, self.questions, self._mask
+        )
+
+    @property
+    def running(self) -> list[str]:
+        return list(self._active)
+
+    def warm(self) -> None:
+        """Readies the browser in the background, since a run is likely to follow."""
+        if not self._closed:
+            self._keep(asyncio.create_task(self._warm()))
+
+    async def plan(self, request: RunRequest) -> Plan:
+        saved = self._workflows.find(request.name).at(request.version)
+        return await plan(saved, request, self._secrets, self._read)
+
+    async def preflight(self, planned: Plan, occasion: RunOptions = BY_HAND) -> Preflight:
+        """What it lacks, and whether it must be approved. Refuses a run that cannot finish."""
+        if occasion.visible:
+            check_desktop(_NO_WINDOW)
+        preflight = await self.approvals.preflight(planned, occasion)
+        if blocker := preflight.blocker():
+            raise NeedsYouError(blocker)
+        return preflight
+
+    async def start(self, request: RunRequest, occasion: RunOptions = BY_HAND) -> Run:
+        """Returns as soon as the start is stored."""
+        if occasion.visible:
+            check_desktop(_NO_WINDOW)
+        planned = occasion.plan or await self.plan(request)
+        saved = planned.saved
+        started = RunStarted(
+            workflow_id=saved.id,
+            workflow=saved.workflow.name,
+            version=saved.version,
+            values=planned.values,
+            ask=request.ask,
+            adapted=request.ask and digest(planned.workflow),
+            adaptation=adaptation_of(planned, self._mask) if request.ask else None,
+            schedule=occasion.schedule,
+            batch=occasion.batch,
+            rehearsal=occasion.rehearse,
+            resumes=occasion.resumes,
+        )
+        label = {"workflow": saved.id, "sites": planned.hosts(), **occasion.label()}
+        active = ActiveRun(self._means, planned, occasion, request.approved)
+        await self._enter(active)
+        try:
+            active.id = (await self._store.create("run", label)).id
+            self._active[active.id] = active
+            self._check_open()
+            if occasion.resumes:
+                await self.log.append(occasion.resumes.run, RunResumed(by=active.id))
+            approval = [RunApproved()] if request.approved else []
+            await self.log.append(active.id, masked(started, self._mask), *approval)
+            if occasion.on_started:
+                await occasion.on_started(active.id)
+        except BaseException as error:
+            self._release(active)
+            if isinstance(error, DiskFullError) and occasion.schedule and active.id:
+                # A schedule keeps trying, and must not leave an empty run each time.
+                await self._store.forget([active.id])
+            raise
+        if not occasion.batch:
+            self._notices.settle(saved.id)
+        self._feed.publish("status")
+        self._keep(asyncio.create_task(self._conduct(active)))
+        return await self.log.get(active.id)
+
+    async def ended(self, id_: str) -> Run:
+        """Waits for the run's end. Giving up the wait leaves the run going."""
+        if active := self._active.get(id_):
+            await active.ended.wait()
+        return await self.log.get(id_)
+
+    async def follow(self, id_: str) -> AsyncGenerator[EventRecord]:
+        """The run's events from the first, as they are stored, until its end."""
+        await self.log.get(id_)
+        seen = 0
+        async with aclosing(self._feed.listen()) as changes:
+            async for change in changes:
+                if seen and change.id != id_:
+                    continue
+                events = await self.log.read(id_)
+                if not events:
+                    raise AlloyError("The run was forgotten before its end could be shown.")
+                for recorded in events[seen:]:
+                    yield recorded
+                    if isinstance(recorded.event, RunFinished):
+                        return
+                seen = len(events)
+
+    async def cancel(self, id_: str) -> None:
+        """Returns once the run has ended."""
+        if active := self._active.get(id_):
+            active.cancel(
+                "Alloy was stopped during the run" if self._closed else "The run was cancelled"
+            )
+            await active.ended.wait()
+
+    def forgotten(self, ids: list[str]) -> None:
+        """Drops what is held in memory of runs whose keys are destroyed."""
+        self._notices.forget(ids)
+        for id_ in ids:
+            self._feed.publish("run", id_)
+        self._feed.publish("status")
+
+    async def close(self) -> None:
+        self._closed = True
+        self._room.set()
+        await asyncio.gather(*map(self.cancel, self.running))
+        await asyncio.gather(*self._tasks)
+        await self.log.flush()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise AlloyError("Alloy is stopping; start it again with `alloyd up`.")
+
+    async def _enter(self, active: ActiveRun) -> None:
+        self._check_open()
+        if active.occasion.browsers:
+            return
+        while active.occasion.unattended and len(self._seated) >= MAX_UNATTENDED:
+            self._room.clear()
+            await self._room.wait()
+            self._check_open()
+        if len(self._seated) >= MAX_RUNS_AT_ONCE:
+            raise AlloyError(f"{MAX_RUNS_AT_ONCE} runs are going already; wait for one to end.")
+        self._seated.add(active)
+
+    async def _conduct(self, active: ActiveRun) -> None:
+        try:
+            end = masked(await active.outcome(), self._mask)
+            await self.log.append_or_hold(active.id, end)
+            await self._announce(active, end)
+            if not active.occasion.batch:
+                await mark_superseded(active.id, self.log)
+        except AlloyError as error:
+            log.error("The end of a run could not be stored: %s", error)
+        finally:
+            self._release(active)
+
+    async def _announce(self, active: ActiveRun, end: RunFinished) -> None:
+        occasion = active.occasion
+        if occasion.batch or end.status not in ("failed", "needs_you", "unknown"):
+            return
+        notice = active.notice(
+            "failed" if end.status == "failed" else "needs_you", end.reason or ""
+        )
+        if occasion.schedule and occasion.tells:
+            await self._notices.tell(notice)
+        elif notice.kind == "needs_you":
+            self._notices.call(notice)
+
+    def _release(self, active: ActiveRun) -> None:
+        self._active.pop(active.id, None)
+        self._seated.discard(active)
+        self._room.set()
+        active.ended.set()
+        self._feed.publish("run", active.id)
+        self._feed.publish("status")
+
+    async def _warm(self) -> None:
+        # If there is no browser, the run itself says so.
+        with suppress(AlloyError):
+            await self._browsers.warm()
+
+    def _keep(self, task: asyncio.Task[None]) -> None:
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

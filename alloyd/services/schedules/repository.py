@@ -1,0 +1,123 @@
+"""Every schedule, in memory. Each is one stream of events."""
+
+import asyncio
+from collections.abc import Callable, Collection, Sequence
+from functools import reduce
+
+from alloyd.domain.base import Frozen
+from alloyd.domain.schedules import Schedule, ScheduleOptions, SchedulePaused, ScheduleSet
+from alloyd.domain.wording import quoted
+from alloyd.errors import AlloyError, NotFoundError, UsageError
+from alloyd.services.feed import Feed
+from alloyd.services.schedules.options import followed
+from alloyd.services.workflows.repository import SavedWorkflow, Workflows
+from alloyd.store.store import Store
+
+MAX_SCHEDULES = 200
+SHORT_ID = 6
+_DAMAGED = "Its record is damaged, so a time might be run twice; remove it and add it again."
+
+
+class ScheduleRepository:
+    def __init__(self, store: Store, workflows: Workflows, feed: Feed) -> None:
+        self.by_id: dict[str, Schedule] = {}
+        self._store = store
+        self._workflows = workflows
+        self._feed = feed
+        self._followed: dict[str, tuple[ScheduleOptions, int, SavedWorkflow]] = {}
+        self._writing = asyncio.Lock()
+
+    async def load(self) -> None:
+        if not (streams := await self._store.streams("schedule")):
+            return
+        readable = {each.id for each in self._workflows.all()}
+        stored = {each.id for each in await self._store.streams("workflow")}
+        # A crash can come between forgetting a workflow and forgetting its schedules.
+        if orphans := [each.id for each in streams if each.label["workflow"] not in stored]:
+            await self._store.forget(orphans)
+        for stream in streams:
+            events = [each.event for each in await self._store.read(stream.id)]
+            owner = stream.label["workflow"]
+            if owner in readable and events and isinstance(events[0], ScheduleSet):
+                schedule = reduce(Schedule.after, events, _new(stream.id, owner, events[0]))
+                if self._is_damaged(stream.id):
+                    schedule = schedule.but(paused=SchedulePaused(reason=_DAMAGED))
+                self.by_id[stream.id] = schedule
+
+    def get(self, id_: str) -> Schedule:
+        if id_ not in self.by_id:
+            raise NotFoundError("There is no such schedule; `alloyd schedule list` shows them.")
+        return self.by_id[id_]
+
+    def find(self, which: str) -> Schedule:
+        """By its id or the start of that, or by the name of a workflow that has only this one."""
+        found = [each for id_, each in self.by_id.items() if which in (id_, id_[:SHORT_ID])]
+        if not found:
+            try:
+                owner = self._workflows.find(which).id
+            except NotFoundError:
+                return self.get(which)
+            found = [each for each in self.by_id.values() if each.workflow_id == owner]
+        if len(found) > 1:
+            ids = ", ".join(each.id[:SHORT_ID] for each in found)
+            raise UsageError(f"{quoted(which)} has several schedules; name one of {ids}.")
+        return found[0] if found else self.get(which)
+
+    def runs(self, schedule: Schedule) -> SavedWorkflow:
+        """The version of the workflow that its next run uses."""
+        latest = self._workflows.get(schedule.workflow_id)
+        known = self._followed.get(schedule.id)
+        if not known or known[:2] != (schedule.terms, latest.version):
+            saved = latest.at(followed(schedule.terms, latest))
+            known = self._followed[schedule.id] = schedule.terms, latest.version, saved
+        return known[2]
+
+    async def create(self, workflow_id: str, first: ScheduleSet) -> Schedule:
+        async with self._writing:
+            self._workflows.get(workflow_id)
+            if len(self.by_id) >= MAX_SCHEDULES:
+                raise AlloyError(f"There are {MAX_SCHEDULES} schedules already; remove one first.")
+            for each in self.by_id.values():
+                if each.workflow_id == workflow_id and _work(each.terms) == _work(first.terms):
+                    raise UsageError(
+                        f"Schedule {each.id[:SHORT_ID]} does the same at the same times; "
+                        "change it with `alloyd schedule edit`."
+                    )
+            stream = await self._store.create("schedule", {"workflow": workflow_id})
+            await self._store.append(stream.id, first)
+            self.by_id[stream.id] = _new(stream.id, workflow_id, first)
+            self._feed.publish("status")
+            return self.by_id[stream.id]
+
+    async def record(self, id_: str, decide: Callable[[Schedule], Sequence[Frozen]]) -> Schedule:
+        """Nothing else changes the schedule between the decision and its being stored."""
+        async with self._writing:
+            schedule = self.get(id_)
+            if events := decide(schedule):
+                if self._is_damaged(id_):
+                    raise AlloyError(_DAMAGED)
+                await self._store.append(id_, *events)
+                self.by_id[id_] = reduce(Schedule.after, events, schedule)
+                self._feed.publish("status")
+            return self.by_id[id_]
+
+    async def forget(self, ids: Collection[str]) -> None:
+        async with self._writing:
+            await self._store.forget(ids)
+            for id_ in ids:
+                self.by_id.pop(id_, None)
+                self._followed.pop(id_, None)
+            self._feed.publish("status")
+
+    def _is_damaged(self, id_: str) -> bool:
+        return any(damage.stream == id_ for damage in self._store.damaged)
+
+
+def _new(id_: str, workflow_id: str, first: ScheduleSet) -> Schedule:
+    return Schedule(
+        id=id_, workflow_id=workflow_id, terms=first.terms, since=first.at, reached=first.at
+    )
+
+
+def _work(terms: ScheduleOptions) -> object:
+    return terms.timetable.lines, terms.timetable.zone, terms.values, terms.ask

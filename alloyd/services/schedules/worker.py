@@ -1,0 +1,207 @@
+"""Brings one schedule up to the present: one run at a time, one outcome for each due time."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from alloyd.domain.alerts import DatedOutputs, alerts
+from alloyd.domain.base import Frozen
+from alloyd.domain.schedules import DueBegan, DueSettled, Schedule, ScheduleOptions, SchedulePaused
+from alloyd.domain.wording import quoted
+from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
+from alloyd.services.notices.service import Notice, Notices
+from alloyd.services.runs.log import Run
+from alloyd.services.runs.options import RunOptions
+from alloyd.services.runs.service import Runs
+from alloyd.services.schedules.options import request_of
+from alloyd.services.schedules.repository import ScheduleRepository
+from alloyd.store.store import DiskFullError
+
+RETRY_SECONDS = (60, 300)
+MAX_FAILURES = 3
+ON_TIME_SECONDS = 300
+"""A schedule that does not catch up still runs this late."""
+_AWAY = "Alloy was asleep, stopped or locked."
+_NO_ROOM = "The disk was full."
+_BUSY = "The run before was still going."
+_FORGOTTEN = "Its run was forgotten before its end was noted; look at the site."
+
+
+class _ScheduleChangedError(AlloyError):
+    """The schedule was changed while its run waited for room."""
+
+
+class ScheduleWorker:
+    def __init__(
+        self,
+        id_: str,
+        book: ScheduleRepository,
+        runs: Runs,
+        notices: Notices,
+        clock: Callable[[], float],
+    ) -> None:
+        self._id = id_
+        self._book = book
+        self._runs = runs
+        self._notices = notices
+        self._clock = clock
+        self._started: str | None = None
+        """The last run that this daemon started for it."""
+        self._failed_at: float | None = None
+        self._no_room: Notice | None = None
+        """What the user was told, while a full disk holds the schedule up."""
+
+    @property
+    def _schedule(self) -> Schedule:
+        return self._book.get(self._id)
+
+    async def catch_up(self) -> None:
+        """Returns when nothing is left to do for now. A full disk is told of once."""
+        try:
+            await self._catch_up()
+        except DiskFullError:
+            self._no_room = self._no_room or await self.tell(
+                "needs_you",
+                f"The schedule of {quoted(self._book.runs(self._schedule).workflow.name)} is held "
+                "up because the disk is full; free some space, and it goes on by itself.",
+            )
+        else:
+            if self._no_room:
+                self._notices.withdraw(self._no_room)
+            self._no_room = None
+
+    async def _catch_up(self) -> None:
+        await self._book.record(self._id, lambda each: each.correction(self._clock()))
+        why = _NO_ROOM if self._no_room else _AWAY
+        while True:
+            if begun := self._schedule.begun:
+                why = _BUSY if begun.run in self._runs.running else why
+                if not await self._see_through(begun):
+                    return
+            elif not await self._begin_latest(why):
+                return
+
+    async def begin(self, due: int, by_hand: bool = False) -> str:
+        schedule = self._schedule
+
+        def claim(now: Schedule, run: str) -> list[Frozen]:
+            is_owed = by_hand or (not now.paused and (now.begun or now.owes(due)))
+            if not is_owed or now.terms != schedule.terms or now.begun != schedule.begun:
+                raise _ScheduleChangedError("The schedule has changed meanwhile; try again.")
+            return [DueBegan(due=due, run=run, by_hand=by_hand)]
+
+        async def on_started(run: str) -> None:
+            await self._book.record(self._id, lambda now: claim(now, run))
+            self._started, self._failed_at = run, None
+
+        request = request_of(schedule.terms, self._book.runs(schedule), due)
+        occasion = RunOptions(schedule=self._id, tells=False, on_started=on_started)
+        return (await self._runs.start(request, occasion)).id
+
+    async def tell(
+        self,
+        kind: Literal["failed", "needs_you", "paused", "output"],
+        text: str,
+        run: str | None = None,
+    ) -> Notice:
+        saved = self._book.runs(self._schedule)
+        about = {"workflow": saved.workflow.name, "workflow_id": saved.id, "schedule": self._id}
+        notice = Notice(kind=kind, text=text, run=run).but(**about)
+        await self._notices.tell(notice)
+        return notice
+
+    async def _begin_latest(self, why: str) -> bool:
+        now = self._clock()
+        if (due := self._schedule.owed(now)) is None:
+            return False
+
+        def pass_over(schedule: Schedule) -> list[DueSettled]:
+            may_run = schedule.terms.catch_up or now - due <= ON_TIME_SECONDS
+            return schedule.missed(due - 1 if may_run else due, why)
+
+        if (await self._book.record(self._id, pass_over)).owes(due):
+            await self._try(due)
+        return True
+
+    async def _try(self, due: int) -> None:
+        try:
+            await self.begin(due)
+        except _ScheduleChangedError:
+            return
+        except (UsageError, NeedsYouError) as error:
+            # Its values no longer fit, as when a file is gone, so there is no run to ask.
+            outcome = DueSettled(due=due, status="failed", reason=str(error))
+            await self._settle(outcome.but(tries=self._schedule.tries), None)
+
+    async def _see_through(self, begun: DueBegan) -> bool:
+        """False while it waits to try again."""
+        outcome = DueSettled(**dict(begun), status="unknown", tries=self._schedule.tries)
+        try:
+            run = await self._runs.ended(begun.run)
+        except NotFoundError:
+            await self._settle(outcome.but(run=None, reason=_FORGOTTEN), None)
+            return True
+        assert run.status != "running"
+        if not self._may_retry(begun, run):
+            await self._settle(outcome.but(status=run.status), run)
+            return True
+        now = self._clock()
+        self._failed_at = self._failed_at or now
+        wait = RETRY_SECONDS[self._schedule.tries - 1] if run.id == self._started else 0
+        if 0 <= now - self._failed_at < wait:
+            return False
+        await self._try(begun.due)
+        return True
+
+    def _may_retry(self, begun: DueBegan, run: Run) -> bool:
+        schedule, now = self._schedule, self._clock()
+        # A run that was still open when this daemon started was cancelled by the last one's stop.
+        was_cut = run.status == "cancelled" and run.id != self._started
+        in_time = schedule.terms.catch_up or now - begun.due <= ON_TIME_SECONDS + sum(RETRY_SECONDS)
+        return (
+            (run.status == "failed" or was_cut)
+            and run.committed == "none"
+            and not (run.resumed_by or begun.by_hand or schedule.paused)
+            and schedule.tries <= len(RETRY_SECONDS)
+            and schedule.owed(now) is None
+            and in_time
+        )
+
+    async def _settle(self, outcome: DueSettled, run: Run | None) -> None:
+        before = self._schedule
+        pause = SchedulePaused(
+            reason=f"The schedule of {quoted(self._book.runs(before).workflow.name)} was paused "
+            f"after {MAX_FAILURES} times in a row without success; mend the cause, then resume it."
+        )
+
+        def decide(schedule: Schedule) -> list[Frozen]:
+            if not schedule.begun and not schedule.owes(outcome.due):
+                return []
+            after = schedule.after(outcome)
+            if after.paused or after.failures < MAX_FAILURES:
+                return [outcome]
+            return [outcome, *after.missed(self._clock(), _BUSY), pause]
+
+        after = await self._book.record(self._id, decide)
+        if run and run.status == "succeeded":
+            now = _reading(before.terms, run, outcome.due)
+            for text in alerts(before.terms, now, await self._last_reading(before)):
+                await self.tell("output", text, run.id)
+        elif outcome.status != "cancelled":
+            reason = (run.reason if run else outcome.reason) or "The scheduled run did not succeed."
+            is_failure = outcome.status == "failed"
+            await self.tell("failed" if is_failure else "needs_you", reason, outcome.run)
+        if after.paused is pause:
+            await self.tell("paused", pause.reason or "")
+
+    async def _last_reading(self, schedule: Schedule) -> DatedOutputs | None:
+        last = next((each for each in schedule.outcomes[::-1] if each.status == "succeeded"), None)
+        if not (last and last.run):
+            return None
+        try:
+            return _reading(schedule.terms, await self._runs.log.get(last.run), last.due)
+        except NotFoundError:
+            return None
+
+
+def _reading(terms: ScheduleOptions, run: Run, due: int) -> DatedOutputs:
+    return run.outputs, terms.timetable.local(due).date()

@@ -1,0 +1,52 @@
+"""Reads a sentence for `adapt` and `run --ask`, once: what was previewed is what is applied."""
+
+from collections.abc import Awaitable, Callable
+from datetime import date, datetime
+
+from alloyd.adapting.edits import SentenceEdits
+from alloyd.errors import UsageError
+from alloyd.services.credentials.secrets import Secrets
+from alloyd.services.models.service import Models
+from alloyd.services.workflows.repository import SavedWorkflow, Workflows
+
+SentenceReader = Callable[[SavedWorkflow, str], Awaitable[SentenceEdits]]
+
+_MAX_KEPT = 64
+
+
+class Generalizer:
+    def __init__(
+        self, workflows: Workflows, models: Models, secrets: Secrets, mask: Callable[[str], str]
+    ) -> None:
+        self._models = models
+        self._secrets = secrets
+        self._mask = mask
+        self._kept: dict[tuple[str, tuple[int, int, date], str, object], SentenceEdits] = {}
+        workflows.on_forgotten.append(self._forget)
+
+    async def read(self, saved: SavedWorkflow, sentence: str) -> SentenceEdits:
+        from alloyd.services.workflows.generalization_model import read
+
+        # A model's rewording between the preview and the answer changes no meaning.
+        version = max(n for n, c in enumerate(saved.changes, 1) if n == 1 or c.author != "model")
+        state = version, len(saved.workflow.nodes), datetime.now().astimezone().date()
+        key = saved.id, state, sentence, self._models.endpoint
+        if key in self._kept:
+            return self._kept[key]
+        secrets = await self._secrets.stored(saved, saved.workflow)
+        model = self._models.for_workflow(saved.id, saved.workflow, secrets.values())
+        reading = await read(saved.workflow, sentence, model)
+        if model and model.calls and any(self._mask(v) != v for v in reading.values.values()):
+            raise UsageError("A new value looks like a secret; give it with `run --set` instead.")
+        if len(self._kept) >= _MAX_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return self._kept.setdefault(key, reading)
+
+    async def _forget(self, ids: list[str]) -> None:
+        self._kept = {key: each for key, each in self._kept.items() if key[0] not in ids}
+
+
+async def read_without_model(saved: SavedWorkflow, sentence: str) -> SentenceEdits:
+    from alloyd.services.workflows.generalization_model import read
+
+    return await read(saved.workflow, sentence, None)

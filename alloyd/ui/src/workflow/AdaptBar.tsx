@@ -31,7 +31,7 @@ export function AdaptBar() {
 
   // A sentence changes the workflow only once its preview is accepted.
   useUnsaved(() => {
-    if (text.trim()) preview.run();
+    if (text.trim()) preview.run(text);
     return !text.trim();
   });
 

@@ -16,7 +16,7 @@ from aiohttp import web
 from filelock import FileLock, Timeout
 
 from alloyd import practice
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.config import HOST, Config
 from alloyd.errors import AlloyError
 from alloyd.services.batches.service import Batches

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
-from alloyd.browser import executable
+from alloyd.browser.launching import executable
 from alloyd.cli import background
 from alloyd.cli.system.up import open_studio
 from alloyd.client import Client, NotRunningError, segment

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 from pydantic import TypeAdapter
 
-from alloyd.browser import calls, probe
+from alloyd.browser import probe
 from alloyd.browser.errors import SignedOutError, StopError
+from alloyd.browser.launching import calls
 from alloyd.browser.tab import Tab
 from alloyd.domain.base import Frozen
 from alloyd.domain.steps import Aim

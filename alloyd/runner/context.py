@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from alloyd.browser import masking
-from alloyd.browser.session import Session
+from alloyd.browser.guards import masking
+from alloyd.browser.guards.write_blocker import WriteBlocker
+from alloyd.browser.launching.session import Session
 from alloyd.browser.tab import Tab
-from alloyd.browser.write_blocker import WriteBlocker
 from alloyd.domain.runs import Progress
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Ref, Text, render

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from alloyd.browser.launch import BrowserPool, sign_ins
-from alloyd.browser.session import Session
-from alloyd.browser.visits import report_visits
-from alloyd.browser.write_blocker import WriteBlocker
+from alloyd.browser.guards.write_blocker import WriteBlocker
+from alloyd.browser.launching.launch import BrowserPool, sign_ins
+from alloyd.browser.launching.session import Session
+from alloyd.browser.launching.visits import report_visits
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.runner.agent.think import written_summary

@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
 from alloyd.browser.errors import StopError, StopStatus, StuckError
+from alloyd.browser.launching.session import go_to
 from alloyd.browser.rows import ListReader, ListRow
-from alloyd.browser.session import go_to
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import RowFinished
 from alloyd.domain.steps import Pin, Step

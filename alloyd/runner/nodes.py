@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from playwright.async_api import Error
 
-from alloyd.browser import watchdog
 from alloyd.browser.errors import (
     CaptchaError,
     ElementNotFoundError,
@@ -12,6 +11,7 @@ from alloyd.browser.errors import (
     StopError,
     StuckError,
 )
+from alloyd.browser.guards import watchdog
 from alloyd.domain.runs import NodeFinished, Question
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted, step_words

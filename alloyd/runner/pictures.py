@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from alloyd.browser.masking import masked_picture
+from alloyd.browser.guards.masking import masked_picture
 from alloyd.browser.tab import Tab
 
 

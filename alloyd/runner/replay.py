@@ -14,8 +14,8 @@ from alloyd.browser.errors import (
     StopError,
 )
 from alloyd.browser.find import ElementSearch, FoundElement, Patience, fingerprint
+from alloyd.browser.launching.session import go_to
 from alloyd.browser.query import query_for
-from alloyd.browser.session import go_to
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import CommitSent, StepDone
 from alloyd.domain.steps import Aim, Step

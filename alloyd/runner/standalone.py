@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.runs import Progress, Question, RunFinished, StepDone

@@ -1,9 +1,9 @@
 """Which live tab stands for each tab of the demonstration, node by node."""
 
 from alloyd.browser.errors import StopError
-from alloyd.browser.session import go_to
+from alloyd.browser.guards.watchdog import Watchdog
+from alloyd.browser.launching.session import go_to
 from alloyd.browser.tab import Tab
-from alloyd.browser.watchdog import Watchdog
 from alloyd.domain.steps import Step
 from alloyd.domain.text import references
 from alloyd.domain.workflows import Node

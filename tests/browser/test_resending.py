@@ -8,8 +8,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from alloyd.browser.launch import BrowserPool
-from alloyd.browser.session import Session, go_to
+from alloyd.browser.launching.launch import BrowserPool
+from alloyd.browser.launching.session import Session, go_to
 from alloyd.browser.verdict import Evidence, judge
 from alloyd.domain.steps import Expect
 

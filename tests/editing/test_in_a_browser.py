@@ -2,8 +2,8 @@ import asyncio
 import os
 from pathlib import Path
 
-from alloyd.browser.executable import for_recording
-from alloyd.browser.paired import headless_page
+from alloyd.browser.launching.executable import for_recording
+from alloyd.browser.launching.paired import headless_page
 from alloyd.practice import PASSWORD, Shop, lesson, serve
 from support.daemon import eventually
 

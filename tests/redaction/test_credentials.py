@@ -6,7 +6,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from alloyd.browser.masking import hidden_pieces
+from alloyd.browser.guards.masking import hidden_pieces
 from alloyd.redaction.redactor import MARKER, Redactor
 from alloyd.redaction.scrubber import Scrubber
 

@@ -7,7 +7,8 @@ import psutil
 import pytest
 from aiohttp import web
 
-from alloyd.browser import effects, watchdog
+from alloyd.browser import effects
+from alloyd.browser.guards import watchdog
 from alloyd.domain.runs import CommitSent
 from support.stage import SAVED, field, form, press, type_in
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
-from alloyd.browser.executable import for_recording, for_running_unseen
+from alloyd.browser.launching.executable import for_recording, for_running_unseen
 
 CHOSEN = os.environ.get("ALLOY_BROWSER")
 GIVE_UP_SECONDS = 60

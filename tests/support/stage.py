@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from aiohttp import web
 
 from alloyd.adapting.reader import adapt
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.compiler.draft import draft
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs

@@ -7,8 +7,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from alloyd.browser.executable import for_recording
-from alloyd.browser.paired import LOOPBACK_ONLY
+from alloyd.browser.launching.executable import for_recording
+from alloyd.browser.launching.paired import LOOPBACK_ONLY
 from alloyd.tray.icons import LOOKS
 from support.daemon import Daemon
 

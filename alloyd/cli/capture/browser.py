@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from alloyd.browser import executable
+from alloyd.browser.launching import executable
 from alloyd.cli.output import json_option, on_terminal, out, out_json
 from alloyd.config import Config
 

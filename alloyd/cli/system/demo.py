@@ -87,7 +87,7 @@ async def _record(config: Config, program: Path, url: str) -> str:
     """Gives the drawing of the workflow."""
     from playwright.async_api import Error
 
-    from alloyd.browser.paired import headless_page
+    from alloyd.browser.launching.paired import headless_page
     from alloyd.practice import lesson
 
     extension = Path(Client(config).get("/extension")["path"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from alloyd.browser.paired import window_command
+from alloyd.browser.launching.paired import window_command
 from alloyd.cli import background
 from alloyd.cli.capture.browser import download_option, find_or_offer
 from alloyd.cli.output import say

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from playwright.async_api import Error
 
-from alloyd.browser.calls import answers
 from alloyd.browser.errors import StopError
-from alloyd.browser.origin_guard import OriginGuard
+from alloyd.browser.guards.origin_guard import OriginGuard
+from alloyd.browser.guards.write_blocker import WriteBlocker
+from alloyd.browser.launching.calls import answers
 from alloyd.browser.tab import Tab
-from alloyd.browser.write_blocker import WriteBlocker
 from alloyd.domain.runs import Question
 from alloyd.domain.steps import Step
 from alloyd.domain.traffic import origin

@@ -8,8 +8,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from alloyd.browser.executable import is_remote
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching.executable import is_remote
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.errors import AlloyError, UsageError
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import asyncio
 from ipaddress import ip_address
 
-from alloyd.browser import window
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching import window
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.consent import host_of, is_within
 from alloyd.domain.logins import Login
 from alloyd.domain.text import references, render

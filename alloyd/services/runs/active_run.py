@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.runs import CommitSent, Progress, Question, RunApproved, RunFinished, commits
 from alloyd.domain.wording import quoted, step_words
 from alloyd.errors import AlloyError

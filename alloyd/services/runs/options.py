@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.runs import Resumption
 from alloyd.services.runs.plans import Plan
 

@@ -5,8 +5,8 @@ import logging
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
-from alloyd.browser.launch import BrowserPool
-from alloyd.browser.window import check_desktop
+from alloyd.browser.launching.launch import BrowserPool
+from alloyd.browser.launching.window import check_desktop
 from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
 from alloyd.errors import AlloyError, NeedsYouError
 from alloyd.runner.preflight import Preflight

@@ -1,6 +1,6 @@
 import pytest
 
-from alloyd.browser.launch import BrowserPool
+from alloyd.browser.launching.launch import BrowserPool
 from alloyd.exchange.files import imported
 from alloyd.practice.server import serve
 from alloyd.practice.shop import PASSWORD, USERNAME, Customer, Shop

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import psutil
 
-from alloyd.browser.executable import for_running_unseen
+from alloyd.browser.launching.executable import for_running_unseen
 from support.chromium import CHOSEN, LOOPBACK_ONLY
 from support.daemon import eventually, free_port
 

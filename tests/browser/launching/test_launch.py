@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator
 import pytest
 from playwright.async_api import BrowserContext, async_playwright
 
-from alloyd.browser import executable
-from alloyd.browser.launch import QUIET_FLAGS, BrowserPool
+from alloyd.browser.launching import executable
+from alloyd.browser.launching.launch import QUIET_FLAGS, BrowserPool
 from alloyd.errors import AlloyError
 
 CHOSEN = os.environ.get("ALLOY_BROWSER")

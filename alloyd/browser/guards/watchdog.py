@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from playwright.async_api import Error
 
-from alloyd.browser.calls import answers
 from alloyd.browser.errors import StopError, StuckError
+from alloyd.browser.launching.calls import answers
 from alloyd.browser.tab import Tab
 
 if TYPE_CHECKING:

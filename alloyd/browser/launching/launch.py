@@ -13,8 +13,8 @@ from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from alloyd.browser import executable
-from alloyd.browser.calls import answers, in_time
+from alloyd.browser.launching import executable
+from alloyd.browser.launching.calls import answers, in_time
 from alloyd.errors import AlloyError
 
 if TYPE_CHECKING:

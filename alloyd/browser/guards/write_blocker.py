@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from playwright.async_api import Error
 
-from alloyd.browser.calls import in_time
+from alloyd.browser.launching.calls import in_time
 from alloyd.browser.requests import described
 from alloyd.domain.actions import Request
 from alloyd.domain.steps import Step

@@ -2,7 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from alloyd.browser.executable import NoBrowserError, for_recording, for_running, for_running_unseen
+from alloyd.browser.launching.executable import (
+    NoBrowserError,
+    for_recording,
+    for_running,
+    for_running_unseen,
+)
 from alloyd.errors import AlloyError
 
 
@@ -11,7 +16,9 @@ def machine(tmp_path, monkeypatch) -> Path:
     """A machine with no browser on it."""
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
-    monkeypatch.setattr("alloyd.browser.executable._application_folders", lambda: [tmp_path])
+    monkeypatch.setattr(
+        "alloyd.browser.launching.executable._application_folders", lambda: [tmp_path]
+    )
     return tmp_path
 
 

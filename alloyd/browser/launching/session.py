@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 
 from alloyd.browser import probe
-from alloyd.browser.calls import in_time
 from alloyd.browser.errors import SignedOutError, StopError
+from alloyd.browser.launching.calls import in_time
 from alloyd.browser.requests import RequestTracker
 from alloyd.browser.tab import Tab
 from alloyd.domain.traffic import host, origin

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from alloyd.browser import executable
-from alloyd.browser.launch import BrowserPool, launch, sign_ins
+from alloyd.browser.launching import executable
+from alloyd.browser.launching.launch import BrowserPool, launch, sign_ins
 from alloyd.domain.consent import host_of
 from alloyd.domain.logins import Storage, StorageState
 from alloyd.errors import AlloyError

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from alloyd.browser.launch import QUIET_FLAGS, VIEWPORT, can_sandbox, launch_failure
+from alloyd.browser.launching.launch import QUIET_FLAGS, VIEWPORT, can_sandbox, launch_failure
 
 if TYPE_CHECKING:
     from playwright.async_api import Page

@@ -1,0 +1,1 @@
+"""Limits on a browser: where it goes, what it sends, what pictures show, how long it takes."""

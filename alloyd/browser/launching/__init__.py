@@ -1,0 +1,1 @@
+"""Finds and starts browsers: for runs, for demonstrations and for signing in."""

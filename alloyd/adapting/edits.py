@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from alloyd.adapting.literals import swapped
-from alloyd.compiler.describe import TOOLS
+from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import SUMMARY, Node, Prompt, Workflow

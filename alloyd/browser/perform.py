@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from playwright.async_api import Error
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
@@ -29,7 +29,7 @@ _PICKED_TYPES = {"date", "time", "datetime-local", "month", "week", "color", "ra
 Act = Callable[[], Awaitable[object]]
 
 
-async def prepare(
+async def prepare(  # noqa: C901 (one case for each kind of step)
     tab: Tab,
     step: Step,
     found: FoundElement,
@@ -61,8 +61,12 @@ async def prepare(
                 assert onto
                 await element.hover(timeout=REACH_MS)
                 return lambda: _drag(tab, onto.element)
-            case _:
+            case "hover":
                 return lambda: element.hover(timeout=REACH_MS)
+            case "navigate" | "back" | "read":
+                raise AssertionError(f"a {step.kind} step sends no input to an element")
+            case _:
+                assert_never(step.kind)
     except Error:
         # Playwright's message can quote what was typed, so it is never passed on.
         raise OutOfReachError("something covers it, or the page keeps replacing it") from None

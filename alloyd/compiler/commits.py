@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 
 from alloyd.compiler.tidy import ShownAction
 from alloyd.domain.actions import Request
+from alloyd.domain.step_kinds import has
 from alloyd.domain.traffic import kind_of, may_change, only_measures, only_reads, registrable_domain
 from alloyd.parsing.meaning import deed, is_command, says_sign_in, words
 
-_PASSIVE = ("navigate", "back", "select", "hover")
 _BACKGROUND_AFTER = 3
 _MAX_SIGN_IN_FIELDS = 3
 _NEUTRAL: tuple[list[str], ...] = (
@@ -62,13 +62,13 @@ def _background(entries: list[ShownAction]) -> set[tuple[str, str]]:
             if shown.action.kind == kind and request.kind != "page"
         }
         causes.update(sent)
-        idle |= sent if kind in _PASSIVE else set()
+        idle |= sent if has(kind, "passive") else set()
     return idle | {kind for kind, count in causes.items() if count > _BACKGROUND_AFTER}
 
 
 def _consequence(shown: ShownAction, background: set[tuple[str, str]]) -> Consequence:
     action, target = shown.action, shown.target
-    if action.kind in _PASSIVE or (target and target.banner and not _is_form(shown)):
+    if has(action.kind, "passive") or (target and target.banner and not _is_form(shown)):
         return Consequence()
     sent = [each for each in action.followed.requests if not only_reads(each)]
     sites = {

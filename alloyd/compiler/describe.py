@@ -3,25 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.steps import Step
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import SUMMARY, Node, Prompt
 from alloyd.parsing.meaning import deed, is_command, segments, whole, words
 
-TOOLS = {
-    "navigate": "browser.open",
-    "back": "browser.back",
-    "click": "browser.click",
-    "enter": "browser.fill",
-    "choose": "browser.select",
-    "tick": "browser.check",
-    "key": "browser.press",
-    "read": "browser.read",
-    "hover": "browser.hover",
-    "drag": "browser.drag",
-    "upload": "browser.upload",
-}
 _MAX_NAME_LENGTH = 60
 
 

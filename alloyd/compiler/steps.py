@@ -8,26 +8,13 @@ from alloyd.compiler.made_up import made_up
 from alloyd.compiler.tidy import ShownAction
 from alloyd.compiler.values import ValueTracer, callings, edges
 from alloyd.domain.actions import Action
-from alloyd.domain.steps import Expect, Step, StepKind
+from alloyd.domain.step_kinds import STEP_KIND_OF
+from alloyd.domain.steps import Expect, Step
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text, references
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Parameter
 from alloyd.parsing.meaning import is_command, plain, segments
-
-_KINDS: dict[str, StepKind] = {
-    "navigate": "navigate",
-    "back": "back",
-    "click": "click",
-    "enter": "enter",
-    "choose": "choose",
-    "tick": "tick",
-    "key": "key",
-    "select": "read",
-    "hover": "hover",
-    "drag": "drag",
-    "upload": "upload",
-}
 
 
 @dataclass(frozen=True)
@@ -84,7 +71,7 @@ def _bare(shown: ShownAction, consequence: Consequence) -> Step:
     in_banner = action.kind in ("click", "tick") and target is not None and target.banner
     return Step(
         id=action.id,
-        kind=_KINDS[action.kind],
+        kind=STEP_KIND_OF[action.kind],
         tab=action.tab,
         site=origin(action.value or "" if action.kind == "navigate" else action.url),
         checked=action.checked,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from alloyd.domain.actions import Action, Effects
+from alloyd.domain.step_kinds import has
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import origin
 from alloyd.parsing.meaning import plain
@@ -110,7 +111,7 @@ def _joined(first: ShownAction, then: ShownAction) -> ShownAction | None:
 
 
 def _is_replaced(old: Action, new: Action) -> bool:
-    if old.kind == new.kind and old.kind in ("enter", "choose", "tick"):
+    if old.kind == new.kind and has(old.kind, "fills"):
         return True
     if old.kind == "click" and new.kind == "click":
         return new.value == "double" and old.value is None

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Callable, Mapping
 
+from alloyd.domain.step_kinds import has
 from alloyd.domain.steps import Aim, Pin, Step
 from alloyd.domain.text import Ref, Text
 from alloyd.domain.workflows import Node
 
-VALUED = ("navigate", "enter", "choose")
-"""The kinds of step whose value can vary from run to run."""
-
 
 def literals(step: Step) -> list[str]:
     """Those that can be made a parameter."""
-    texts = [step.value] if step.kind in VALUED else []
+    texts = [step.value] if has(step.kind, "varies") else []
     aim = pinned(step).aim
     texts += [pin.text for pin in aim.pins()] if aim else []
     return list(dict.fromkeys(part for text in texts for part in text if isinstance(part, str)))

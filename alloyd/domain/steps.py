@@ -5,12 +5,9 @@ from typing import Literal
 
 from alloyd.domain.actions import Dialog, Message, Request
 from alloyd.domain.base import Frozen
+from alloyd.domain.step_kinds import StepKind
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text, references
-
-StepKind = Literal[
-    "navigate", "back", "click", "enter", "choose", "tick", "key", "read", "hover", "drag", "upload"
-]
 
 
 class Pin(Frozen):

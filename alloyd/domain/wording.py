@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from alloyd.domain.step_kinds import STEP_KINDS
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import Text, Values, outline
 from alloyd.domain.workflows import Node, Workflow
@@ -70,17 +71,17 @@ def step_words(step: Step, values: Values | None = None) -> str:
     values = values or {}
     value = _filled(step.value, values)
     it = aim_words(step.aim, values, step.kind == "read") if step.aim else "the page"
-    onto = aim_words(step.destination, values) if step.destination else ""
-    return {
-        "navigate": f"Open {value}",
-        "back": "Go back",
-        "click": f"{value.capitalize()}-click {it}" if value else f"Click {it}",
-        "enter": f"Enter {quoted(value)} in {it}" if value else f"Clear {it}",
-        "choose": f"Choose {quoted(value)} in {it}",
-        "tick": f"{'Tick' if step.checked else 'Untick'} {it}",
-        "key": f"Press {value} in {it}",
-        "read": f"Read {it} as ‹{step.saves}›",
-        "hover": f"Point at {it}",
-        "drag": f"Drag {it} onto {onto}",
-        "upload": f"Attach {quoted(', '.join(PurePath(each).name for each in value.splitlines()))}",
-    }[step.kind]
+    is_set = step.checked if step.kind == "tick" else value
+    return (
+        STEP_KINDS[step.kind]
+        .words[0 if is_set else -1]
+        .format(
+            it=it,
+            onto=aim_words(step.destination, values) if step.destination else "",
+            value=value,
+            quoted=quoted(value),
+            manner=value.capitalize(),
+            files=quoted(", ".join(PurePath(each).name for each in value.splitlines())),
+            saves=step.saves,
+        )
+    )

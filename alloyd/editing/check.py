@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError
 
+from alloyd.domain.step_kinds import has
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Ref, Text, references, render
 from alloyd.domain.traffic import origin
@@ -127,11 +128,11 @@ def _step(step: Step, kinds: Mapping[str, str]) -> str | None:
     only = step.value[0] if len(step.value) == 1 else None
     entered = kinds.get(only.name) if isinstance(only, Ref) else None
     secrets = sum(kinds.get(ref.name) == "secret" for ref in step.references())
-    if secrets > (entered == "secret" and step.kind in ("enter", "choose")):
+    if secrets > (entered == "secret" and has(step.kind, "text")):
         return "misuses a secret; a secret can only be entered in a field, by itself"
     if step.kind == "upload" and entered != "file":
         return "attaches something that is no file parameter; make it one"
-    if step.aim is None and step.kind not in ("navigate", "back", "read", "key"):
+    if step.aim is None and has(step.kind, "element"):
         return "has no target; record it again"
     if step.commits and step.optional:
         return "changes the site, so it cannot be optional; remove it instead"

@@ -1,7 +1,8 @@
 """Edits of nodes and edges. Each gives the workflow and a summary; `apply.py` checks it."""
 
-from alloyd.compiler.describe import TOOLS, described, name_for
+from alloyd.compiler.describe import described, name_for
 from alloyd.domain import edits
+from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.editing.pages import joined_steps

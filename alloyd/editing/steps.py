@@ -5,7 +5,8 @@ from urllib.parse import quote, unquote_plus
 
 from alloyd.compiler.values import is_distinctive, split
 from alloyd.domain import edits
-from alloyd.domain.literals import VALUED, literals, pinned, relinked, reworded, rewritten
+from alloyd.domain.literals import literals, pinned, relinked, reworded, rewritten
+from alloyd.domain.step_kinds import STEP_KINDS, has
 from alloyd.domain.steps import Pin, Step
 from alloyd.domain.text import Ref, Text, references
 from alloyd.domain.wording import quoted, step_words
@@ -41,7 +42,7 @@ def _with_step(workflow: Workflow, node: Node, place: int, step: Step) -> Workfl
 def _with_value(workflow: Workflow, step: Step, value: Text) -> Step:
     if value == step.value:
         return step
-    if step.kind not in (*VALUED, "key"):
+    if STEP_KINDS[step.kind].value_label is None:
         raise UsageError("That step has no value to change; change its target or record it again.")
     secrets = {each.name for each in workflow.parameters if each.kind == "secret"}
     if any(ref.name in secrets for ref in references(step.value)):
@@ -95,9 +96,11 @@ def make_parameter(workflow: Workflow, edit: edits.MakeParameter) -> Edited:
     is_piece = step.kind == "navigate" and step.value != (text,)
     value = unquote_plus(text) if is_piece else text
     ref = Ref(kind="parameter", name=edit.name)
-    own = step if step.kind in VALUED else pinned(step)
+    own = step if has(step.kind, "varies") else pinned(step)
     own = rewritten(own, lambda old: split(old, text, ref))
-    workflow = _with_step(workflow, node, place, own if own.kind in VALUED else _keep(own, step))
+    workflow = _with_step(
+        workflow, node, place, own if has(own.kind, "varies") else _keep(own, step)
+    )
     # The name that is typed is also the row that is clicked, and the two must never part.
     if is_distinctive(value):
         workflow = _rewritten(
@@ -106,7 +109,7 @@ def make_parameter(workflow: Workflow, edit: edits.MakeParameter) -> Edited:
             lambda old: tuple(ref if part == quote(value, safe="") else part for part in old),
         )
     if workflow.defaults().get(edit.name) != value:
-        is_choice = step.kind == "choose"
+        is_choice = has(step.kind, "choice")
         made = Parameter(name=edit.name, kind="choice" if is_choice else "text", default=value)
         workflow = workflow.but(parameters=(*workflow.parameters, made))
     return workflow, f"Made {quoted(value)} the parameter ‹{edit.name}›"
@@ -124,7 +127,7 @@ def _rewritten(
         if step.kind == "navigate":
             return step.but(value=in_address(step.value))
         new = rewritten(step, in_text)
-        return new if step.kind in VALUED or references(step.value) else _keep(new, step)
+        return new if has(step.kind, "varies") or references(step.value) else _keep(new, step)
 
     nodes = (
         node.but(steps=tuple(map(changed, node.steps)), start=in_address(node.start))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from alloyd.domain.actions import Action
+from alloyd.domain.step_kinds import has
 from alloyd.domain.traffic import origin
 from alloyd.routines.marks import ActionSignature, marks_by_tab
 from alloyd.routines.pieces import TaskPiece
@@ -91,7 +92,7 @@ def _entered_once(marks: list[ActionSignature]) -> list[ActionSignature]:
     later: set[tuple[int, str, str]] = set()
     for mark in reversed(marks):
         action = mark.action
-        if action.kind in ("enter", "choose") and action.target and not mark.outcome:
+        if has(action.kind, "text") and action.target and not mark.outcome:
             field = action.tab, mark.gist, action.target.path
             if field in later:
                 continue

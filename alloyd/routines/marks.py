@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from alloyd.compiler.commits import Consequence, consequences
 from alloyd.compiler.tidy import ShownAction, tidy
 from alloyd.domain.actions import Action
+from alloyd.domain.step_kinds import has
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import origin, route
 from alloyd.parsing.meaning import deed, is_command, says_sign_in, without, words
@@ -18,7 +19,6 @@ from alloyd.routines.stretches import opens_section
 OutcomeKind = Literal["change", "download", "figure", "slight", "refused", "sign_in", "sign_out"]
 """`slight` is part of a task, yet no task by itself: a selected phrase, or a "Like"."""
 
-_FIELDS = ("enter", "choose", "tick", "upload")
 _CHOICES = ("option", "radio", "menuitemradio")
 _SIGN_OUT = re.compile(
     r"\b(sign|log)[\s_-]?(out|off)\b|abmelden|déconne|cerrar sesi", re.IGNORECASE
@@ -59,7 +59,7 @@ class ActionSignature:
         target = self.action.target
         if target is None or target.role == "searchbox" or target.region == "search":
             return False
-        return self.action.kind in _FIELDS or target.role in _CHOICES
+        return _fills_field(self.action) or target.role in _CHOICES
 
 
 def marks_by_tab(actions: Iterable[Action]) -> list[list[ActionSignature]]:
@@ -97,6 +97,10 @@ def _page(url: str, records: set[str]) -> str:
     parts = route(url).split("/")
     rest = ("*" if _slug(unquote(each)) in records else each for each in parts[2:])
     return "/".join([*parts[:2], *rest])
+
+
+def _fills_field(action: Action) -> bool:
+    return has(action.kind, "fills") or action.kind == "upload"
 
 
 def _is_item(target: Target) -> bool:
@@ -159,7 +163,7 @@ def _outcome(shown: ShownAction, consequence: Consequence) -> OutcomeKind | None
         if says_sign_in(name) or _SEEKS.match(name) or (shown.target and shown.target.banner):
             return None
         is_felt = followed.messages or followed.dialogs or shown.submits or deed(name)
-        return "change" if is_felt or action.kind in _FIELDS else "slight"
+        return "change" if is_felt or _fills_field(action) else "slight"
     if followed.download is not None:
         return "download"
     if action.kind == "select":

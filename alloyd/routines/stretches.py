@@ -7,13 +7,12 @@ from alloyd.compiler.commits import consequences
 from alloyd.compiler.tidy import EFFECT_SECONDS, tidy
 from alloyd.compiler.values import is_distinctive
 from alloyd.domain.actions import Action
+from alloyd.domain.step_kinds import has
 from alloyd.domain.traffic import origin
 from alloyd.parsing.meaning import plain
 
 PAUSE_SECONDS = 120
 _FOLLOWING = ("effect", "submit")
-_LOOKING = ("navigate", "back", "hover", "unrecordable")
-_WORKING = ("enter", "choose", "tick", "select", "drag", "upload")
 
 
 class Stretch(NamedTuple):
@@ -93,7 +92,7 @@ def _tasks(spell: list[Action]) -> list[Stretch]:
 def _apart_from_browsing(task: list[Action], outcomes: set[str]) -> list[list[Action]]:
     """Reading other sites beforehand is no part of it, unless a link there led to it."""
     worked = {
-        origin(action.url) for action in task if action.kind in _WORKING or action.id in outcomes
+        origin(action.url) for action in task if has(action.kind, "work") or action.id in outcomes
     }
     first = next((place for place, each in enumerate(task) if _site(each) in worked), 0)
     if not first:
@@ -108,7 +107,8 @@ def _follows_link(action: Action) -> bool:
 
 
 def _only_looks(action: Action) -> bool:
-    return action.kind in _LOOKING or _follows_link(action)
+    is_idle = has(action.kind, "passive") and not has(action.kind, "work")
+    return is_idle or action.kind == "unrecordable" or _follows_link(action)
 
 
 def _site(action: Action) -> str:

@@ -8,6 +8,7 @@ from playwright.async_api import Error
 from alloyd.browser import probe
 from alloyd.browser.find import FoundElement
 from alloyd.browser.tab import Tab
+from alloyd.domain.step_kinds import has
 from alloyd.domain.steps import Step
 from alloyd.parsing.meaning import holds, plain
 
@@ -45,7 +46,7 @@ class Entries:
         key = (id(entry.found.frame), group or seen.path)
         mine = self._by_tab.setdefault(tab, {})
         mine.pop(key, None)
-        if entry.step.holds and entry.step.kind in ("enter", "choose", "tick"):
+        if entry.step.holds and has(entry.step.kind, "fills"):
             mine[key] = entry
 
     def take(self, tab: Tab) -> list[Entry]:

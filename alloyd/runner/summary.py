@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping
 
 from alloyd.domain.runs import NodeFinished
+from alloyd.domain.step_kinds import has
 from alloyd.domain.text import Values
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import step_words
@@ -20,7 +21,7 @@ def rehearsal_summary(workflow: Workflow, reached: Container[str | None], values
     lines = ["Nothing was changed. A real run would:"]
     for node in workflow.in_order():
         for step in node.steps:
-            if step.commits or (step.kind in ("enter", "choose", "tick") and _changes(node)):
+            if step.commits or (has(step.kind, "fills") and _changes(node)):
                 state = "ready" if step.id in reached else "not tried: it follows a change"
                 lines.append(f"  {step_words(step, values)}" + f" ({state})" * step.commits)
     return "\n".join(lines)

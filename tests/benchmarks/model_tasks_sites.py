@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
 
-from alloyd.compiler.describe import TOOLS
+from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.workflows import Node, Prompt
 from support.stage import form, press, type_in
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from alloyd.browser.errors import CaptchaError, ElementNotFoundError, StopError
 from alloyd.browser.outline import OutlineItem, outline
 from alloyd.browser.probe import PageState
-from alloyd.compiler.describe import TOOLS
 from alloyd.domain.actions import Message
+from alloyd.domain.step_kinds import TOOLS, has
 from alloyd.domain.steps import Expect, Step
 from alloyd.domain.text import references
 from alloyd.domain.traffic import origin
@@ -171,16 +171,16 @@ class _Agent:
             await self._commit(step, move)
         self.trail.note(step, move.item, self._items)
         said = self._scope.safe(step_words(step, self._scope.values))
-        if step.kind in ("enter", "choose", "tick") and not step.commits:
+        if has(step.kind, "fills") and not step.commits:
             self.entered.append(_in_full(step, said))
         outcome = " (the site confirmed it)" if step.commits else ""
-        is_entry = step.kind in ("enter", "choose")
+        is_entry = has(step.kind, "text")
         self.done.append((said if is_entry else move.label) + outcome)
 
     async def _step(self, move: Move) -> Step:
         site = origin(move.value if move.kind == "navigate" else self.pen.tab.page.url)
         step = move.step(self._new_id(), self.number, site)
-        if move.item and move.kind in ("enter", "choose"):
+        if move.item and has(move.kind, "text"):
             value = await value_for(
                 move.item, site, self._task, self.facts, self._scope, self.model
             )

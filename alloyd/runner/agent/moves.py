@@ -7,8 +7,8 @@ from urllib.parse import urljoin
 
 from alloyd.browser.outline import OutlineItem
 from alloyd.compiler.aims import literal
-from alloyd.compiler.describe import TOOLS
-from alloyd.domain.steps import Aim, Step, StepKind
+from alloyd.domain.step_kinds import TOOLS, StepKind
+from alloyd.domain.steps import Aim, Step
 from alloyd.domain.traffic import origin
 from alloyd.parsing.meaning import deed, words
 

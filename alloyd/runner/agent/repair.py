@@ -10,7 +10,7 @@ from alloyd.browser.find import fingerprint
 from alloyd.browser.likeness import shares_identity
 from alloyd.browser.outline import OutlineItem, outline
 from alloyd.browser.query import bears_pins, query_for
-from alloyd.compiler.describe import TOOLS
+from alloyd.domain.step_kinds import TOOLS, has
 from alloyd.domain.steps import Aim, Expect, Step
 from alloyd.domain.text import references
 from alloyd.domain.traffic import origin
@@ -32,7 +32,6 @@ from alloyd.runner.replay import Replay
 
 NONE = "None of these"
 MAX_CHOICES = 12
-_REPAIRED = ("click", "enter", "choose", "tick", "key", "read")
 
 
 async def repair(replay: Replay, step: Step, stop: ElementNotFoundError, do: StepPerformer) -> None:
@@ -58,7 +57,7 @@ def _may_repair(replay: Replay, step: Step, aim: Aim, stop: ElementNotFoundError
     is_there = isinstance(stop, OutOfReachError | AmbiguousError)
     is_elsewhere = aim.target.frame is not None or step.expect.opened_tab is not None
     is_record = aim.name is not None or (aim.label is not None and references(aim.label.text))
-    is_allowed = step.kind in _REPAIRED and TOOLS[step.kind] in replay.node.tools
+    is_allowed = has(step.kind, "repairable") and TOOLS[step.kind] in replay.node.tools
     return is_allowed and not (step.id in replay.sent or is_there or is_elsewhere or is_record)
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from alloyd.domain.actions import Action, ActionKind
 from alloyd.domain.base import Frozen
+from alloyd.domain.step_kinds import STEP_KIND_OF, STEP_KINDS
 from alloyd.domain.targets import Target
 from alloyd.domain.wording import quoted
 from alloyd.services.capture.service import Capture
@@ -85,21 +86,15 @@ def _called(target: Target | None) -> str:
 
 
 def _words(action: Action) -> str:
-    it = _called(action.target)
+    if action.kind not in STEP_KIND_OF:
+        return (
+            "Sent a form" if action.kind == "submit" else "Used something that cannot be recorded"
+        )
     value = quoted(action.value or ", ".join(action.options), _MAX_VALUE_LENGTH)
-    if action.secret:
-        value = "a secret (not kept)"
-    return {
-        "navigate": f"Opened {value}",
-        "back": "Went back",
-        "click": f"Clicked {it}",
-        "enter": f"Entered {value} in {it}" if action.value or action.secret else f"Cleared {it}",
-        "choose": f"Chose {value} in {it}",
-        "tick": f"{'Ticked' if action.checked else 'Unticked'} {it}",
-        "key": f"Pressed {value} in {it}",
-        "select": f"Selected {value}",
-        "submit": "Sent a form",
-        "hover": f"Pointed at {it}",
-        "drag": f"Dragged {it} onto {_called(action.destination)}",
-        "upload": f"Attached {value}",
-    }.get(action.kind, "Used something that cannot be recorded")
+    is_set = action.checked if action.kind == "tick" else action.value or action.secret
+    phrase = STEP_KINDS[STEP_KIND_OF[action.kind]].past[0 if is_set else -1]
+    return phrase.format(
+        it=_called(action.target),
+        onto=_called(action.destination),
+        quoted="a secret (not kept)" if action.secret else value,
+    )

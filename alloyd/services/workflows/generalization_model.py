@@ -10,7 +10,7 @@ from alloyd.adapting.edits import SentenceEdits
 from alloyd.adapting.kinds import kind_of, written_like
 from alloyd.adapting.subjects import Subjects, hosts_of
 from alloyd.adapting.tokens import QUOTED
-from alloyd.compiler.describe import TOOLS
+from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Node, Prompt, Workflow

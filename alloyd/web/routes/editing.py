@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from alloyd.adapting.reader import UnclearSentenceError
-from alloyd.compiler.describe import TOOLS
 from alloyd.domain.base import Frozen
 from alloyd.domain.condition_text import condition_in
 from alloyd.domain.edits import Edit
 from alloyd.domain.flow import Conjunction
+from alloyd.domain.step_kinds import TOOLS
 from alloyd.editing.compare import Difference, differences
 from alloyd.services.container import Services
 from alloyd.services.runs.plans import MAX_ASK_LENGTH

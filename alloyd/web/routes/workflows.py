@@ -3,6 +3,7 @@
 from alloyd.domain import history
 from alloyd.domain.base import Frozen
 from alloyd.domain.literals import literals
+from alloyd.domain.step_kinds import STEP_KINDS
 from alloyd.domain.wording import flow_words, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.editing.loops import shape_of
@@ -34,6 +35,8 @@ class WorkflowGraph(Frozen):
     warnings: tuple[str, ...]
     words: dict[str, list[str]]
     """By node id, its steps in plain words."""
+    value_labels: dict[str, str | None]
+    """By step kind, what its value is called. None if that cannot be edited."""
     literals: dict[str, list[str]]
     """By step id, its fixed texts that can be made a parameter."""
     changing: list[Commit]
@@ -75,6 +78,7 @@ def drawn(workflow: Workflow) -> WorkflowGraph:
         parameters=workflow.parameters,
         warnings=workflow.warnings,
         words={node.id: [step_words(step) for step in node.steps] for node in nodes},
+        value_labels={kind: info.value_label for kind, info in STEP_KINDS.items()},
         literals={step.id: literals(step) for step in workflow.steps()},
         flow={node.id: flow_words(node, workflow) for node in nodes},
         loopable=[node.id for node in nodes if shape_of(node)],

@@ -1,8 +1,9 @@
 import pytest
 from aiohttp import web
 
-from alloyd.compiler.describe import TOOLS, summary_node
+from alloyd.compiler.describe import summary_node
 from alloyd.domain.runs import CommitSent
+from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.workflows import Node, Parameter, Prompt, Workflow
 from alloyd.runner.agent import sandbox
 from alloyd.runner.inputs import EarlierProgress

@@ -9,13 +9,6 @@ import { EditDialog } from "./EditDialog";
 type Props = { step: Step; words: string; onClose: () => void };
 type Text = Step["value"];
 
-const VALUES: Partial<Record<Step["kind"], string>> = {
-  navigate: "Address",
-  enter: "Text",
-  choose: "Option",
-  key: "Key",
-};
-
 const outline = (text: Text) =>
   text.map((part) => (typeof part === "string" ? part : `‹${part.name}›`)).join("");
 
@@ -34,7 +27,7 @@ export function ChangeStep({ step: now, words, onClose }: Props) {
   const [only, ...rest] = step.value;
   const named = typeof only === "object" && !rest.length ? only.name : undefined;
   const [parameter] = useState(flow.parameters.find((each) => each.name === named));
-  const what = parameter?.kind === "secret" ? undefined : VALUES[step.kind];
+  const what = parameter?.kind === "secret" ? undefined : flow.value_labels[step.kind];
   const value = parameter ? (parameter.default ?? "") : outline(step.value);
   const pinned = step.aim?.name?.text ?? [step.aim?.target.name ?? ""];
   const isPlain = pinned.every((part) => typeof part === "string");

@@ -1,4 +1,4 @@
-"""The only wiring: takes the home and the port, builds the services, and serves until stopped."""
+"""The daemon's entry point, and the only place where services are built and connected."""
 
 import asyncio
 import logging
@@ -30,13 +30,14 @@ from alloyd.services.credentials.logins import Logins
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
 from alloyd.services.lifecycle import Lifecycle
-from alloyd.services.maintenance import chores
+from alloyd.services.maintenance import background_tasks
 from alloyd.services.models.refinement import Refinement
 from alloyd.services.models.service import Models
 from alloyd.services.notices.service import Notices
 from alloyd.services.notices.webhook import Webhook
 from alloyd.services.recording.recorder import Recorder
 from alloyd.services.recording.routines import Routines
+from alloyd.services.runs.approvals import Approvals
 from alloyd.services.runs.downloads import Downloads
 from alloyd.services.runs.inputs import RunInputs
 from alloyd.services.runs.pictures import PictureStore
@@ -55,12 +56,13 @@ from alloyd.store.store import Store
 from alloyd.web.app import application
 
 # An open socket never ends by itself, so waiting longer for requests only delays the exit.
-_LAST_ANSWERS_SECONDS = 0.25
+_SHUTDOWN_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
 
 
 def run(config: Config) -> None:
+    """Runs the daemon in this process until it is stopped."""
     handler = logging.StreamHandler()
     handler.setFormatter(DiscreetFormatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(handlers=[handler])
@@ -70,16 +72,17 @@ def run(config: Config) -> None:
 
 
 def restore_home(config: Config, file: Path, passphrase: str) -> None:
-    """Fills a home that has no store, and so no daemon to ask, from a backup."""
+    """Restores a backup into a home that has no store. It needs no running daemon."""
     backup.restore(file, passphrase, config.home, config.passphrase)
 
 
 async def serve(config: Config) -> None:
+    """Takes the home folder and the port, and serves the API until a stop is asked for."""
     loop = asyncio.get_running_loop()
-    loop.set_exception_handler(_log_stray_fault)
+    loop.set_exception_handler(_log_task_error)
     feed = Feed()
     async with AsyncExitStack() as held:
-        held.enter_context(_home(config))
+        held.enter_context(_lock_home(config))
         listener = held.enter_context(_listen(config.port))
         pairing = pair(config.home, config.port)
         site = practice.serve_on_remembered_port(config.home / "practice-port")
@@ -90,14 +93,14 @@ async def serve(config: Config) -> None:
             return await opened.enter_async_context(_services(config, passphrase, feed))
 
         daemon = Lifecycle(open_services, feed, config.home, pairing.folder, practice_url)
-        daemon.sign_in.equip_panel(pairing.folder)
+        daemon.sign_in.write_panel_key(pairing.folder)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(daemon.stopping.set))
         await daemon.begin(config.passphrase)
 
         token = secrets.token_urlsafe(32)
         app = application(daemon, config.port, token, pairing.token)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=_LAST_ANSWERS_SECONDS)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
         await runner.setup()
         held.push_async_callback(runner.cleanup)
         held.callback(feed.close)
@@ -115,82 +118,93 @@ async def serve(config: Config) -> None:
 
 @asynccontextmanager
 async def _services(config: Config, passphrase: str | None, feed: Feed) -> AsyncIterator[Services]:
+    """Opens the store, and builds, connects and starts the services. Stops them in reverse."""
     async with AsyncExitStack() as held:
         store = await asyncio.to_thread(Store.open, config.home, passphrase)
         held.callback(store.close)
         browsers = BrowserPool(config.browser)
         held.push_async_callback(browsers.close)
-        capture = Capture(store)
-        workflows = Workflows(store, feed)
-        recorder = Recorder(store, capture, workflows, feed)
-        vault = Secrets(store.vault, feed)
-        downloads = Downloads(config.home / "downloads")
-        uploads = Uploads(config.home / "uploads")
-        held.callback(uploads.sweep, 0)
-        pictures = PictureStore(store)
-        logins = Logins(store.vault, capture, feed)
-
-        def mask(text: str) -> str:
-            # The redactor is replaced whenever the user's patterns change.
-            return capture.redactor.text(text)
-
-        models = Models(store, feed, mask)
-        await models.load()
-        generalizer = Generalizer(workflows, models, vault, mask)
-        refinement = Refinement(workflows, recorder, models, vault, feed)
-        repairs = Repairs(workflows, capture)
-        inputs = RunInputs(logins, pictures, repairs, uploads, downloads, mask, models)
-        notices = Notices(Webhook(store.vault), feed, mask)
-        held.push_async_callback(notices.close)
-        workflows.on_forgotten.append(notices.on_forgotten)
-        runs = Runs(store, workflows, vault, browsers, feed, inputs, notices, generalizer.read)
-        choices = CapturePreferences(store, capture, feed)
-        forgetting = Forgetting(store, capture, workflows, recorder, runs, logins, downloads)
-        await choices.load()
-        await recorder.resume(await workflows.load())
-        await capture.start()
-        await held.enter_async_context(refinement.running())
-        batches = Batches(store, runs, vault, notices, feed, mask)
-        held.push_async_callback(batches.close)
-        await batches.load()
-        workflows.on_forgotten.append(batches.on_forgotten)
-        schedules = Schedules(
-            ScheduleRepository(store, workflows, feed), workflows, runs, notices, mask
-        )
-        held.push_async_callback(schedules.close)
-        await schedules.start()
-        services = Services(
-            store,
-            feed,
-            capture,
-            workflows,
-            recorder,
-            vault,
-            runs,
-            choices,
-            forgetting,
-            logins=logins,
-            login_pages=LoginPages(logins, workflows, browsers, config.browser),
-            pictures=pictures,
-            uploads=uploads,
-            downloads=downloads,
-            editor=Editor(workflows, vault, mask, generalizer.read),
-            library=Library(workflows, vault, mask),
-            models=models,
-            refinement=refinement,
-            notices=notices,
-            schedules=schedules,
-            batches=batches,
-            resuming=Resumer(runs, mask),
-            routines=Routines(store, capture, workflows, feed),
-        )
-        async with chores(services):
+        services = _build(config, store, browsers, feed)
+        _connect(services)
+        held.callback(services.uploads.sweep, 0)
+        held.push_async_callback(services.notices.close)
+        await services.models.load()
+        await services.choices.load()
+        await services.recorder.resume(await services.workflows.load())
+        await services.capture.start()
+        await held.enter_async_context(services.refinement.running())
+        held.push_async_callback(services.batches.close)
+        await services.batches.load()
+        held.push_async_callback(services.schedules.close)
+        await services.schedules.start()
+        async with background_tasks(services):
             yield services
 
 
+def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> Services:
+    """Every service, each given those that it calls."""
+    capture = Capture(store)
+    mask = capture.mask
+    workflows = Workflows(store, feed)
+    recorder = Recorder(store, capture, workflows, feed)
+    vault = Secrets(store.vault, feed)
+    logins = Logins(store.vault, capture, feed)
+    models = Models(store, feed, mask)
+    generalizer = Generalizer(models, vault, mask)
+    notices = Notices(Webhook(store.vault), feed, mask)
+    downloads = Downloads(config.home / "downloads")
+    uploads = Uploads(config.home / "uploads")
+    pictures = PictureStore(store)
+    repairs = Repairs(workflows, capture)
+    inputs = RunInputs(logins, pictures, repairs, uploads, downloads, mask, models)
+    approvals = Approvals(store, lambda: models.endpoint is not None)
+    runs = Runs(
+        store, workflows, vault, browsers, feed, inputs, approvals, notices, generalizer.read
+    )
+    return Services(
+        store=store,
+        feed=feed,
+        capture=capture,
+        workflows=workflows,
+        recorder=recorder,
+        secrets=vault,
+        runs=runs,
+        choices=CapturePreferences(store, capture, capture.banks, feed),
+        forgetting=Forgetting(store, capture, workflows, recorder, runs, logins, downloads),
+        logins=logins,
+        login_pages=LoginPages(logins, workflows, browsers, config.browser),
+        pictures=pictures,
+        uploads=uploads,
+        downloads=downloads,
+        generalizer=generalizer,
+        editor=Editor(workflows, vault, mask, generalizer.read),
+        library=Library(workflows, vault, mask),
+        models=models,
+        refinement=Refinement(workflows, recorder, models, models.log, vault, feed),
+        notices=notices,
+        schedules=Schedules(
+            ScheduleRepository(store, workflows, feed), workflows, runs, notices, mask
+        ),
+        batches=Batches(store, runs, vault, notices, feed, mask),
+        resuming=Resumer(runs, mask),
+        routines=Routines(store, capture, workflows, feed),
+    )
+
+
+def _connect(s: Services) -> None:
+    """Tells each service whom to call back when something happens, and in which order."""
+    s.capture.on_actions = [s.recorder.on_actions, s.routines.on_actions]
+    s.capture.on_forgotten = [s.routines.on_forgotten]
+    s.capture.on_bank_found = [lambda: s.feed.publish("status")]
+    s.recorder.reworded = s.refinement.reworded
+    s.recorder.on_ended = [s.refinement.on_recording_ended]
+    holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules
+    s.workflows.on_forgotten = [each.on_forgotten for each in holders]
+
+
 @contextmanager
-def _home(config: Config) -> Iterator[None]:
-    """The store has a lock too, but a locked daemon does not hold that one."""
+def _lock_home(config: Config) -> Iterator[None]:
+    """Keeps a second daemon out. The store's own lock is not held until it is unlocked."""
     lock = FileLock(config.lock_file, mode=0o600)
     try:
         config.home.mkdir(0o700, parents=True, exist_ok=True)
@@ -237,7 +251,7 @@ def _unusable(config: Config, error: OSError) -> AlloyError:
 
 
 class DiscreetFormatter(logging.Formatter):
-    """Says where a fault arose but not its message, which can quote a page or a password."""
+    """Logs an exception's traceback without its message, which can quote a page or a password."""
 
     def formatException(self, ei: Any) -> str:  # noqa: N802 - the base class names it
         lines, faults = [], [ei[1]]
@@ -247,6 +261,6 @@ class DiscreetFormatter(logging.Formatter):
         return "".join(lines).rstrip()
 
 
-def _log_stray_fault(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+def _log_task_error(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     # The default handler prints the task, and with it the fault's message.
     log.error("A background task met a fault.", exc_info=context.get("exception"))

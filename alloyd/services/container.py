@@ -1,4 +1,4 @@
-"""What a route's handler is given."""
+"""`Services`: every service of an unlocked daemon, as passed to each route's handler."""
 
 from dataclasses import dataclass
 
@@ -22,6 +22,7 @@ from alloyd.services.runs.service import Runs
 from alloyd.services.runs.uploads import Uploads
 from alloyd.services.schedules.service import Schedules
 from alloyd.services.workflows.editor import Editor
+from alloyd.services.workflows.generalization import Generalizer
 from alloyd.services.workflows.library import Library
 from alloyd.services.workflows.repository import Workflows
 from alloyd.store.store import Store
@@ -43,6 +44,7 @@ class Services:
     pictures: PictureStore
     uploads: Uploads
     downloads: Downloads
+    generalizer: Generalizer
     editor: Editor
     library: Library
     models: Models

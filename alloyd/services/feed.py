@@ -1,4 +1,4 @@
-"""Tells whoever listens that something changed. A notice holds no content: listeners ask for it."""
+"""The change feed: says that the status, a workflow or a run changed, but not how."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -17,7 +17,7 @@ class Change(Frozen):
 
 class Feed:
     def __init__(self) -> None:
-        # Notices that are alike merge, so a slow listener holds little and misses nothing.
+        # Equal changes merge, so a slow listener holds little and misses nothing.
         self._listeners: dict[asyncio.Event, dict[Change, None]] = {}
         self._closed = False
 
@@ -28,7 +28,7 @@ class Feed:
             news.set()
 
     async def listen(self) -> AsyncGenerator[Change]:
-        """Begins with a `status` notice. Whatever changes after that one is announced."""
+        """Yields a `status` change at once, then every later change until the feed is closed."""
         news = asyncio.Event()
         pending = self._listeners[news] = {Change(topic="status"): None}
         try:

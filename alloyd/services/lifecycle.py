@@ -1,4 +1,4 @@
-"""The daemon as a whole: locked or open, what it is doing, and the request to stop."""
+"""The daemon's life cycle (locked, unlocked, stopping) and its status report."""
 
 import asyncio
 import os
@@ -71,14 +71,14 @@ class Lifecycle:
         return self._services
 
     async def unlock(self, passphrase: str | None) -> None:
-        """With no passphrase, the keychain or the key file is tried."""
+        """Opens the store and starts the services. With no passphrase, the stored key is tried."""
         async with self._opening:
             if self._services is None:
                 self._services = await self._open_services(passphrase)
                 self.feed.publish("status")
 
     async def begin(self, passphrase: str | None) -> None:
-        """A key that is not available leaves the daemon locked. A wrong passphrase is an error."""
+        """Unlocks at start-up, or stays locked if there is no key. A wrong passphrase raises."""
         with suppress(LockedError):
             await self.unlock(passphrase)
 
@@ -101,6 +101,7 @@ class Lifecycle:
 
 
 def state_of(services: Services) -> CaptureState:
+    """The one state that the badge and the tray show: the most urgent that applies."""
     if services.recorder.current:
         return "recording"
     if services.notices.calls:

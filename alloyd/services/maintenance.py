@@ -1,4 +1,4 @@
-"""What the daemon does unasked, for as long as its store is open."""
+"""Background tasks of an unlocked daemon: the extension's badge, retention, counting routines."""
 
 import asyncio
 import logging
@@ -18,9 +18,9 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def chores(services: Services) -> AsyncIterator[None]:
-    work = (_show_state(services), _sweep(services), services.routines.keep_count())
-    tasks = [asyncio.create_task(chore) for chore in work]
+async def background_tasks(services: Services) -> AsyncIterator[None]:
+    work = (_update_badge(services), _apply_retention(services), services.routines.keep_count())
+    tasks = [asyncio.create_task(each) for each in work]
     try:
         yield
     finally:
@@ -29,7 +29,7 @@ async def chores(services: Services) -> AsyncIterator[None]:
         await asyncio.wait(tasks)
 
 
-async def _show_state(services: Services) -> None:
+async def _update_badge(services: Services) -> None:
     shown = None
     timer: asyncio.TimerHandle | None = None
     async for _ in services.feed.listen():
@@ -47,7 +47,7 @@ async def _show_state(services: Services) -> None:
                 log.warning("%s", error)
 
 
-async def _sweep(services: Services) -> None:
+async def _apply_retention(services: Services) -> None:
     while True:
         services.uploads.sweep()
         try:

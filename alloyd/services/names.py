@@ -1,4 +1,4 @@
-"""Names as people type them: in any letter case, and sometimes nearly right."""
+"""Comparing and checking the names that users type, and suggesting near matches."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -12,6 +12,7 @@ MAX_NAME_LENGTH = 100
 
 
 def folded(name: str) -> str:
+    """The name in the form used to compare it: without letter case or extra spaces."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -27,7 +28,7 @@ def checked(name: str) -> str:
 
 
 def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
-    """The end of a sentence: the closest names as a question, or else `otherwise`."""
+    """“did you mean …?” with the closest known names, or `otherwise` if none is close."""
     by_fold = {folded(each): each for each in known}
     close = get_close_matches(folded(name)[:MAX_NAME_LENGTH], by_fold)
     if not close:

@@ -1,4 +1,4 @@
-"""Who may use the studio. Nothing here outlives the daemon.
+"""Signing in to the studio: one-time tickets and session tokens, kept in memory only.
 
 A ticket is made for the owner's token or the side panel's key. It travels in an address, so it
 works once and briefly, and is traded for a session's token, which never does.
@@ -14,7 +14,7 @@ from pathlib import Path
 PANEL_FILE = "panel.json"
 TICKET_SECONDS = 120
 MAX_KEPT = 256
-"""Tickets, and sessions. One more ends the oldest."""
+"""The most tickets, and the most sessions. One more ends the oldest."""
 
 
 class SignIn:
@@ -24,14 +24,14 @@ class SignIn:
         self._tickets: dict[bytes, float] = {}
         self._sessions: dict[bytes, float] = {}
 
-    def equip_panel(self, extension: Path) -> None:
-        """Only the extension's own pages can read its folder; content scripts cannot."""
+    def write_panel_key(self, extension: Path) -> None:
+        """Puts the panel's key in the extension's folder, which content scripts cannot read."""
         file = extension / PANEL_FILE
         file.touch(0o600)
         file.write_text(json.dumps({"key": self._panel_key}))
 
     def proof(self, challenge: str) -> str:
-        """Shows the panel that this is its daemon, before it gives its key or frames a page."""
+        """The challenge, signed, so that the panel knows its daemon before it sends its key."""
         return hmac.digest(
             self._panel_key.encode(), challenge.encode(errors="replace"), "sha256"
         ).hex()
@@ -43,6 +43,7 @@ class SignIn:
         return _issue(self._tickets)
 
     def redeem(self, ticket: str) -> str | None:
+        """A new session's token, or None if the ticket is unknown, used or too old."""
         issued = self._tickets.pop(_digest(ticket), None)
         if issued is None or time.time() - issued > TICKET_SECONDS:
             return None

@@ -55,8 +55,7 @@ async def measure(seed: int, size: int, home: Path) -> tuple[Score, float, float
         await routines.suggested()
         first = time.process_time() - began
         stored = await timeline.add([last])
-        for listener in capture.listeners:
-            listener(stored)
+        routines.on_actions(stored)
         began = time.process_time()
         found = await routines.suggested()
         again = time.process_time() - began

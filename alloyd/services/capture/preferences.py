@@ -20,7 +20,7 @@ from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.redaction.patterns import check_pattern
 from alloyd.services import names
-from alloyd.services.capture.banks import Bank
+from alloyd.services.capture.banks import Bank, Banks
 from alloyd.services.capture.hosts import parse_host, parse_site
 from alloyd.services.capture.service import Capture
 from alloyd.services.feed import Feed
@@ -30,14 +30,14 @@ MAX_ENTRIES: dict[ListName, int] = {"excluded": 1000, "only": 1000, "patterns": 
 
 
 class CapturePreferences:
-    def __init__(self, store: Store, capture: Capture, feed: Feed) -> None:
+    def __init__(self, store: Store, capture: Capture, banks: Banks, feed: Feed) -> None:
         self.current = Preferences()
         self._store = store
         self._capture = capture
+        self._banks = banks
         self._feed = feed
         self._stream: str | None = None
         self._changing = asyncio.Lock()
-        capture.on_bank_found.append(lambda: feed.publish("status"))
 
     @property
     def paused_until(self) -> float | None:
@@ -50,7 +50,7 @@ class CapturePreferences:
         return self.current.consent.capturing(time.time())
 
     async def load(self) -> None:
-        await self._capture.banks.load()
+        await self._banks.load()
         for stream in await self._store.streams("preferences"):
             self._stream = stream.id
             log = await self._store.read(stream.id)
@@ -93,7 +93,7 @@ class CapturePreferences:
     @property
     def banks(self) -> list[Bank]:
         consent = self.current.consent
-        sites = sorted({*self._capture.banks.sites, *consent.allowed_banks})
+        sites = sorted({*self._banks.sites, *consent.allowed_banks})
         return [Bank(site=site, allowed=consent.allows_bank(site)) for site in sites]
 
     async def allow_bank(self, site: str, allowed: bool) -> None:

@@ -30,13 +30,12 @@ log = logging.getLogger(__name__)
 class Capture:
     def __init__(self, store: Store) -> None:
         self.consent = Consent()
-        self.listeners: list[Callable[[list[Action]], object]] = []
+        self.on_actions: list[Callable[[list[Action]], object]] = []
         self.on_forgotten: list[Callable[[], object]] = []
         self.on_bank_found: list[Callable[[], object]] = []
         self.banks = Banks(store.vault)
         self._redaction_key = store.derive("redaction")
         self.redactor = Redactor(self._redaction_key)
-        """Replaced when the user's patterns change, so do not keep it."""
         self._timeline = Timeline(store)
         self._extensions: set[Extension] = set()
         self._recording = False
@@ -70,6 +69,10 @@ class Capture:
     @property
     def watching(self) -> bool:
         return self.on or self._recording
+
+    def mask(self, text: str) -> str:
+        """The text with its secrets hidden, by the user's current patterns."""
+        return self.redactor.text(text)
 
     async def configure(self, consent: Consent) -> None:
         """Returns once connected extensions and their tabs have the change."""
@@ -189,7 +192,7 @@ class Capture:
                 await self.banks.cleared(site)
 
     def _announce(self, stored: list[Action]) -> None:
-        for listener in list(self.listeners):
+        for listener in self.on_actions:
             try:
                 listener(stored)
             except Exception:

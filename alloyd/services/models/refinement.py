@@ -11,6 +11,7 @@ from alloyd.llm.client import ModelClient
 from alloyd.llm.synthesis import AcceptedWording
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
+from alloyd.services.models.log import CallLog
 from alloyd.services.models.refinement_graph import refined, worded
 from alloyd.services.models.service import Models
 from alloyd.services.recording.drafts import RecordingDraft
@@ -26,18 +27,22 @@ log = logging.getLogger(__name__)
 
 class Refinement:
     def __init__(
-        self, workflows: Workflows, recorder: Recorder, models: Models, secrets: Secrets, feed: Feed
+        self,
+        workflows: Workflows,
+        recorder: Recorder,
+        models: Models,
+        calls: CallLog,
+        secrets: Secrets,
+        feed: Feed,
     ) -> None:
         self._workflows = workflows
         self._recorder = recorder
         self._models = models
+        self._calls = calls
         self._secrets = secrets
         self._feed = feed
         self._jobs: dict[str, asyncio.Task[None]] = {}
         self._said: dict[str, AcceptedWording] = {}
-        recorder.reworded = self._reworded
-        recorder.on_ended.append(self._ended)
-        workflows.on_forgotten.append(self._forget)
 
     @property
     def busy(self) -> list[str]:
@@ -46,7 +51,7 @@ class Refinement:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        await self._forget([])
+        await self.on_forgotten([])
         watching = asyncio.create_task(self._watch())
         try:
             yield
@@ -91,7 +96,7 @@ class Refinement:
             await refined(last, {node.id for node in last.nodes}, said, model, regroups=False)
             self._feed.publish("workflow", id_)
 
-    def _reworded(self, draft: RecordingDraft) -> Workflow:
+    def reworded(self, draft: RecordingDraft) -> Workflow:
         """Without the nodes that the user has renamed or reworded."""
         workflow = draft.live.workflow
         if not (said := self._said.get(draft.recording.id)):
@@ -99,9 +104,9 @@ class Refinement:
         named = {(node.id, node.name) for node in draft.live.recorded.nodes}
         return worded(workflow, {n.id for n in workflow.nodes if (n.id, n.name) in named}, said)
 
-    async def _ended(self, recording_id: str, saved: SavedWorkflow | None) -> None:
+    async def on_recording_ended(self, recording_id: str, saved: SavedWorkflow | None) -> None:
         if saved is None or saved.id != recording_id:
-            await self._forget([recording_id])
+            await self.on_forgotten([recording_id])
         if saved and self._models.endpoint:
             shown = next(c for c in reversed(saved.changes) if c.author == "demonstration")
             self._start(saved.id, self._refine(saved, {node.id for node in shown.nodes}))
@@ -131,13 +136,13 @@ class Refinement:
         self._jobs[id_] = asyncio.create_task(work)
         self._jobs[id_].add_done_callback(ended)
 
-    async def _forget(self, ids: list[str]) -> None:
+    async def on_forgotten(self, ids: list[str]) -> None:
         jobs = [self._jobs[id_] for id_ in ids if id_ in self._jobs]
         for job in jobs:
             job.cancel()
         await asyncio.gather(*jobs, return_exceptions=True)
         self._said = {id_: said for id_, said in self._said.items() if id_ not in ids}
-        await self._models.log.keep_only(self._owners)
+        await self._calls.keep_only(self._owners)
 
     def _owners(self) -> set[str]:
         recording = self._recorder.current

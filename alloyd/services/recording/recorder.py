@@ -36,8 +36,6 @@ class Recorder:
         # Of the open recording, so that its draft can be shown without reading the store.
         self._actions: dict[str, Action] = {}
         self._events: list[Frozen] = []
-        capture.listeners.append(self._hear)
-        workflows.on_forgotten.append(self._release)
 
     async def resume(self, recording: Recording | None) -> None:
         if recording:
@@ -82,7 +80,7 @@ class Recorder:
         return await asyncio.to_thread(draft_of, recording, base, actions, events)
 
     async def edit(self, asked: Sequence[Edit]) -> None:
-        check_no_secret(asked, self._capture.redactor.text)
+        check_no_secret(asked, self._capture.mask)
         async with self._switching:
             await self._note((await self._draft()).noted(asked))
 
@@ -131,7 +129,7 @@ class Recorder:
             await self._discard(recording)
             return recording
 
-    async def _release(self, workflow_ids: Sequence[str]) -> None:
+    async def on_forgotten(self, workflow_ids: Sequence[str]) -> None:
         """Discards the open recording if it adds to one of these, which are gone."""
         async with self._switching:
             if self.current and self.current.onto in workflow_ids:
@@ -150,7 +148,7 @@ class Recorder:
             if before - await self._action_ids(recording):
                 await self._discard(recording)
 
-    def _hear(self, actions: list[Action]) -> None:
+    def on_actions(self, actions: list[Action]) -> None:
         if recording := self.current:
             self._actions |= {each.id: each for each in actions if each.at >= recording.since}
             self._feed.publish("workflow", recording.id)
@@ -176,7 +174,8 @@ class Recorder:
             await listener(recording.id, None)
 
     async def _switch(self, recording: Recording | None) -> None:
-        self.current = self._workflows.recording = recording
+        self.current = recording
+        self._workflows.reserve_name(recording)
         if recording is None:
             self._actions, self._events = {}, []
         self._feed.publish("status")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from statistics import median
 
+from alloyd.domain.actions import Action
 from alloyd.domain.consent import host_of
 from alloyd.domain.history import RecordingEnded
 from alloyd.domain.routines import RoutineSettled
@@ -64,8 +65,6 @@ class Routines:
         self._demonstrated: dict[tuple[str, int], set[str]] = {}
         self._stale = asyncio.Event()
         self._urgent = asyncio.Event()
-        capture.listeners.append(self._hear)
-        capture.on_forgotten.append(self._forgotten)
 
     async def keep_count(self) -> None:
         """Until it is cancelled. It does nothing while nothing is captured or forgotten."""
@@ -113,11 +112,12 @@ class Routines:
         async with self._settling:
             await self._settle(await self.find(id_))
 
-    def _hear(self, _: object) -> None:
+    def on_actions(self, actions: list[Action]) -> None:
+        self._sittings.on_actions(actions)
         if self._capture.on:
             self._stale.set()
 
-    def _forgotten(self) -> None:
+    def on_forgotten(self) -> None:
         """What was derived from it goes at once."""
         if self._sittings.holds_any:
             self._stale.set()

@@ -25,7 +25,6 @@ class Sittings:
         # By the ids of its streams, so that forgetting any of them makes it another sitting.
         self._chains: dict[tuple[str, ...], list[PieceChain]] = {}
         self._grown: set[float] = set()
-        capture.listeners.append(self._hear)
 
     @property
     def holds_any(self) -> bool:
@@ -44,7 +43,7 @@ class Sittings:
                     self._chains[ids] = await asyncio.to_thread(chains_in, actions, self._key)
             return [chain for chains in self._chains.values() for chain in chains]
 
-    def _hear(self, actions: list[Action]) -> None:
+    def on_actions(self, actions: list[Action]) -> None:
         if self.holds_any:
             self._grown |= {period_of(each.at) for each in actions}
 

@@ -43,6 +43,7 @@ class Runs:
         browsers: BrowserPool,
         feed: Feed,
         inputs: RunInputs,
+        approvals: Approvals,
         notices: Notices,
         read: SentenceReader,
     ) -> None:
@@ -61,7 +62,7 @@ class Runs:
         self._closed = False
         self.log = RunLog(store, feed, self._active)
         self.questions = Questions(self.log, notices)
-        self.approvals = Approvals(store, lambda: inputs.models.endpoint is not None)
+        self.approvals = approvals
         self._means = RunDependencies(
             self.log, inputs, browsers, self.approvals, self.questions, self._mask
         )

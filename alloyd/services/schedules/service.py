@@ -55,7 +55,6 @@ class Schedules:
 
     async def start(self) -> None:
         await self.book.load()
-        self._workflows.on_forgotten.append(self._on_forgotten)
         for schedule in self.book.by_id.values():
             self._arm(schedule)
         self._ring()
@@ -209,6 +208,6 @@ class Schedules:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _on_forgotten(self, workflows: list[str]) -> None:
+    async def on_forgotten(self, workflows: list[str]) -> None:
         if ids := [id_ for id_, each in self.book.by_id.items() if each.workflow_id in workflows]:
             await self.remove(ids)

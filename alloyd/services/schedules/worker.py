@@ -198,7 +198,7 @@ class ScheduleWorker:
         if not (last and last.run):
             return None
         try:
-            return _reading(schedule.terms, await self._runs.log.get(last.run), last.due)
+            return _reading(schedule.terms, await self._runs.ended(last.run), last.due)
         except NotFoundError:
             return None
 

@@ -7,7 +7,7 @@ from alloyd.adapting.edits import SentenceEdits
 from alloyd.errors import UsageError
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.models.service import Models
-from alloyd.services.workflows.repository import SavedWorkflow, Workflows
+from alloyd.services.workflows.repository import SavedWorkflow
 
 SentenceReader = Callable[[SavedWorkflow, str], Awaitable[SentenceEdits]]
 
@@ -15,14 +15,11 @@ _MAX_KEPT = 64
 
 
 class Generalizer:
-    def __init__(
-        self, workflows: Workflows, models: Models, secrets: Secrets, mask: Callable[[str], str]
-    ) -> None:
+    def __init__(self, models: Models, secrets: Secrets, mask: Callable[[str], str]) -> None:
         self._models = models
         self._secrets = secrets
         self._mask = mask
         self._kept: dict[tuple[str, tuple[int, int, date], str, object], SentenceEdits] = {}
-        workflows.on_forgotten.append(self._forget)
 
     async def read(self, saved: SavedWorkflow, sentence: str) -> SentenceEdits:
         from alloyd.services.workflows.generalization_model import read
@@ -42,7 +39,7 @@ class Generalizer:
             del self._kept[next(iter(self._kept))]
         return self._kept.setdefault(key, reading)
 
-    async def _forget(self, ids: list[str]) -> None:
+    async def on_forgotten(self, ids: list[str]) -> None:
         self._kept = {key: each for key, each in self._kept.items() if key[0] not in ids}
 
 

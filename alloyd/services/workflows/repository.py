@@ -81,8 +81,7 @@ class Revision:
 
 class Workflows:
     def __init__(self, store: Store, feed: Feed) -> None:
-        self.recording: Recording | None = None
-        """The open one, whose name no other workflow may take."""
+        self._recording: Recording | None = None
         self.on_forgotten: list[Callable[[list[str]], Awaitable[None]]] = []
         self._store = store
         self._feed = feed
@@ -127,9 +126,13 @@ class Workflows:
             raise NotFoundError("That workflow was deleted; `alloyd list` shows those that exist.")
         return self._saved[id_]
 
+    def reserve_name(self, recording: Recording | None) -> None:
+        """Keeps the open recording's name from other workflows. None frees it."""
+        self._recording = recording
+
     def is_taken(self, name: str, by_other_than: str | None = None) -> bool:
         holders = [saved.id] if (saved := self._named(name)) else []
-        begun = self.recording
+        begun = self._recording
         if begun and not begun.onto and names.folded(begun.name) == names.folded(name):
             holders.append(begun.id)
         return any(id_ != by_other_than for id_ in holders)

@@ -27,6 +27,8 @@ class Home:
         self.store, feed = Store.open(self.folder, PASSPHRASE), Feed()
         self.capture, self.workflows = Capture(self.store), Workflows(self.store, feed)
         self.routines = routines.Routines(self.store, self.capture, self.workflows, feed)
+        self.capture.on_actions = [self.routines.on_actions]
+        self.capture.on_forgotten = [self.routines.on_forgotten]
         await self.capture.configure(Consent(on=True))
         await self.workflows.load()
 

@@ -1,5 +1,1 @@
-"""The browser extension, installed as `alloyd.extension`.
-
-Without this file an editable install cannot find the folder. Chromium refuses an extension that
-holds a name starting with an underscore, so leave those out of any copy that it is to load.
-"""
+"""The sources of the browser extension. `npm run build` bundles them into `alloyd/bundles`."""

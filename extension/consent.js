@@ -2,6 +2,7 @@
 // while a browser that has just started watches nothing until the daemon says so.
 
 import { readPairing } from "./pairing.js";
+import { configureRedaction } from "./redaction/redact.js";
 
 const LOOPBACK = new Set(["127.0.0.1", "localhost", "[::1]"]);
 
@@ -30,7 +31,7 @@ export async function restore() {
 
 /** @param {Rules | null} given */
 function adopt(given) {
-  if (given && spelt(given) !== spelt(rules)) alloyRedaction.configure(given.redaction);
+  if (given && spelt(given) !== spelt(rules)) configureRedaction(given.redaction);
   rules = given;
 }
 

@@ -3,6 +3,8 @@
 // They are kept in session storage, which is memory and outlasts the worker. Only while the daemon
 // is away do they go to disk, where Chrome neither encrypts them nor erases them promptly.
 
+import { redactAction } from "./redaction/redact.js";
+
 const MAX_ACTIONS = 5000;
 const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_ACTION_BYTES = 256 * 1024;
@@ -38,7 +40,7 @@ export async function add(actions) {
   const added = [];
   for (const action of actions) {
     if (entries.has(action.id)) continue;
-    const json = JSON.stringify(alloyRedaction.action(action), wellFormed);
+    const json = JSON.stringify(redactAction(action), wellFormed);
     const bytes = new TextEncoder().encode(json).length;
     if (bytes > MAX_ACTION_BYTES) {
       console.warn(`Dropped an action of ${bytes} bytes; the limit is ${MAX_ACTION_BYTES}.`);

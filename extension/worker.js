@@ -1,9 +1,6 @@
 // Joins the pages, the browser's own events and the daemon. Chrome stops this worker when it is
 // idle, and wakes it only for listeners that are added in its first turn.
 
-import "./redaction/rules.js";
-import "./redaction/hash.js";
-import "./redaction/redact.js";
 import * as badge from "./badge.js";
 import * as browsing from "./browsing.js";
 import * as consent from "./consent.js";

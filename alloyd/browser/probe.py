@@ -13,8 +13,6 @@ from alloyd.domain.targets import Target
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame
 
-_SHARED = ("dom", "names", "records", "target", "view", "shown", "sensitive")
-_OWN = ("pulse", "candidates", "reach", "fields", "rows", "outline", "masking", "probe")
 _PROBE = 'window[Symbol.for("alloy")]'
 
 
@@ -56,11 +54,7 @@ class PageState(Frozen):
 
 @cache
 def script() -> str:
-    extension, own = files("alloyd.extension"), files("alloyd.browser") / "page"
-    sources = [extension / "redaction" / "rules.js"]
-    sources += [extension / "page" / f"{name}.js" for name in _SHARED]
-    sources += [own / f"{name}.js" for name in _OWN]
-    body = "\n".join(source.read_text("utf-8") for source in sources)
+    body = (files("alloyd") / "bundles" / "probe.js").read_text("utf-8")
     return f'(() => {{\nif (Symbol.for("alloy") in window) return;\n{body}\n}})();'
 
 

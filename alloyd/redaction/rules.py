@@ -7,7 +7,7 @@ _SOURCE = (files("alloyd.extension") / "redaction" / "rules.js").read_text(encod
 
 
 def _section(title: str) -> dict[str, str]:
-    body = _SOURCE.split(f"\n    {title}: {{\n")[1].split("\n    },\n")[0]
+    body = _SOURCE.split(f"\n  {title}: {{\n")[1].split("\n  },\n")[0]
     rules = re.findall(r"(\w+): String\.raw`([^`]*)`", body)
     return {name: "".join(rule.split()) for name, rule in rules}
 

@@ -1,4 +1,4 @@
-"""Bundles the studio when the package is built, so that no bundle is committed."""
+"""Bundles the studio, extension and page scripts at build time, so that no bundle is committed."""
 
 import shutil
 import subprocess
@@ -36,4 +36,4 @@ class BuildWithStudio(build_py):
             node("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
             mark.touch()
         root = Path() if self.editable_mode else Path(self.build_lib)
-        node("node", "scripts/build.js", str((root / "alloyd" / "web" / "static").absolute()))
+        node("node", "scripts/build.js", str((root / "alloyd").absolute()))

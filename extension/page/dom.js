@@ -3,13 +3,24 @@
 const MAX_TEXT_LENGTH = 160;
 const MAX_NODES = 400;
 /** Their text is code, or is what the user typed, which only entries.js may read. */
-const TEXTLESS =
+export const TEXTLESS =
   'script,style,noscript,template,svg,select,textarea,[contenteditable]:not([contenteditable="false"])';
 /** They style part of a phrase, as a search does with the letters that matched. */
-const EMPHASIS = new Set(["B", "STRONG", "EM", "I", "U", "MARK", "WBR", "SUB", "SUP", "ABBR"]);
+export const EMPHASIS = new Set([
+  "B",
+  "STRONG",
+  "EM",
+  "I",
+  "U",
+  "MARK",
+  "WBR",
+  "SUB",
+  "SUP",
+  "ABBR",
+]);
 
 /** @param {string | null | undefined} text */
-function oneLine(text) {
+export function oneLine(text) {
   return (text ?? "").replace(/[\s\u200b]+/g, " ").trim();
 }
 
@@ -17,7 +28,7 @@ function oneLine(text) {
  * Cuts between words, so that half a number is never left to slip past redaction.
  * @param {string | null | undefined} text
  */
-function clipped(text, longest = MAX_TEXT_LENGTH) {
+export function clipped(text, longest = MAX_TEXT_LENGTH) {
   const line = oneLine(text?.slice(0, longest * 20));
   if (line.length <= longest) return line;
   return line.slice(0, longest).replace(/[\d\s-]*[!-~]*$/, "");
@@ -30,24 +41,24 @@ function parentOf(element) {
 }
 
 /** The element and its ancestors, inside out. @param {Element} element */
-function lineOf(element) {
+export function lineOf(element) {
   const line = [];
   for (let at = /** @type {Element | null} */ (element); at; at = parentOf(at)) line.push(at);
   return line;
 }
 
 /** @param {Element} element @param {string} selector */
-function closestOf(element, selector) {
+export function closestOf(element, selector) {
   return lineOf(element).find((each) => each.matches(selector)) ?? null;
 }
 
 /** @param {Element} element */
-function rootOf(element) {
+export function rootOf(element) {
   return /** @type {Document | ShadowRoot} */ (element.getRootNode());
 }
 
 /** The document and every open shadow root. @returns {(Document | ShadowRoot)[]} */
-function allRoots() {
+export function allRoots() {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   for (const root of roots) {
@@ -61,19 +72,19 @@ function allRoots() {
 }
 
 /** @param {string} selector */
-function queryAll(selector, roots = allRoots()) {
+export function queryAll(selector, roots = allRoots()) {
   return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
 /** @param {Element} element */
-function isShown(element) {
+export function isShown(element) {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   const { width, height } = element.getBoundingClientRect();
   return width > 0 && height > 0;
 }
 
 /** @param {Element} element @returns {Iterable<Node>} */
-function renderedChildren(element) {
+export function renderedChildren(element) {
   if (element instanceof HTMLSlotElement) return element.assignedNodes({ flatten: true });
   return (element.shadowRoot ?? element).childNodes;
 }
@@ -84,7 +95,7 @@ function renderedChildren(element) {
  * @param {Element} element
  * @returns {{text: string, holder: Element}[]}
  */
-function piecesOf(element, most = 12) {
+export function piecesOf(element, most = 12) {
   /** @type {{text: string, holder: Element}[]} */
   const pieces = [];
   const skipsHidden = element.checkVisibility();
@@ -115,7 +126,7 @@ function piecesOf(element, most = 12) {
 }
 
 /** @param {Element} element */
-function isUndisplayed(element) {
+export function isUndisplayed(element) {
   return !element.checkVisibility() && getComputedStyle(element).display !== "contents";
 }
 
@@ -128,7 +139,7 @@ function isPartOfPhrase(element, before) {
 }
 
 /** @param {Element} element */
-function textOf(element) {
+export function textOf(element) {
   return clipped(
     piecesOf(element)
       .map((piece) => piece.text)

@@ -1,5 +1,14 @@
 // Text, options, boxes, files and keys. An entry is reported once, with its final value.
 
+import { rootOf } from "./dom.js";
+import { BOXES, BUTTON_INPUTS, contentOf, EDITORS, familyOf, isTicked } from "./names.js";
+import { filledUnwatched } from "./pauses.js";
+import { catchUp, report, stamp } from "./report.js";
+import { describeTarget } from "./target.js";
+import { secretKindOf } from "./typed-secrets.js";
+
+/** @import { PageTarget } from "./target.js" */
+
 const ENTER_VERDICT_MS = 150;
 const MAX_REMEMBERED = 60;
 const STEERING_KEYS = /^(Arrow(Up|Down|Left|Right)|Home|End)$/;
@@ -17,19 +26,19 @@ const STEERED = "[role=slider],[role=spinbutton],[role=listbox],[role=combobox]"
  */
 
 /** @type {Entry | null} */
-let entry = null;
+export let entry = null;
 /** @type {{field: Element, id: string, value: string}[]} */
 let entered = [];
 /** The file input whose picker a real click opened. @type {Element | null} */
 let openedPicker = null;
 
 /** @param {Event} event */
-function sourceOf(event) {
+export function sourceOf(event) {
   return /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element));
 }
 
 /** @param {Event} event */
-function fieldOf(event) {
+export function fieldOf(event) {
   const field = sourceOf(event)?.closest(`input,textarea,${EDITORS}`);
   return field && familyOf(field) === "field" ? field : null;
 }
@@ -55,7 +64,7 @@ function beginEntry(field) {
 }
 
 /** Editors that cancel `beforeinput` fire no `input`, so both count as typing. @param {Event} event */
-function onTyping(event) {
+export function onTyping(event) {
   const field = fieldOf(event);
   // Enter in a one-line field announces a line break that never comes.
   const isEnter = event instanceof InputEvent && event.inputType === "insertLineBreak";
@@ -83,7 +92,7 @@ function replacesSelection(field) {
   return getSelection()?.isCollapsed === false;
 }
 
-function finishEntry() {
+export function finishEntry() {
   if (!entry) return;
   const { field, at, target, before, latest, typed, enter } = entry;
   entry = null;
@@ -110,7 +119,7 @@ function finishEntry() {
 }
 
 /** Ends what is pending, and returns the time of the action that now begins. */
-function beginAction() {
+export function beginAction() {
   finishEntry();
   catchUp();
   const changed = entered.filter(
@@ -132,7 +141,7 @@ function reportChoice(list) {
 }
 
 /** @param {Event} event */
-function onChange(event) {
+export function onChange(event) {
   const source = sourceOf(event);
   if (source instanceof HTMLSelectElement) reportChoice(source);
   else if (source.matches(BOXES)) {
@@ -141,7 +150,7 @@ function onChange(event) {
 }
 
 /** A picker driven by assistive software fires untrusted events, so the click vouches for them. @param {Event} event */
-function onFiles(event) {
+export function onFiles(event) {
   const source = sourceOf(event);
   if (!(source instanceof HTMLInputElement) || source.type !== "file") return;
   if (event.type === "click") {
@@ -173,7 +182,7 @@ function awaitEnterVerdict(field) {
 }
 
 /** @param {KeyboardEvent} event */
-function onKey(event) {
+export function onKey(event) {
   if (event.isComposing || !event.key) return;
   const isChord = event.ctrlKey || event.metaKey;
   const field = fieldOf(event);
@@ -205,4 +214,9 @@ function isMeaningful({ key }, source, isChord) {
       /^Arrow(Up|Down)$/.test(key) && source.matches(":is([type=text],[type=search],:not([type]))")
     );
   return STEERING_KEYS.test(key) && source.matches(STEERED);
+}
+
+export function forgetEntries() {
+  entry = null;
+  entered = [];
 }

@@ -1,6 +1,9 @@
 // Whether a person caused an event. Chrome also marks as trusted those that follow from a script's
 // `click()` or `execCommand()`, so these need one that no script can cause.
 
+import { sourceOf } from "./entries.js";
+import { BOXES } from "./names.js";
+
 /** A styled box often passes a real click on to the hidden one, by script. */
 const VOUCHING_MS = 1000;
 const BY_HAND = /^(pointerdown|pointerup|keydown|keyup)$/;
@@ -11,7 +14,7 @@ let vouching = 0;
 let typedInto = null;
 
 /** @param {Event} event */
-function isGenuine(event) {
+export function isGenuine(event) {
   if (!event.isTrusted) return false;
   const { type } = event;
   if (BY_HAND.test(type)) {

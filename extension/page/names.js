@@ -1,19 +1,21 @@
 // What kind of thing an element is, and what a person would call it.
 
-const BUTTON_INPUTS = "input:is([type=button],[type=submit],[type=reset],[type=image])";
-const BOXES =
+import { clipped, isUndisplayed, lineOf, oneLine, rootOf, textOf } from "./dom.js";
+
+export const BUTTON_INPUTS = "input:is([type=button],[type=submit],[type=reset],[type=image])";
+export const BOXES =
   "input:is([type=checkbox],[type=radio]),[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox]";
-const EDITORS = '[contenteditable]:not([contenteditable="false"])';
-const BUTTONS = `button,summary,[role=button],${BUTTON_INPUTS}`;
-const CONTROLS = `a,${BUTTONS},[onclick],[aria-haspopup],[aria-expanded],[role=link],[role=tab],
+export const EDITORS = '[contenteditable]:not([contenteditable="false"])';
+export const BUTTONS = `button,summary,[role=button],${BUTTON_INPUTS}`;
+export const CONTROLS = `a,${BUTTONS},[onclick],[aria-haspopup],[aria-expanded],[role=link],[role=tab],
   [role=option],[role=menuitem],[role=menuitemradio],[role=treeitem],[role=combobox],[role=slider]`;
 const MAX_LABEL_LENGTH = 80;
-const INPUTS = `input:not([type=hidden]),textarea,select,${EDITORS},${BOXES}`;
+export const INPUTS = `input:not([type=hidden]),textarea,select,${EDITORS},${BOXES}`;
 
 /** @typedef {"field" | "list" | "box" | "file" | "control" | "text"} Family */
 
 /** @param {Element} element @returns {Family} */
-function familyOf(element) {
+export function familyOf(element) {
   if (element.matches(BOXES)) return "box";
   if (element.matches("select")) return "list";
   if (element.matches("input[type=file]")) return "file";
@@ -23,7 +25,7 @@ function familyOf(element) {
 }
 
 /** @param {Element} element */
-function roleOf(element) {
+export function roleOf(element) {
   const stated = element.getAttribute("role");
   if (stated) return stated;
   if (element.matches(BUTTONS)) return "button";
@@ -37,7 +39,7 @@ function roleOf(element) {
 }
 
 /** @param {Element} element @returns {HTMLLabelElement | undefined} */
-function labelElementOf(element) {
+export function labelElementOf(element) {
   return /** @type {HTMLInputElement} */ (element).labels?.[0];
 }
 
@@ -50,7 +52,7 @@ function statedName(element) {
 }
 
 /** @param {Element} element */
-function nameOf(element) {
+export function nameOf(element) {
   const stated = statedName(element);
   if (stated) return stated;
   if (element instanceof HTMLInputElement && element.matches(BUTTON_INPUTS)) {
@@ -73,7 +75,7 @@ function nameOf(element) {
  * The nearest text on one side, looking no more than `levels` ancestors up.
  * @param {Element} element @param {"previousSibling" | "nextSibling"} side @param {number} levels
  */
-function textBeside(element, side, levels) {
+export function textBeside(element, side, levels) {
   for (const level of lineOf(element).slice(0, levels)) {
     let node = level[side];
     for (let tries = 8; node && tries; node = node[side], tries--) {
@@ -88,7 +90,7 @@ function textBeside(element, side, levels) {
 }
 
 /** The text that introduces an element. @param {Element} element */
-function labelOf(element) {
+export function labelOf(element) {
   const label = labelElementOf(element);
   if (label) return textOf(label);
   const isInput = element.matches(`${INPUTS},[role=combobox]`) && !element.matches(BUTTON_INPUTS);
@@ -97,7 +99,7 @@ function labelOf(element) {
 }
 
 /** What a field holds, as the user sees it. @param {Element} element */
-function contentOf(element) {
+export function contentOf(element) {
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map((option) => oneLine(option.label)).join("\n");
   }
@@ -113,6 +115,6 @@ function contentOf(element) {
 }
 
 /** @param {Element} element */
-function isTicked(element) {
+export function isTicked(element) {
   return element.matches(":checked,[aria-checked=true]");
 }

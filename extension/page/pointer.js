@@ -1,6 +1,15 @@
 // Clicks, selections, drags and hovers. A target is described when the button goes down,
 // because many widgets remove it before the click.
 
+import { clipped, closestOf, EMPHASIS, lineOf, oneLine, textOf } from "./dom.js";
+import { beginAction, entry, fieldOf, sourceOf } from "./entries.js";
+import { BUTTONS, CONTROLS, contentOf, EDITORS, familyOf, INPUTS, isTicked } from "./names.js";
+import { lastActivity, report, stamp } from "./report.js";
+import { describeTarget } from "./target.js";
+import { secretKindOf } from "./typed-secrets.js";
+
+/** @import { PageTarget } from "./target.js" */
+
 const DRAG_PIXELS = 8;
 /** How long a click on plain text has to show that it did something. */
 const DOUBT_MS = 700;
@@ -11,7 +20,7 @@ const LAYOUT = "html,body,main,section,form,header,footer,nav,aside,table,tbody,
 /** @type {{element: Element, target: PageTarget, at: number, x: number, y: number, changed: boolean} | null} */
 let press = null;
 /** Reports a click on plain text, if the page reacts in time. @type {(() => void) | null} */
-let doubtful = null;
+export let doubtful = null;
 /** @type {{element: Element, time: number} | null} */
 let hovered = null;
 /** @type {WeakMap<Node, Element>} */
@@ -49,7 +58,7 @@ function unrecordableKind(source) {
 }
 
 /** @param {PointerEvent} event */
-function onPointerOver(event) {
+export function onPointerOver(event) {
   if (!press && document.readyState === "complete" && Date.now() - lastActivity > 50) {
     const element = sourceOf(event);
     hovered = element.closest(`${INPUTS},label`) ? null : { element, time: Date.now() };
@@ -57,7 +66,7 @@ function onPointerOver(event) {
 }
 
 /** @param {MutationRecord[]} changes */
-function notePointerEffects(changes) {
+export function notePointerEffects(changes) {
   if (press) press.changed = true;
   doubtful?.();
   if (!hovered || Date.now() - hovered.time > HOVER_MS) return;
@@ -80,7 +89,7 @@ function reportHovers(element) {
 }
 
 /** @param {PointerEvent} event */
-function onPointerDown(event) {
+export function onPointerDown(event) {
   const source = sourceOf(event);
   const element = meantBy(source);
   press = doubtful = hovered = null;
@@ -103,7 +112,7 @@ function onPointerDown(event) {
 }
 
 /** @param {PointerEvent} event */
-function onPointerUp(event) {
+export function onPointerUp(event) {
   if (!press) return;
   const { element, target, at, x, y, changed } = press;
   press = null;
@@ -154,14 +163,14 @@ function awaitReaction(then) {
 }
 
 /** A click by keyboard. The one that Enter in a field causes is left to that key. @param {MouseEvent} event */
-function onKeyboardClick(event) {
+export function onKeyboardClick(event) {
   const source = sourceOf(event);
   if (event.detail !== 0 || familyOf(source) !== "control" || !source.matches(":focus")) return;
   report("click", beginAction(), { target: describeTarget(source) });
 }
 
 /** Double and right clicks count only where the page answers them. @param {MouseEvent} event */
-function onOtherClick(event) {
+export function onOtherClick(event) {
   const element = meantBy(sourceOf(event));
   if (familyOf(element) === "field") return;
   const fields = {
@@ -173,7 +182,7 @@ function onOtherClick(event) {
 }
 
 /** @param {DragEvent} event */
-function onDrop(event) {
+export function onDrop(event) {
   if (event.dataTransfer?.files.length && !press) {
     report("unrecordable", beginAction(), { value: "a file dropped on the page" });
   } else if (press) {
@@ -209,10 +218,14 @@ function reportSelection() {
 }
 
 /** @param {ClipboardEvent} event */
-function onCopy(event) {
+export function onCopy(event) {
   const field = fieldOf(event);
   if (!field) reportSelection();
   else if (!secretKindOf(field) && contentOf(field)) {
     report("select", beginAction(), { target: describeTarget(field), value: contentOf(field) });
   }
+}
+
+export function forgetPress() {
+  press = doubtful = null;
 }

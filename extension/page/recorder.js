@@ -1,7 +1,47 @@
 // Listens only while Alloy is watching, and only to events that a person caused.
 
-/** @type {AbortController | null} */
-let listening = null;
+import { configureRedaction } from "../redaction/redact.js";
+import { rootOf } from "./dom.js";
+import {
+  beginAction,
+  entry,
+  fieldOf,
+  finishEntry,
+  forgetEntries,
+  onChange,
+  onFiles,
+  onKey,
+  onTyping,
+  sourceOf,
+} from "./entries.js";
+import { isGenuine } from "./genuine.js";
+import { listening, setListening } from "./listening.js";
+import { forgetPauses, notePause, noteResume } from "./pauses.js";
+import {
+  doubtful,
+  forgetPress,
+  notePointerEffects,
+  onCopy,
+  onDrop,
+  onKeyboardClick,
+  onOtherClick,
+  onPointerDown,
+  onPointerOver,
+  onPointerUp,
+} from "./pointer.js";
+import {
+  cancelLook,
+  catchUp,
+  look,
+  lookSoon,
+  report,
+  setSeenTexts,
+  textsOf,
+  unanswered,
+} from "./report.js";
+import { secretKindOf } from "./typed-secrets.js";
+import { describeView, forgetNotable } from "./view.js";
+
 /** Whether this page has been open while Alloy was not watching it. */
 let wasUnwatched = false;
 
@@ -83,56 +123,6 @@ function finishPending() {
   catchUp();
 }
 
-/** Enough of a text to know it again where it has been clipped. */
-const OPENING_LENGTH = 24;
-const SHORTEST_OPENING = 3;
-
-/** What each field held when watching last stopped. @type {WeakMap<Element, string>} */
-let heldAtPause = new WeakMap();
-/** Fields that hold text from a pause. */
-let filledUnwatched = new WeakSet();
-/** The openings of the headings, messages and entries of a pause. @type {Set<string>} */
-const shownUnwatched = new Set();
-
-function textFields() {
-  return queryAll(`input,textarea,${EDITORS}`).filter((each) => familyOf(each) === "field");
-}
-
-function notePause() {
-  heldAtPause = new WeakMap(textFields().map((field) => [field, contentOf(field)]));
-}
-
-function noteResume() {
-  const filled = textFields().filter(
-    (field) => contentOf(field).trim() && contentOf(field) !== heldAtPause.get(field),
-  );
-  for (const field of filled) filledUnwatched.add(field);
-  const shown = [...textsOf(describeView())].filter((text) => !seenTexts.has(text));
-  for (const text of [...shown, ...filled.map(contentOf)]) {
-    const opening = clipped(text).slice(0, OPENING_LENGTH);
-    if (opening.length >= SHORTEST_OPENING) shownUnwatched.add(opening);
-  }
-  heldAtPause = new WeakMap();
-}
-
-/** A demonstration starts from the page as it stands, whenever its text came. */
-function forgetPauses() {
-  filledUnwatched = new WeakSet();
-  shownUnwatched.clear();
-}
-
-/**
- * The target without the surrounding text that came during a pause.
- * @param {PageTarget} target
- */
-function withoutPausedText(target) {
-  /** @param {string | undefined} text */
-  const kept = (text = "") => ([...shownUnwatched].some((each) => text.includes(each)) ? "" : text);
-  // A label that names its field is how a run finds it.
-  const label = target.label === target.name ? target.label : kept(target.label);
-  return { ...target, label, near: kept(target.near), section: kept(target.section) };
-}
-
 /** @param {boolean} watching */
 function setWatching(watching) {
   if (watching === (listening !== null)) return;
@@ -140,13 +130,14 @@ function setWatching(watching) {
     notePause();
     listening?.abort();
     pageChanges.disconnect();
-    clearTimeout(lookTimer);
-    lookTimer = 0;
-    listening = entry = press = doubtful = notable = null;
-    entered = [];
+    cancelLook();
+    setListening(null);
+    forgetEntries();
+    forgetPress();
+    forgetNotable();
     return;
   }
-  listening = new AbortController();
+  setListening(new AbortController());
   for (const [type, handle] of Object.entries(TRUSTED_HANDLERS)) {
     listen(window, type, (event) => isGenuine(event) && handle(event));
   }
@@ -156,13 +147,13 @@ function setWatching(watching) {
   listen(window, "DOMContentLoaded", look);
   pageChanges.observe(document, WATCHED_CHANGES);
   if (document.readyState === "loading") return;
-  if (wasUnwatched) seenTexts = textsOf(describeView());
+  if (wasUnwatched) setSeenTexts(textsOf(describeView()));
   look();
 }
 
 /** @param {any} state */
 function obey(state) {
-  if (state?.redaction) globalThis.alloyRedaction?.configure(state.redaction);
+  if (state?.redaction) configureRedaction(state.redaction);
   const watching = state?.watching === true;
   if (state?.startsRecording) forgetPauses();
   else if (watching && wasUnwatched && !listening) noteResume();

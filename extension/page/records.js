@@ -1,10 +1,13 @@
 // Which row, card or section an element belongs to, and which text names that record.
 
+import { allRoots, closestOf, lineOf, piecesOf, queryAll, rootOf, textOf } from "./dom.js";
+import { BUTTON_INPUTS, BUTTONS } from "./names.js";
+
 const ROWS = "tr,[role=row],li,[role=listitem],article";
-const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
+export const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
 const NAMING = "th,a,h1,h2,h3,h4,h5,h6,legend,[role=rowheader],[role=heading]";
-const MAX_CELLS = 30;
-const ALIKES_COUNTED = 50;
+export const MAX_CELLS = 30;
+export const ALIKES_COUNTED = 50;
 const SIBLINGS_COMPARED = 6;
 
 /** @param {Element} element */
@@ -29,7 +32,7 @@ function lookOf(element) {
  * @param {Map<string, Element[]> | null} known Shared by calls on one state of the page. Without
  * it, a long list is cut to what describing this one element needs.
  */
-function alikesOf(element, known) {
+export function alikesOf(element, known) {
   const look = lookOf(element);
   const root = rootOf(element);
   const key = `${element.localName} ${look}`;
@@ -79,7 +82,7 @@ function repeatedPart(element, alikes) {
 }
 
 /** A record's own text: the wording of its buttons names no record. @param {Element} record */
-function cellsOf(record) {
+export function cellsOf(record) {
   return piecesOf(record, MAX_CELLS + 1).filter(({ holder }) => {
     const button = holder.closest(BUTTONS);
     return !button || button === record || !record.contains(button);
@@ -96,7 +99,7 @@ function selectorOf(element) {
  * The shape of a list's items, where no tag or role marks them: three in a row are built alike.
  * @param {Element} element
  */
-function listedShape(element) {
+export function listedShape(element) {
   let way = "";
   for (const part of lineOf(element).slice(0, 6)) {
     if (part.matches(ROWS)) break;
@@ -129,7 +132,7 @@ function recordAround(element, alikes, shape) {
 }
 
 /** @param {Element} holder */
-function columnOf(holder) {
+export function columnOf(holder) {
   const cell = holder.closest("td,th");
   if (!(cell instanceof HTMLTableCellElement)) return "";
   const first = cell.closest("table")?.rows[0];
@@ -147,7 +150,7 @@ function columnsOf(record) {
 }
 
 /** @param {Element} element @param {Element[]} alikes @param {string} shape */
-function describeRecord(element, alikes, shape) {
+export function describeRecord(element, alikes, shape) {
   const record = recordAround(element, alikes, shape);
   if (!record) return null;
   const cells = cellsOf(record).slice(0, MAX_CELLS);
@@ -180,7 +183,7 @@ function describeRecord(element, alikes, shape) {
 }
 
 /** Its place among the items of a list, or null if it is in none. @param {Element} element */
-function rankOf(element) {
+export function rankOf(element) {
   const selector = CSS.escape(element.localName);
   for (const item of lineOf(element).slice(0, 5)) {
     const isItem = item.matches(`${ROWS},[role=option]`);

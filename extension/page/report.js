@@ -1,5 +1,13 @@
 // The one way out of the page: finished actions, and what the page then showed.
 
+import { redactAction } from "../redaction/redact.js";
+import { clipped, isShown } from "./dom.js";
+import { shownUnwatched, withoutPausedText } from "./pauses.js";
+import { typedSecrets } from "./typed-secrets.js";
+import { addsNotable, describeView, forgetNotable, notable } from "./view.js";
+
+/** @import { PageTarget } from "./target.js" */
+
 /** How long after an action a change on the page still counts as its effect. */
 const EFFECT_WINDOW_MS = 15000;
 const LOOK_DELAY_MS = 120;
@@ -15,23 +23,23 @@ const BANK_NOTICE = new RegExp(
 );
 
 /** @type {Set<Promise<unknown>>} */
-const unanswered = new Set();
+export const unanswered = new Set();
 let lastStamp = 0;
-let lastActivity = Date.now();
+export let lastActivity = Date.now();
 /** Pending while the page has changed since the last look. */
 let lookTimer = 0;
 /** @type {Set<string>} */
-let seenTexts = new Set();
+export let seenTexts = new Set();
 let isKnownBank = false;
 
 /** Seconds since 1970, and never the same twice, so that order survives sorting. */
-function stamp() {
+export function stamp() {
   lastStamp = Math.max(Date.now() / 1000, lastStamp + 1e-5);
   return lastStamp;
 }
 
 /** @param {string} kind @param {number} at @param {object} fields @returns {string} its id */
-function report(kind, at, fields) {
+export function report(kind, at, fields) {
   const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("");
   const page = window === window.top ? { url: location.href, title: clipped(document.title) } : {};
   if (kind !== "effect") lastActivity = Date.now();
@@ -40,7 +48,7 @@ function report(kind, at, fields) {
   /** @type {{id: string, at: number, kind: string, target?: PageTarget}} */
   const action = { id, at, kind, ...page, ...fields };
   if (action.target && shownUnwatched.size) action.target = withoutPausedText(action.target);
-  const redacted = globalThis.alloyRedaction.action(action, typedSecrets());
+  const redacted = redactAction(action, typedSecrets());
   const sent = chrome.runtime
     .sendMessage({ type: "actions", actions: [redacted] })
     .catch(() => {})
@@ -50,9 +58,8 @@ function report(kind, at, fields) {
 }
 
 /** Reports the headings and messages that have appeared since the last look. */
-function look() {
-  clearTimeout(lookTimer);
-  lookTimer = 0;
+export function look() {
+  cancelLook();
   const view = describeView();
   const headings = view.headings.filter((text) => !seenTexts.has(text));
   const messages = view.messages.filter(({ text }) => !seenTexts.has(text));
@@ -65,7 +72,7 @@ function look() {
 }
 
 /** @param {ReturnType<typeof describeView>} view */
-function textsOf({ headings, messages }) {
+export function textsOf({ headings, messages }) {
   return new Set([...headings, ...messages.map(({ text }) => text)]);
 }
 
@@ -77,14 +84,24 @@ function isBankSignIn() {
 }
 
 /** @param {MutationRecord[]} changes */
-function lookSoon(changes) {
+export function lookSoon(changes) {
   const isIdle = Date.now() - lastActivity > EFFECT_WINDOW_MS;
-  if (notable && (isIdle || changes.some(addsNotable))) notable = null;
+  if (notable && (isIdle || changes.some(addsNotable))) forgetNotable();
   if (lookTimer || isIdle) return;
   lookTimer = window.setTimeout(look, LOOK_DELAY_MS);
 }
 
 /** Before a new action, so that what is already there is not taken for its effect. */
-function catchUp() {
+export function catchUp() {
   if (lookTimer) look();
+}
+
+export function cancelLook() {
+  clearTimeout(lookTimer);
+  lookTimer = 0;
+}
+
+/** @param {Set<string>} texts */
+export function setSeenTexts(texts) {
+  seenTexts = texts;
 }

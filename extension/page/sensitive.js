@@ -1,20 +1,20 @@
-// Decides, in the page, which fields hold secrets, and remembers what they held so that the page
-// cannot say it back. The daemon judges again from the fingerprint: alloyd/redaction/fields.py.
+// Decides, in the page, which fields hold secrets.
+// The daemon judges again from the fingerprint: alloyd/redaction/fields.py.
+
+import { kindByTopic, namedKind, says, wordsOf } from "../redaction/rules.js";
+import { lineOf, rootOf, textOf } from "./dom.js";
+import { labelElementOf, labelOf, nameOf, textBeside } from "./names.js";
+import { columnOf } from "./records.js";
+import { sectionOf } from "./target.js";
+
+/** @import { SecretKind } from "../redaction/rules.js" */
 
 const NEVER_SECRET_TYPES = /^(email|search|url|date|time|month|range|color)$/;
-const SHORTEST_ECHO = 3;
-const MAX_SECRET_FIELDS = 40;
 /** @type {SecretKind[]} */
 const HINTED_KINDS = ["card", "code", "key", "password"];
 
 /** A "show password" button changes a field's type, and it stays a password. @type {WeakSet<Node>} */
 const oncePasswords = new WeakSet();
-/** Each secret field that had the focus, and its last content. @type {Map<Element, {kind: SecretKind, value: string}>} */
-const secretFields = new Map();
-/** What those fields held on earlier visits. @type {Map<string, SecretKind>} */
-const earlierSecrets = new Map();
-/** The address, title and field names from before a secret was typed. */
-let ownWords = "";
 
 // Also while capture is off, as it may be turned on after the reveal. No value is read.
 const typeChanges = new MutationObserver(noteRevealed);
@@ -32,26 +32,7 @@ function noteRevealed(changes) {
 }
 
 /** @param {Element} field @returns {SecretKind | null} */
-function secretKindOf(field) {
-  const known = secretFields.get(field);
-  if (known) {
-    keepEcho(known.value, known.kind);
-    return known.kind;
-  }
-  if (familyOf(field) !== "field") return null;
-  try {
-    const kind = judgeField(field);
-    if (kind) followSecret(field, kind);
-    return kind;
-  } catch {
-    // A rule that fails must not let the value through.
-    return "key";
-  }
-}
-
-/** @param {Element} field @returns {SecretKind | null} */
-function judgeField(field) {
-  const { wordsOf, namedKind } = globalThis.alloyRules;
+export function judgeField(field) {
   /** @param {string} name */
   const said = (name) => field.getAttribute(name) ?? "";
   const [type, autocomplete] = [said("type").toLowerCase(), said("autocomplete").toLowerCase()];
@@ -76,7 +57,7 @@ function topicalKindOf(field) {
   const before = line.slice(0, 7).map((level) => textBeside(level, "previousSibling", 1));
   const title = rootOf(field).querySelector("h1");
   const around = [...before, document.title, title ? textOf(title) : "", introductionOf(line)];
-  return globalThis.alloyRules.kindByTopic(nameOf(field), labelOf(field), sectionOf(line), around);
+  return kindByTopic(nameOf(field), labelOf(field), sectionOf(line), around);
 }
 
 /** The opening text of the nearest part that holds several fields. @param {Element[]} line */
@@ -88,7 +69,6 @@ function introductionOf(line) {
 /** Whether it holds one group of a card number that is spread over a row of boxes. @param {Element} field */
 function isPartOfCard(field) {
   if (!(field instanceof HTMLInputElement) || !/^\d{4,6}$/.test(field.value)) return false;
-  const { wordsOf, says } = globalThis.alloyRules;
   const { top } = field.getBoundingClientRect();
   const groups = lineOf(field).slice(1, 6).map(inputsIn);
   const inputs = groups.find((group) => group.length > 2) ?? [];
@@ -119,7 +99,6 @@ function isMasked(field) {
 
 /** @param {Element} field @param {string[]} clues @param {boolean} newPassword @returns {SecretKind | null} */
 function wordedKindOf(field, clues, newPassword) {
-  const { wordsOf, namedKind, says } = globalThis.alloyRules;
   // An id often carries its form's name, so what the user reads comes first.
   for (const clue of clues) {
     const kind = namedKind(clue);
@@ -141,7 +120,6 @@ function wordedKindOf(field, clues, newPassword) {
 
 /** For a field whose own words say nothing. @param {HTMLInputElement} field @param {string} beside @returns {SecretKind | null} */
 function surroundedKindOf(field, beside) {
-  const { wordsOf, namedKind, says } = globalThis.alloyRules;
   if (/^([\dx•*·]{4}[ -]+){3}[\dx•*·]{4}$/i.test(field.placeholder)) return "card";
   if (/^[•●*·]{6,}$/.test(field.placeholder)) return "password";
   const wrappers = lineOf(field)
@@ -169,7 +147,7 @@ function inputsIn(part) {
 }
 
 /** The boxes, of a character or four each, over which one value is spread. @param {Element} field */
-function boxesWith(field) {
+export function boxesWith(field) {
   if (!(field instanceof HTMLInputElement)) return [];
   /** @param {HTMLInputElement} box */
   const size = (box) => {
@@ -186,7 +164,6 @@ function boxesWith(field) {
 
 /** @param {Element} field @param {string[]} clues @returns {SecretKind | null} */
 function splitKindOf(field, clues) {
-  const { wordsOf, namedKind, says } = globalThis.alloyRules;
   const boxes = boxesWith(field);
   if (boxes.length < 3) return null;
   // Only the first box stands beside the label.
@@ -198,58 +175,4 @@ function splitKindOf(field, clues) {
   const isLimited = boxes[0].maxLength === 1 || boxes[0].maxLength === 2;
   const isOrdinary = field.closest("td") || clues.some((clue) => says("ordinary", clue));
   return isLimited || (boxes.length > 3 && !isOrdinary) ? "code" : null;
-}
-
-/** A page may empty the field before the entry ends, so its content is noted as it is typed. @param {Element} field @param {SecretKind} kind */
-function followSecret(field, kind) {
-  const state = { kind, value: contentOf(field) };
-  if (secretFields.size >= MAX_SECRET_FIELDS) secretFields.delete([...secretFields.keys()][0]);
-  secretFields.set(field, state);
-  const markup = `${field.id} ${field.getAttribute("name")} ${nameOf(field)}`;
-  ownWords = `${location.host}${location.pathname} ${document.title} ${markup} ${ownWords}`.slice(
-    0,
-    4000,
-  );
-  const boxes = boxesWith(field);
-  const whole = boxes.length >= 3 ? boxes : [field];
-  field.addEventListener(
-    "input",
-    () => {
-      if (listening) state.value = whole.map(contentOf).join("") || state.value;
-    },
-    { capture: true, passive: true },
-  );
-}
-
-/** @param {string} value @param {SecretKind} kind */
-function keepEcho(value, kind) {
-  if (earlierSecrets.size >= MAX_SECRET_FIELDS)
-    earlierSecrets.delete([...earlierSecrets.keys()][0]);
-  earlierSecrets.set(value, kind);
-}
-
-/** Every form in which the page might show a secret that was typed or printed on it. */
-function typedSecrets() {
-  /** @type {Map<string, SecretKind>} */
-  const forms = new Map(shownSecrets());
-  const current = [...secretFields.values()].map(
-    ({ value, kind }) => /** @type {const} */ ([value, kind]),
-  );
-  for (const [value, kind] of [...earlierSecrets, ...current]) {
-    if (value.trim().length < SHORTEST_ECHO || isPagesOwnWord(value)) continue;
-    const encoded = new URLSearchParams({ "": value }).toString().slice(1);
-    const shown = [
-      oneLine(value),
-      value.replace(/[\s-]/g, ""),
-      encoded,
-      encodeURIComponent(value.toWellFormed()),
-    ];
-    for (const form of shown) if (form.length >= SHORTEST_ECHO) forms.set(form, kind);
-  }
-  return forms;
-}
-
-/** Blanking a password such as "admin" where the site had it anyway would only give it away. @param {string} value */
-function isPagesOwnWord(value) {
-  return /^[a-z]+$/i.test(value) && ownWords.includes(value);
 }

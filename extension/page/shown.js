@@ -1,12 +1,20 @@
 // Secrets that a page prints, such as backup codes. Only the text around them tells what they are,
 // so the page is read as a whole, and what is found is hidden in every action on it.
 
+import { topics } from "../redaction/rules.js";
+import { secretsIn } from "../redaction/values.js";
+import { oneLine, renderedChildren } from "./dom.js";
+import { BOXES, contentOf } from "./names.js";
+import { SHORTEST_ECHO } from "./typed-secrets.js";
+
+/** @import { SecretKind } from "../redaction/rules.js" */
+
 const UNPRINTED = "script,style,noscript,template,input[type=hidden],input[type=password]";
 const IN_A_LINE = "b,strong,em,i,u,mark,span,a,font,tspan";
 const MAX_SHOWN = 600;
 
 /** @type {Map<string, SecretKind>} */
-const secretsShown = new Map();
+export const secretsShown = new Map();
 /** The text at the last look, if it named no topic. */
 let topicless = "";
 
@@ -14,7 +22,7 @@ let topicless = "";
  * The page's text, with a line for each block or field, and where each word of it stands.
  * @param {(node: Node) => boolean} counts
  */
-function pageWords(counts = () => true) {
+export function pageWords(counts = () => true) {
   /** @type {{node: Text | Element, offset: number, start: number, end: number}[]} */
   const words = [];
   let [text, gap] = [oneLine(document.title), "\n"];
@@ -50,16 +58,16 @@ function namesTopic() {
   if (text === topicless) return false;
   // The texts of neighbouring elements run together.
   const line = text.replace(/\s+|(?<=[a-z])(?=[A-Z\d])/g, " ");
-  const isNamed = Object.values(globalThis.alloyRules.topics).some((it) => line.search(it) >= 0);
+  const isNamed = Object.values(topics).some((it) => line.search(it) >= 0);
   topicless = isNamed ? "" : text;
   return isNamed;
 }
 
 /** Each secret that the page has printed, whole and in the pieces that an action may quote. */
-function shownSecrets() {
+export function shownSecrets() {
   if (!namesTopic()) return secretsShown;
   const { text } = pageWords();
-  for (const { start, end, kind } of globalThis.alloyRedaction.secretsIn(text)) {
+  for (const { start, end, kind } of secretsIn(text)) {
     // These are known by their shape wherever they stand, and their parts alone say nothing.
     if (kind === "card" || kind === "identifier") continue;
     const secret = text.slice(start, end);

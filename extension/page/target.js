@@ -1,5 +1,30 @@
 // The one description of an element, used by capture and by replay. See domain/targets.py.
 
+import { clipped, lineOf, oneLine, piecesOf, textOf } from "./dom.js";
+import {
+  BOXES,
+  CONTROLS,
+  familyOf,
+  INPUTS,
+  labelElementOf,
+  labelOf,
+  nameOf,
+  roleOf,
+  textBeside,
+} from "./names.js";
+import {
+  ALIKES_COUNTED,
+  alikesOf,
+  columnOf,
+  describeRecord,
+  listedShape,
+  MENUS,
+  rankOf,
+} from "./records.js";
+import { secretKindOf } from "./typed-secrets.js";
+
+/** @import { Family } from "./names.js" */
+
 const KEPT_ATTRIBUTES =
   /^(id|name|type|href|title|alt|placeholder|autocomplete|data-(test-?id|test|qa|cy|name|action|role))$/;
 const MAX_OPTIONS = 60;
@@ -47,7 +72,7 @@ function iconOf(element) {
 }
 
 /** @param {Element[]} line */
-function sectionOf(line) {
+export function sectionOf(line) {
   for (const level of line) {
     let before = level.previousElementSibling;
     for (let left = 12; before && left; before = before.previousElementSibling, left--) {
@@ -63,7 +88,7 @@ function sectionOf(line) {
 }
 
 /** @param {Element[]} line */
-function pathOf(line) {
+export function pathOf(line) {
   const steps = line.map((level) => {
     let place = 1;
     for (let at = level.previousElementSibling; at; at = at.previousElementSibling) {
@@ -84,7 +109,7 @@ function regionOf(line) {
 }
 
 /** @param {Element} element */
-function opensSomething(element) {
+export function opensSomething(element) {
   if (element.matches(OPENERS)) return true;
   const leads = /^(?!#|javascript:)./.test(element.getAttribute("href") ?? "");
   const isIcon = !element.textContent?.trim() && element.parentElement?.childElementCount === 1;
@@ -102,7 +127,7 @@ function isOverlay(element) {
 }
 
 /** @param {Element[]} line */
-function isInBanner(line) {
+export function isInBanner(line) {
   const overlay = line.slice(0, -2).find(isOverlay);
   if (!overlay) return false;
   const marks = `${overlay.id} ${overlay.getAttribute("class")} ${overlay.getAttribute("aria-label")}`;
@@ -139,7 +164,7 @@ function describeFrame() {
  * @param {Map<string, Element[]> | null} known Alikes already found in this state of the page.
  * @param {string} shape The shape of a record to look out for.
  */
-function describeElement(element, known = null, shape = "") {
+export function describeElement(element, known = null, shape = "") {
   const line = lineOf(element);
   const family = familyOf(element);
   const label = labelElementOf(element);
@@ -177,7 +202,7 @@ function describeElement(element, known = null, shape = "") {
 }
 
 /** An element that the user acts on: with what only the moment of the action can tell. @param {Element} element */
-function describeTarget(element) {
+export function describeTarget(element) {
   const mayNameARow = element.matches("a[href]") || familyOf(element) === "text";
   const target = describeElement(element, null, mayNameARow ? listedShape(element) : "");
   return {

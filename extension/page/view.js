@@ -1,5 +1,8 @@
 // What a page says about itself: its headings, and its alerts, status lines and toasts.
 
+import { allRoots, closestOf, isShown, lineOf, queryAll, textOf } from "./dom.js";
+import { BUTTONS, INPUTS } from "./names.js";
+
 const LIVE = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
 const MESSAGE_CLASS =
   /(^|[\s_-])(messages|messagelist|flash|toast|snackbar|alert|notice|notification|success|warning|invalid|errors?(note|list)?)($|[\s_-])/i;
@@ -9,17 +12,17 @@ const MESSAGE_STEMS = "message flash toast snackbar alert noti success warning i
   .map((stem) => `[class*=${stem} i]`)
   .join();
 const TITLES = "h1,h2,h3,[role=heading]";
-const NOTABLE = [LIVE, MESSAGE_STEMS, TITLES].join();
+export const NOTABLE = [LIVE, MESSAGE_STEMS, TITLES].join();
 const MAX_SEEN = 12;
 /** How long a page that had no shadow root is taken to have none. */
 const ROOTLESS_MS = 5000;
 
 let rootlessAt = -ROOTLESS_MS;
 /** What in the document may be a heading or a message, until a change may add one. @type {Element[] | null} */
-let notable = null;
+export let notable = null;
 
 /** @param {MutationRecord} change */
-function addsNotable({ type, target, addedNodes }) {
+export function addsNotable({ type, target, addedNodes }) {
   if (type === "attributes") return target instanceof Element && target.matches(NOTABLE);
   return [...addedNodes].some(
     (node) => node instanceof Element && (node.matches(NOTABLE) || node.querySelector(NOTABLE)),
@@ -38,7 +41,7 @@ function toneOf(element) {
 }
 
 /** @param {Element[]} candidates Those that match NOTABLE. */
-function messageElements(candidates) {
+export function messageElements(candidates) {
   const marked = [
     ...candidates.filter((each) => each.matches(LIVE)),
     ...candidates.filter((each) => MESSAGE_CLASS.test(each.getAttribute("class") ?? "")),
@@ -59,17 +62,17 @@ function isLegible(element) {
 }
 
 /** @param {Element} element */
-function describeMessage(element) {
+export function describeMessage(element) {
   return { text: textOf(element), tone: toneOf(element) };
 }
 
 /** @param {Element[]} candidates Those that match NOTABLE. */
-function headingsIn(candidates) {
+export function headingsIn(candidates) {
   const headings = candidates.filter((each) => each.matches(TITLES)).slice(0, 100);
   return headings.filter(isShown).slice(0, MAX_SEEN).map(textOf).filter(Boolean);
 }
 
-function describeView() {
+export function describeView() {
   const isRootless = performance.now() - rootlessAt < ROOTLESS_MS;
   const roots = isRootless ? [document] : allRoots();
   if (!isRootless && roots.length === 1 && document.readyState === "complete") {
@@ -78,4 +81,8 @@ function describeView() {
   notable = notable?.filter((each) => each.isConnected) ?? queryAll(NOTABLE, [document]);
   const found = [...notable, ...queryAll(NOTABLE, roots.slice(1))];
   return { headings: headingsIn(found), messages: messageElements(found).map(describeMessage) };
+}
+
+export function forgetNotable() {
+  notable = null;
 }

@@ -92,8 +92,8 @@ def redact(request, page):
     def through(text, patterns=()):
         if request.param == "daemon":
             return Redactor(KEY, patterns).text(text)
-        page.evaluate("s => alloyRedaction.configure(s)", {"key": KEY.hex(), "patterns": patterns})
-        return page.evaluate("text => alloyRedaction.text(text)", text)
+        page.evaluate("s => configureRedaction(s)", {"key": KEY.hex(), "patterns": patterns})
+        return page.evaluate("text => redactText(text)", text)
 
     return through
 
@@ -120,7 +120,7 @@ def test_spaces_around_a_pattern_do_not_count(redact, pattern, left):
 def test_an_action_quotes_no_piece_of_a_printed_secret(page, markup, piece):
     page.evaluate("html => { secretsShown.clear(); document.body.innerHTML = html }", markup)
     click = {"kind": "click", "target": {"name": "Copy", "near": f"{piece} Done"}}
-    target = page.evaluate("a => alloyRedaction.action(a, typedSecrets())", click)["target"]
+    target = page.evaluate("a => redactAction(a, typedSecrets())", click)["target"]
     assert (target["name"], MARKER.sub("{}", target["near"])) == ("Copy", "{} Done")
 
 

@@ -98,7 +98,7 @@ def typed_then_redacted(page: Page, html: str, secret: str, action: dict[str, ob
     page.evaluate(f"secretKindOf({LAST_FIELD})")
     page.fill("input", secret)
     page.fill("input", "")
-    return page.evaluate("action => alloyRedaction.action(action, typedSecrets())", action)
+    return page.evaluate("action => redactAction(action, typedSecrets())", action)
 
 
 def test_a_typed_secret_does_not_come_back_after_its_field_is_emptied(page: Page) -> None:

@@ -96,8 +96,8 @@ def redact(request: pytest.FixtureRequest, redactor: Redactor, page: Page) -> An
     def through(fields: dict[str, Any]) -> Action:
         if request.param == "daemon":
             return redactor.action(Action.model_validate(fields))
-        page.evaluate("s => alloyRedaction.configure(s)", {"key": KEY.hex(), "patterns": PATTERNS})
-        return Action.model_validate(page.evaluate("a => alloyRedaction.action(a)", fields))
+        page.evaluate("s => configureRedaction(s)", {"key": KEY.hex(), "patterns": PATTERNS})
+        return Action.model_validate(page.evaluate("a => redactAction(a)", fields))
 
     return through
 
@@ -142,15 +142,15 @@ def test_the_page_and_the_daemon_give_the_same_text(redactor: Redactor, page: Pa
     texts += [
         "".join(chance.choice(PIECES) + chance.choice(GLUE) for _ in range(3)) for _ in range(1500)
     ]
-    page.evaluate("s => alloyRedaction.configure(s)", {"key": KEY.hex(), "patterns": PATTERNS})
-    in_page = page.evaluate("all => JSON.parse(all).map(alloyRedaction.text)", json.dumps(texts))
+    page.evaluate("s => configureRedaction(s)", {"key": KEY.hex(), "patterns": PATTERNS})
+    in_page = page.evaluate("all => JSON.parse(all).map((it) => redactText(it))", json.dumps(texts))
     assert in_page == [redactor.text(text) for text in texts]
 
 
 def test_the_pages_hash_is_hmac_sha256_at_every_length(page: Page) -> None:
     cases = [(bytes(range(size % 100)), "é" + "x" * size) for size in range(140)]
     given_ = [[key.hex(), text] for key, text in cases]
-    found = page.evaluate("all => all.map((each) => alloyDigests.hmac(...each))", given_)
+    found = page.evaluate("all => all.map((each) => digest(...each))", given_)
     assert found == [hmac.digest(key, text.encode(), "sha256").hex() for key, text in cases]
 
 
@@ -199,10 +199,10 @@ def test_the_daemon_drops_a_value_when_a_rule_fails(monkeypatch: pytest.MonkeyPa
 def test_the_page_drops_a_value_when_a_rule_fails(page: Page) -> None:
     entry = page.evaluate(
         """(action) => {
-          const { luhn } = alloyDigests;
-          alloyDigests.luhn = null;
-          const redacted = alloyRedaction.action(action);
-          alloyDigests.luhn = luhn;
+          const { reverse } = Array.prototype;
+          Array.prototype.reverse = null; // which the card's check digit needs
+          const redacted = redactAction(action);
+          Array.prototype.reverse = reverse;
           return redacted;
         }""",
         action(kind="enter", value="4111111111111112"),

@@ -1,5 +1,17 @@
 // The elements that a step might mean. This only shortens the list: choice.py decides.
 
+import { closestOf, isShown, lineOf, oneLine, queryAll } from "../../../extension/page/dom.js";
+import {
+  BOXES,
+  CONTROLS,
+  familyOf,
+  INPUTS,
+  labelElementOf,
+} from "../../../extension/page/names.js";
+import { describeElement, pathOf } from "../../../extension/page/target.js";
+
+/** @import { Family } from "../../../extension/page/names.js" */
+
 const MAX_CANDIDATES = 40;
 const MAX_CLUE_LENGTH = 300;
 const CLUE_ATTRIBUTES = /^(id|name|class|href|title|alt|placeholder|value|aria-label|data-.*)$/;
@@ -17,7 +29,7 @@ const CLUE_ATTRIBUTES = /^(id|name|class|href|title|alt|placeholder|value|aria-l
  */
 
 /** @type {Element[]} */
-let offered = [];
+export let offered = [];
 
 /** @param {string | null | undefined} text */
 function folded(text) {
@@ -55,7 +67,7 @@ function poolFor({ family, tag, selectors }, all, named) {
 }
 
 /** @param {Element} element */
-function wordsOn(element) {
+export function wordsOn(element) {
   const own = element.childElementCount > 8 ? "" : element.textContent?.slice(0, MAX_CLUE_LENGTH);
   const given = [...element.attributes].filter(({ name }) => CLUE_ATTRIBUTES.test(name));
   const label = labelElementOf(element)?.textContent;
@@ -79,7 +91,7 @@ function nearness(text, all) {
 }
 
 /** @param {Element} element */
-function isWithinReach(element) {
+export function isWithinReach(element) {
   const label = labelElementOf(element);
   if (element.matches("input[type=file]") || (element.matches(BOXES) && label && isShown(label))) {
     return true;
@@ -117,7 +129,7 @@ function pointedAt(chain) {
 }
 
 /** @param {Clues} clues */
-function candidates(clues) {
+export function candidates(clues) {
   const all = queryAll("body *, :host *");
   const name = nearness(clues.name, all);
   const beside = clues.beside.map((text) => nearness(text, all));
@@ -168,10 +180,15 @@ function atPath({ path }, pool) {
 }
 
 /** @type {Element | undefined} */
-let lastUsed;
+export let lastUsed;
 
 /** @param {number} index */
-function take(index) {
+export function take(index) {
   lastUsed = offered[index];
   return lastUsed;
+}
+
+/** @param {Element[]} elements */
+export function setOffered(elements) {
+  offered = elements;
 }

@@ -1,11 +1,15 @@
 // Reading fields and text for a run, and hiding secrets from its pictures.
 
+import { allRoots, isShown, oneLine, queryAll, rootOf } from "../../../extension/page/dom.js";
+import { contentOf, familyOf, isTicked, labelElementOf } from "../../../extension/page/names.js";
+import { secretKindOf } from "../../../extension/page/typed-secrets.js";
+
 const MAX_PAGE_TEXT_LENGTH = 20000;
 /** @type {WeakSet<Element>} */
 const judgedFields = new WeakSet();
 
 /** @param {Element} field */
-function conceal(field) {
+export function conceal(field) {
   /** @type {HTMLElement} */ (field).style.setProperty(
     "-webkit-text-security",
     "disc",
@@ -14,7 +18,7 @@ function conceal(field) {
 }
 
 /** @param {(Document | ShadowRoot)[]} roots */
-function concealSecrets(roots) {
+export function concealSecrets(roots) {
   for (const field of queryAll("input:not([type=hidden],[type=password]),textarea,select", roots)) {
     if (judgedFields.has(field) || !contentOf(field) || familyOf(field) === "box") continue;
     judgedFields.add(field);
@@ -27,7 +31,7 @@ function concealSecrets(roots) {
  * @param {Element} field @param {{appends: boolean, secret: boolean}} how
  * @returns {boolean} whether keys will now reach it, and nothing else
  */
-function readyForKeys(field, { appends, secret }) {
+export function readyForKeys(field, { appends, secret }) {
   if (secret) conceal(field);
   /** @type {HTMLElement} */ (field).focus();
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
@@ -38,31 +42,31 @@ function readyForKeys(field, { appends, secret }) {
 }
 
 /** What a step left in an element, or null if the page has dropped it. @param {Element} element */
-function held(element) {
+export function held(element) {
   if (!element.isConnected) return null;
   return familyOf(element) === "box" ? String(isTicked(element)) : contentOf(element);
 }
 
 /** What to click, since a styled box is often out of sight behind its label. @param {Element} box */
-function faceOf(box) {
+export function faceOf(box) {
   const label = labelElementOf(box);
   const isPlain = isShown(box) && getComputedStyle(box).opacity !== "0" && box.clientWidth > 2;
   return label && isShown(label) && !isPlain ? label : box;
 }
 
-function mainText() {
+export function mainText() {
   const main = ["main,[role=main]", "article", "body"]
     .flatMap((each) => queryAll(each))
     .find(isShown);
   return main ? contentOf(main).slice(0, MAX_PAGE_TEXT_LENGTH) : "";
 }
 
-function pageText() {
+export function pageText() {
   const shadowed = allRoots().flatMap((root) => (root === document ? [] : [...root.children]));
   return [document.body, ...shadowed.filter(isShown)].map(contentOf).join("\n");
 }
 
 /** @param {HTMLSelectElement} list */
-function optionsOf(list) {
+export function optionsOf(list) {
   return [...list.options].map((option) => (option.disabled ? null : oneLine(option.label)));
 }

@@ -1,5 +1,8 @@
 // Covers text for a picture. A highlight changes no element, so the page cannot react to it.
 
+import { pageWords } from "../../../extension/page/shown.js";
+import { conceal } from "./fields.js";
+
 const covered = new Highlight();
 const coverStyle = new CSSStyleSheet();
 coverStyle.replaceSync(
@@ -17,12 +20,12 @@ function isNearView(node) {
 }
 
 /** @param {boolean} nearViewOnly */
-function shownText(nearViewOnly) {
+export function shownText(nearViewOnly) {
   return pageWords(nearViewOnly ? isNearView : undefined).text.toWellFormed();
 }
 
 /** @param {{id: number, pieces: string[]}} given */
-function cover({ id, pieces }) {
+export function cover({ id, pieces }) {
   const { text, words } = pageWords(isNearView);
   const whole = text.toWellFormed();
   const secret = new Uint8Array(text.length);
@@ -51,7 +54,7 @@ function cover({ id, pieces }) {
 }
 
 /** @param {number} id @returns {boolean} whether the page left the covered text in place */
-function uncover(id) {
+export function uncover(id) {
   const ranges = covers.get(id);
   covers.delete(id);
   for (const range of ranges ?? []) covered.delete(range);

@@ -1,5 +1,19 @@
 // What an agent may choose from. What a field holds is never reported, only whether it is empty.
 
+import { queryAll, TEXTLESS } from "../../../extension/page/dom.js";
+import {
+  CONTROLS,
+  contentOf,
+  EDITORS,
+  familyOf,
+  INPUTS,
+  isTicked,
+} from "../../../extension/page/names.js";
+import { describeTarget } from "../../../extension/page/target.js";
+import { secretKindOf } from "../../../extension/page/typed-secrets.js";
+import { isWithinReach, wordsOn } from "./candidates.js";
+import { optionsOf } from "./fields.js";
+
 const MAX_OUTLINED = 60;
 const MAX_WEIGHED = 3000;
 const MAX_OUTLINED_OPTIONS = 300;
@@ -28,7 +42,7 @@ function likeliest(pool, words) {
 }
 
 /** @param {{words: string[], texts: boolean}} wanted */
-function outline({ words, texts }) {
+export function outline({ words, texts }) {
   const controls = likeliest(queryAll(`${CONTROLS},${INPUTS}`), words);
   const readable = texts ? likeliest(queryAll("body *, :host *").filter(isReadable), words) : [];
   return [...controls, ...readable].map((element, index) => ({

@@ -1,4 +1,12 @@
-// What a run can ask of a page. probe.py joins this to the extension's own description of elements.
+// What a run can ask of a page. This is the entry of the bundle that probe.py loads.
+
+import { candidates, take } from "./candidates.js";
+import { faceOf, held, mainText, optionsOf, pageText, readyForKeys } from "./fields.js";
+import { cover, shownText, uncover } from "./masking.js";
+import { outline } from "./outline.js";
+import { changed, mark, state, watchPulse } from "./pulse.js";
+import { decliner, nextOpener } from "./reach.js";
+import { nextPage, rows } from "./rows.js";
 
 watchPulse();
 Object.defineProperty(window, Symbol.for("alloy"), {

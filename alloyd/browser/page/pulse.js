@@ -1,5 +1,16 @@
 // How busy the page is, so that a run waits for effects and never for a fixed time.
 
+import { allRoots, isShown, queryAll, textOf } from "../../../extension/page/dom.js";
+import { contentOf, nameOf } from "../../../extension/page/names.js";
+import {
+  describeMessage,
+  headingsIn,
+  messageElements,
+  NOTABLE,
+} from "../../../extension/page/view.js";
+import { lastUsed } from "./candidates.js";
+import { concealSecrets } from "./fields.js";
+
 const SOON_MS = 1000;
 const LATER_MS = 10000;
 const SLOW_LOAD_MS = 3000;
@@ -35,7 +46,7 @@ function wake() {
 }
 
 /** Resolves when something happens on the page, or after that long. @param {number} ms */
-function changed(ms) {
+export function changed(ms) {
   return new Promise((resolve) => {
     const waker = () => {
       wakers.delete(waker);
@@ -109,7 +120,7 @@ function drainFetches() {
   });
 }
 
-function watchPulse() {
+export function watchPulse() {
   watchTimers();
   drainFetches();
   new MutationObserver(() => {
@@ -142,7 +153,7 @@ function noteComplaint({ target }) {
 }
 
 /** Before an action: what the page shows by now is not its effect. */
-function mark() {
+export function mark() {
   standingMessages = new WeakMap(
     messageElements(queryAll(NOTABLE)).map((each) => [each, textOf(each)]),
   );
@@ -157,7 +168,7 @@ function showsCaptcha(roots) {
   return !isSolved && queryAll(CAPTCHAS, roots).some(isShown);
 }
 
-function state() {
+export function state() {
   const now = performance.now();
   const roots = allRoots();
   const delays = [...causedTimers.values()];

@@ -1,5 +1,10 @@
 // Ways to an element that is behind a closed menu, tab or section, or under an overlay.
 
+import { isShown, lineOf, queryAll, rootOf } from "../../../extension/page/dom.js";
+import { BUTTONS, CONTROLS, nameOf } from "../../../extension/page/names.js";
+import { isInBanner, opensSomething } from "../../../extension/page/target.js";
+import { isWithinReach, offered, setOffered, wordsOn } from "./candidates.js";
+
 const CLOSED =
   "[aria-expanded=false],[role=tab]:not([aria-selected=true]),details:not([open]) > summary";
 const DECLINING =
@@ -52,7 +57,7 @@ function waysTo(element) {
  * @param {{index: number | null, words: string[], afresh: boolean}} sought
  *   Without an index the element is not in the page yet, so any closed part may hold it.
  */
-function nextOpener({ index, words, afresh }) {
+export function nextOpener({ index, words, afresh }) {
   if (afresh) triedOpeners = new WeakSet();
   const hidden = index === null ? undefined : offered[index];
   /** @param {Element} element */
@@ -67,12 +72,12 @@ function nextOpener({ index, words, afresh }) {
   const way = ways.find(({ element }) => isWithinReach(element) && !triedOpeners.has(element));
   if (!way) return null;
   triedOpeners.add(way.element);
-  offered = [way.element];
+  setOffered([way.element]);
   return { name: nameOf(way.element), hover: way.hover };
 }
 
 /** The button that turns down the banner over an element. It never accepts. @param {Element} element */
-function decliner(element) {
+export function decliner(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   const top = document.elementFromPoint(x + width / 2, y + height / 2);
   const overlays = [...(top ? lineOf(top) : []), ...queryAll("dialog[open],[role=dialog]")];

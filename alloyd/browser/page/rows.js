@@ -1,5 +1,17 @@
 // The rows of a list, and the control that brings more of them.
 
+import {
+  closestOf,
+  isShown,
+  lineOf,
+  piecesOf,
+  queryAll,
+  textOf,
+} from "../../../extension/page/dom.js";
+import { BUTTONS, nameOf } from "../../../extension/page/names.js";
+import { cellsOf, columnOf, MAX_CELLS, MENUS } from "../../../extension/page/records.js";
+import { isWithinReach, setOffered } from "./candidates.js";
+
 const MAX_LISTED = 5000;
 const ONWARD =
   /^(next( page)?|older( posts)?|(load|show|see|view) more\b.*|more results|weiter|nächste( seite)?|mehr laden|suivante?|siguiente)?\s*[›→>»]?$/i;
@@ -18,7 +30,7 @@ function outlineOf(path) {
  * One entry for each row that has an element like the demonstrated one.
  * @param {{tag: string, path: string, column: string, shape: string, classes: string[]}} like
  */
-function rows({ tag, path, column, shape, classes }) {
+export function rows({ tag, path, column, shape, classes }) {
   const rowTag = CSS.escape(shape.split(".")[0] || "li");
   const tagsOf = (/** @type {Element} */ each) =>
     lineOf(each)
@@ -68,7 +80,7 @@ function nextNumber(controls) {
 }
 
 /** Offers "next page" or "load more" as candidate 0. @returns {boolean} whether there is one */
-function nextPage() {
+export function nextPage() {
   const controls = queryAll(`a[href],${BUTTONS},[role=link]`).filter(
     (each) =>
       isShown(each) &&
@@ -81,6 +93,6 @@ function nextPage() {
     worded.find((each) => /\p{L}/u.test(nameOf(each))) ??
     nextNumber(controls) ??
     worded.find((each) => each.closest(PAGER));
-  offered = onward ? [onward] : [];
+  setOffered(onward ? [onward] : []);
   return onward !== undefined;
 }

@@ -3,16 +3,14 @@
 import json
 import os
 import secrets
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from alloyd.errors import AlloyError
 
 PAIRING_FILE = "pairing.json"
-EXTENSION_SUFFIXES = (".js", ".json", ".html", ".css", ".png", ".svg")
+EXTENSION_SUFFIXES = (".js", ".json", ".html", ".css")
 TOKEN_BYTES = 32
 
 
@@ -26,7 +24,9 @@ def pair(home: Path, port: int) -> Pairing:
     """Brings the folder up to date in place, because a browser may have it loaded."""
     folder = home / "extension"
     token = _saved_token(folder) or secrets.token_urlsafe(TOKEN_BYTES)
-    contents = dict(_packaged(files("alloyd.extension"), folder))
+    bundle = files("alloyd") / "bundles" / "extension"
+    built = (file for file in bundle.iterdir() if file.name.endswith(EXTENSION_SUFFIXES))
+    contents = {folder / file.name: file.read_bytes() for file in built}
     contents[folder / PAIRING_FILE] = json.dumps({"port": port, "token": token}).encode()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -50,17 +50,6 @@ def _saved_token(folder: Path) -> str | None:
     except (OSError, ValueError, KeyError, TypeError):
         return None
     return token if isinstance(token, str) and len(token) >= TOKEN_BYTES else None
-
-
-def _packaged(source: Traversable, destination: Path) -> Iterator[tuple[Path, bytes]]:
-    for entry in source.iterdir():
-        # Chrome refuses an extension with a name like `__pycache__` in it.
-        if entry.name.startswith(("_", ".")):
-            continue
-        if entry.is_dir():
-            yield from _packaged(entry, destination / entry.name)
-        elif entry.name.endswith(EXTENSION_SUFFIXES):
-            yield destination / entry.name, entry.read_bytes()
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -93,7 +93,7 @@ class BatchLog:
         found = await self._store.streams("batch")
         return [each for each in found[::-1] if workflow_id in (None, each.label.get("workflow"))]
 
-    async def whole_id(self, start: str) -> str:
+    async def full_id(self, start: str) -> str:
         found = [each.id for each in await self.streams() if start and each.id.startswith(start)]
         if len(found) != 1:
             raise NotFoundError(_NO_SUCH)
@@ -112,23 +112,23 @@ class BatchLog:
         """A batch that a crash cut gets its end here, from the logs of its runs."""
         async with self._settling:
             was_active = id_ in self._active
-            ledger = await self._ledger(id_)
-            if ledger.stop is None and not was_active:
-                cut = [row for row in ledger.rows.values() if row.status == "running"]
-                ends = [await self.as_it_stands(row, was_cut=True) for row in cut]
-                ledger.rows |= {row.row: row for row in ends}
-                ledger.stop = BatchStopped(
+            state = await self._read_state(id_)
+            if state.stop is None and not was_active:
+                cut = [row for row in state.rows.values() if row.status == "running"]
+                ends = [await self.current_outcome(row, was_cut=True) for row in cut]
+                state.rows |= {row.row: row for row in ends}
+                state.stop = BatchStopped(
                     status="interrupted",
                     reason="Alloy stopped during the batch.",
-                    tally=tally(ledger.rows.values()),
+                    tally=tally(state.rows.values()),
                 )
                 try:
-                    await self.append(id_, *ends, ledger.stop)
+                    await self.append(id_, *ends, state.stop)
                 except DiskFullError:
-                    ledger.stop = ledger.stop.but(reason=NO_ROOM)
-            return ledger
+                    state.stop = state.stop.but(reason=NO_ROOM)
+            return state
 
-    async def as_it_stands(self, row: BatchRowEnded, *, was_cut: bool = False) -> BatchRowEnded:
+    async def current_outcome(self, row: BatchRowEnded, *, was_cut: bool = False) -> BatchRowEnded:
         """By its run's own log. The user may have resumed that run by itself."""
         if row.run is None:
             return row
@@ -145,7 +145,7 @@ class BatchLog:
             raise AlloyError(f"The run of row {row.row} is going by itself; wait for its end.")
         return row_of(row.row, run, was_cut=was_cut)
 
-    async def _ledger(self, id_: str) -> BatchState:
+    async def _read_state(self, id_: str) -> BatchState:
         log = await self._store.read(id_)
         events = [each.event for each in log]
         if any(damage.stream == id_ for damage in self._store.damaged):
@@ -154,17 +154,17 @@ class BatchLog:
             )
         match events:
             case [BatchStarted() as start, BatchSheetRead() as sheet, *_]:
-                ledger = BatchState(id_, start, log[0].at, sheet, outcomes(events), [])
+                state = BatchState(id_, start, log[0].at, sheet, outcomes(events), [])
             case _:
                 raise NotFoundError(_NO_SUCH)
         for event in events:
             if isinstance(event, BatchResumed):
-                ledger.lost.clear()
+                state.lost.clear()
             elif isinstance(event, BatchBrowserLost):
-                ledger.lost.append(event.host)
-        ledger.begun = {e.event.run: e.at for e in log if isinstance(e.event, BatchRowBegun)}
-        ledger.stop = events[-1] if isinstance(events[-1], BatchStopped) else None
-        return ledger
+                state.lost.append(event.host)
+        state.begun = {e.event.run: e.at for e in log if isinstance(e.event, BatchRowBegun)}
+        state.stop = events[-1] if isinstance(events[-1], BatchStopped) else None
+        return state
 
 
 def _summary(

@@ -1,6 +1,7 @@
 """What a batch would do: its sheet read, checked and matched, before any row runs."""
 
 import asyncio
+import hashlib
 import hmac
 import json
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from alloyd.parsing.dates import DateOrder
 from alloyd.redaction.fields import named_kind, words_of
 from alloyd.runner.preflight import Preflight
 from alloyd.services.batches.browsers import checked_addresses
+from alloyd.services.batches.sent_rows import loose_digest
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.runs.parameters import parameter_named, values_and_secrets
 from alloyd.services.runs.plans import Plan, RunRequest, plan
@@ -75,7 +77,7 @@ class BatchPlan:
     name: str
     """Of the file."""
     table: Table = field(repr=False)
-    orders: BatchOptions = field(repr=False)
+    options: BatchOptions = field(repr=False)
     digests: list[str]
 
     @property
@@ -85,12 +87,21 @@ class BatchPlan:
             node.mode == "agent" for node in workflow.nodes
         )
 
-    def sheet(self, mask: Callable[[str], str]) -> BatchSheetRead:
+    @property
+    def fingerprint(self) -> str:
+        """A hash of all rows in order, by which the same sheet is known again."""
+        return hashlib.sha256("".join(self.digests).encode()).hexdigest()
+
+    def sheet(self, mask: Callable[[str], str], key: bytes) -> BatchSheetRead:
+        """The sheet as it is stored: masked, without secret columns, each row with its hashes."""
         kept = [each for each in self.table.columns if not is_secret(each)]
-        rows = (
-            SheetRow(row=row.number, cells=tuple(mask(row.cells[c.place]) for c in kept), digest=d)
-            for row, d in zip(self.table.rows, self.digests, strict=True)
-        )
+        names = [each.name for each in self.first.workflow.parameters if each.kind != "secret"]
+        rows = []
+        for row, digest in zip(self.table.rows, self.digests, strict=True):
+            values = self.first.values | self.options.rows[row.number]
+            loose = loose_digest(key, self.options.common.ask, (values.get(n, "") for n in names))
+            cells = tuple(mask(row.cells[c.place]) for c in kept)
+            rows.append(SheetRow(row=row.number, cells=cells, digest=digest, loose_digest=loose))
         return BatchSheetRead(headings=tuple(mask(c.heading) for c in kept), rows=tuple(rows))
 
 
@@ -121,16 +132,16 @@ async def plan_batch(request: BatchRequest, runs: Runs, secrets: Secrets, key: b
         said = [request.ask, shared | {k: v for k, v in values.items() if k in public}]
         return hmac.digest(key, json.dumps(said, sort_keys=True).encode(), "sha256")[:12].hex()
 
-    orders = BatchOptions(
+    options = BatchOptions(
         common=common,
         workflow=base.workflow,
         rows={row.number: row.values for row in table.rows},
         pace=BatchConcurrency(at_once=request.at_once, browsers=request.browsers),
     )
-    first = await orders.plan(table.rows[0].number, runs, secrets)
+    first = await options.plan(table.rows[0].number, runs, secrets)
     digests = [digest(row.values) for row in table.rows]
     return BatchPlan(
-        first, await runs.preflight(first), Path(request.sheet).name, table, orders, digests
+        first, await runs.preflight(first), Path(request.sheet).name, table, options, digests
     )
 
 

@@ -67,17 +67,17 @@ class SentRows:
         await self.forget({each.label["workflow"] for each in streams} - workflows)
         noted = {each.label["of"] for each in streams}
         for batch in await self._batches.streams():
-            if batch.id not in noted and (ledger := await self._readable(batch.id)):
-                await self.stream_of(ledger)
+            if batch.id not in noted and (state := await self._readable(batch.id)):
+                await self.stream_of(state)
 
-    async def stream_of(self, ledger: BatchState) -> str:
+    async def stream_of(self, state: BatchState) -> str:
         """The id of a batch's `sent` stream. A new one starts with what the batch has sent."""
         for each in await self._store.streams("sent"):
-            if each.label["of"] == ledger.id:
+            if each.label["of"] == state.id:
                 return each.id
-        label = {"workflow": ledger.start.workflow_id, "of": ledger.id}
+        label = {"workflow": state.start.workflow_id, "of": state.id}
         stream = (await self._store.create("sent", label)).id
-        notes = (_note(each.digests, each.outcome) for each in _sent_by(ledger))
+        notes = (_note(each.digests, each.outcome) for each in _sent_by(state))
         await self._store.append(stream, *notes)
         return stream
 
@@ -89,8 +89,8 @@ class SentRows:
         sent: list[SentRow] = []
         read = set()
         for batch in await self._batches.streams(workflow_id):
-            if ledger := await self._readable(batch.id):
-                sent += _sent_by(ledger)
+            if state := await self._readable(batch.id):
+                sent += _sent_by(state)
                 read.add(batch.id)
         for stream in await self._store.streams("sent"):
             if stream.label["workflow"] == workflow_id and stream.label["of"] not in read:
@@ -120,10 +120,10 @@ class SentRows:
         return [each for each in latest.values() if not each.outcome.may_repeat]
 
 
-def _sent_by(ledger: BatchState) -> Iterator[SentRow]:
-    for each in ledger.sheet.rows:
-        if not (outcome := ledger.rows[each.row]).may_repeat:
-            yield SentRow(each.digests, outcome, ledger.begun.get(outcome.run, 0))
+def _sent_by(state: BatchState) -> Iterator[SentRow]:
+    for each in state.sheet.rows:
+        if not (outcome := state.rows[each.row]).may_repeat:
+            yield SentRow(each.digests, outcome, state.begun.get(outcome.run, 0))
 
 
 def _note(digests: tuple[str, ...], row: BatchRowEnded) -> RowNoted:

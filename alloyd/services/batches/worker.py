@@ -34,25 +34,25 @@ log = logging.getLogger(__name__)
 class BatchWorker:
     def __init__(
         self,
-        ledger: BatchState,
-        orders: BatchOptions,
+        state: BatchState,
+        options: BatchOptions,
         runs: Runs,
         secrets: Secrets,
         batch_log: BatchLog,
         note_sent: Callable[[SheetRow, BatchRowEnded], Awaitable[None]],
     ) -> None:
-        self.ledger = ledger
-        self._orders = orders
+        self.state = state
+        self._options = options
         self._runs = runs
         self._secrets = secrets
         self._log = batch_log
         self._note_sent = note_sent
-        self._sheet = {each.row: each for each in ledger.sheet.rows}
+        self._sheet = {each.row: each for each in state.sheet.rows}
         # Rows that failed before go last, so that they cannot pause the batch again and again.
-        due = [row for row in ledger.rows.values() if row.may_repeat]
+        due = [row for row in state.rows.values() if row.may_repeat]
         self._queue = deque(row.row for row in sorted(due, key=lambda row: row.status != "waiting"))
         self._in_flight = 0
-        self._is_proven = False
+        self._has_succeeded = False
         """Until a row has succeeded they go singly, so that a wrong password is tried once."""
         self._failures = 0
         self._turn = asyncio.Condition()
@@ -63,7 +63,7 @@ class BatchWorker:
         self._halt = self._halt or (status, reason)
 
     async def run(self) -> BatchStopped:
-        pace = self._orders.pace
+        pace = self._options.pace
         remotes = [RemoteBrowserPool(address) for address in pace.browsers or ()]
         browsers: list[RemoteBrowserPool | None] = [*remotes] or [None]
         try:
@@ -71,9 +71,9 @@ class BatchWorker:
         finally:
             await asyncio.gather(*(each.close() for each in remotes))
         if self._queue:
-            hosts = ", ".join(self.ledger.lost)
+            hosts = ", ".join(self.state.lost)
             self.halt("paused", f"No browser answers at {hosts}; start one, or name others.")
-        counts = tally(self.ledger.rows.values())
+        counts = tally(self.state.rows.values())
         if self._halt and (self._queue or counts.left or self._halt[0] == "paused"):
             return BatchStopped(status=self._halt[0], reason=self._halt[1], tally=counts)
         return BatchStopped(status="finished", tally=counts)
@@ -97,7 +97,7 @@ class BatchWorker:
         async with self._turn:
             # With no row left it still waits for those in flight: a lost browser gives its back.
             await self._turn.wait_for(
-                lambda: not self._in_flight or (self._queue and self._is_proven)
+                lambda: not self._in_flight or (self._queue and self._has_succeeded)
             )
             if self._halt or not self._queue or (remote and remote.lost.is_set()):
                 return None
@@ -106,29 +106,29 @@ class BatchWorker:
 
     async def _do(self, number: int, remote: RemoteBrowserPool | None) -> None:
         async def begun(run: str) -> None:
-            await self._log.append(self.ledger.id, BatchRowBegun(row=number, run=run))
-            self.ledger.rows[number] = BatchRowEnded(row=number, status="running", run=run)
-            await self._note_sent(self._sheet[number], self.ledger.rows[number])
+            await self._log.append(self.state.id, BatchRowBegun(row=number, run=run))
+            self.state.rows[number] = BatchRowEnded(row=number, status="running", run=run)
+            await self._note_sent(self._sheet[number], self.state.rows[number])
 
         try:
-            planned = await self._orders.plan(number, self._runs, self._secrets)
+            planned = await self._options.plan(number, self._runs, self._secrets)
         except UsageError as error:
             return await self._keep(BatchRowEnded(row=number, status="failed", reason=str(error)))
-        occasion = RunOptions(
-            batch=self.ledger.id, plan=planned, browsers=remote, pictures=False, on_started=begun
+        options = RunOptions(
+            batch=self.state.id, plan=planned, browsers=remote, pictures=False, on_started=begun
         )
-        started = await self._runs.start(self._orders.common, occasion)
+        started = await self._runs.start(self._options.common, options)
         run = await self._ended(started.id, remote)
         is_lost = remote is not None and remote.lost.is_set()
         row = row_of(number, run, was_cut=is_lost or run.status == "cancelled")
         await self._keep(row)
-        if remote and is_lost and remote.host not in self.ledger.lost:
-            self.ledger.lost.append(remote.host)
-            await self._log.append(self.ledger.id, BatchBrowserLost(host=remote.host))
+        if remote and is_lost and remote.host not in self.state.lost:
+            self.state.lost.append(remote.host)
+            await self._log.append(self.state.id, BatchBrowserLost(host=remote.host))
         if row.status == "waiting":
             self._queue.appendleft(number)
         if not is_lost:
-            await self._judge(number, run, planned)
+            await self._halt_if_hopeless(number, run, planned)
         return None
 
     async def _ended(self, id_: str, remote: RemoteBrowserPool | None) -> Run:
@@ -147,13 +147,13 @@ class BatchWorker:
 
     async def _keep(self, row: BatchRowEnded) -> None:
         await self._note_sent(self._sheet[row.row], row)
-        await self._log.append(self.ledger.id, row)
-        self.ledger.rows[row.row] = row
+        await self._log.append(self.state.id, row)
+        self.state.rows[row.row] = row
 
-    async def _judge(self, number: int, run: Run, planned: Plan) -> None:
+    async def _halt_if_hopeless(self, number: int, run: Run, planned: Plan) -> None:
         """Whether the rows after it would fare any better."""
         if run.status == "succeeded":
-            self._failures, self._is_proven = 0, True
+            self._failures, self._has_succeeded = 0, True
         elif run.status == "cancelled":
             self.halt("interrupted", run.reason or "")
         elif await self._is_locked_out(number, run, planned):
@@ -166,10 +166,10 @@ class BatchWorker:
 
     async def _is_locked_out(self, number: int, run: Run, planned: Plan) -> bool:
         signs_in = [step for step in planned.workflow.steps() if step.signs_in]
-        secrets = planned.secrets.keys() & self._orders.rows[number].keys()
-        ours = [self._orders.rows[number][name] for name in secrets]
+        secrets = planned.secrets.keys() & self._options.rows[number].keys()
+        ours = [self._options.rows[number][name] for name in secrets]
         if signs_in and secrets and self._queue:
-            following = self._orders.rows[self._queue[0]]
+            following = self._options.rows[self._queue[0]]
             if ours != [following[name] for name in secrets]:
                 return False  # each row signs in as somebody else
         log = await self._runs.log.read(run.id)

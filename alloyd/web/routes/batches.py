@@ -91,7 +91,7 @@ async def plan(services: Services, request: BatchRequest) -> BatchPreview:
     """Reads the sheet and says what a batch would do. Nothing is started."""
     planned = await services.batches.plan(request)
     first, row = planned.first, planned.table.rows[0]
-    before = await services.batches.precedent(planned, again=request.again)
+    before = await services.batches.earlier_batches(planned, again=request.again)
     columns = []
     for each in planned.table.columns:
         name = each.parameter.name if each.parameter else None
@@ -125,15 +125,15 @@ async def recent(services: Services, request: RecentRunsQuery) -> list[Batch]:
 
 async def rows(services: Services, request: BatchRowsQuery) -> BatchRows:
     """One batch as it stands, with a page of its rows."""
-    ledger = await services.batches.ledger(request.id)
+    state = await services.batches.state(request.id)
     hidden = ("succeeded", "waiting", "running") if request.troubled else ()
-    found = [each for each in ledger.sheet.rows if ledger.rows[each.row].status not in hidden]
+    found = [each for each in state.sheet.rows if state.rows[each.row].status not in hidden]
     page = found[request.offset : request.offset + request.limit]
     return BatchRows(
-        batch=ledger.summary(),
-        lost=ledger.lost,
+        batch=state.summary(),
+        lost=state.lost,
         matching=len(found),
-        rows=[BatchRow(**dict(ledger.rows[each.row]), cells=each.cells) for each in page],
+        rows=[BatchRow(**dict(state.rows[each.row]), cells=each.cells) for each in page],
     )
 
 
@@ -157,8 +157,8 @@ async def cancel(services: Services, request: BatchId) -> Batch:
 
 async def download(services: Services, request: BatchOutputQuery) -> AsyncGenerator[FilePart]:
     """The sheet with each row's status, reason and outputs, part by part."""
-    ledger = await services.batches.ledger(request.id)
-    content = await asyncio.to_thread(output, ledger, request.format)
+    state = await services.batches.state(request.id)
+    content = await asyncio.to_thread(output, state, request.format)
     for offset in range(0, len(content), _PART_BYTES):
         yield FilePart(content=base64.b64encode(content[offset : offset + _PART_BYTES]).decode())
 

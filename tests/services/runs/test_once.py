@@ -124,7 +124,7 @@ async def test_a_row_that_the_first_release_sent_is_known_after_forgetting(rig):
     shutil.copytree(RELEASED, rig.home / "store")
     await rig.start()
     (batch,) = await rig.services.batches.recent(None, 5)
-    sheet = (await rig.services.batches.ledger(batch.id)).sheet
+    sheet = (await rig.services.batches.state(batch.id)).sheet
     await rig.services.forgetting.forget(ForgetScope(older_than_days=0))
     assert not await rig.services.batches.recent(None, 5)
     lines = ",".join(sheet.headings), ",".join(sheet.rows[0].cells)

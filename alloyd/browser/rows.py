@@ -53,7 +53,7 @@ _ROWS = TypeAdapter(list[ListRow])
 
 
 class ListReader:
-    """The list in a tab that the demonstrated element stood in."""
+    """Reads the list in which the demonstrated element stood."""
 
     def __init__(self, tab: Tab, shown: Aim, site: str) -> None:
         self._tab, self._target, self._site = tab, shown.target, site

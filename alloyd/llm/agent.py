@@ -1,4 +1,4 @@
-"""An agent's questions to a model. All are closed, except the text for an ordinary field."""
+"""The questions that a browsing agent puts to a model: multiple choice, except text to type."""
 
 from collections.abc import Sequence
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""The shape of an answer: the JSON schema that is sent, and the reading of what comes back."""
+"""Builds the JSON schema of a model's answer, and parses the answer that comes back."""
 
 import json
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The context, action, synthesizer and identifier agents. They give words, and never steps.
+"""Asks a model for a draft's goal, node names, purposes and parameter descriptions.
 
 Code makes the graph. Whatever an agent says that the demonstration does not bear out is dropped.
 """

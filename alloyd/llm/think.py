@@ -1,4 +1,4 @@
-"""A model's work on what other nodes found, and the check of its numbers."""
+"""Asks a model to reason over other nodes' outputs, and checks the numbers in its answer."""
 
 import re
 import unicodedata

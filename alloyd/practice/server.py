@@ -16,7 +16,7 @@ HOST = "127.0.0.1"
 
 @asynccontextmanager
 async def serve(port: int = 0, shop: Shop | None = None) -> AsyncIterator[str]:
-    """Gives the site's URL, with no closing slash. Port 0 is any free port."""
+    """Serves the site, and gives its URL with no closing slash. Port 0 is any free port."""
     runner = web.AppRunner(Site(shop or Shop()).application(), access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:

@@ -63,7 +63,7 @@ class Shop:
         }
 
     def add(self, customer: Customer) -> int:
-        """Returns the number given to the customer."""
+        """Adds a customer, and returns their number."""
         if not customer.company:
             raise ShopError("Enter the company's name.")
         if customer.company.casefold() in (c.company.casefold() for c in self.customers.values()):

@@ -21,7 +21,7 @@ class Habit(NamedTuple):
 
 
 def habit_of(times: Sequence[datetime]) -> Habit | None:
-    """`times` are local. None if they show no rhythm."""
+    """The rhythm in these local times, or None if they show none."""
     firsts = {each.date(): each for each in sorted(times, reverse=True)}
     days = sorted(firsts)
     if len(days) < _FEWEST_DAYS:

@@ -1,4 +1,4 @@
-"""Cuts a sitting into pieces: an outcome, with the steps in its tab and site that led up to it.
+"""Cuts capture into pieces of tasks: an outcome, such as a change, and the steps leading to it.
 
 Only times, action ids and keyed hashes are given back, so they can be kept without keeping
 anything that was seen.
@@ -15,7 +15,7 @@ from alloyd.compiler.values import is_distinctive
 from alloyd.domain.actions import Action, Effects
 from alloyd.domain.traffic import origin
 from alloyd.parsing.meaning import plain
-from alloyd.routines.marks import ActionSignature, OutcomeKind, marks_by_tab
+from alloyd.routines.signatures import ActionSignature, OutcomeKind, signatures_by_tab
 
 MAX_PIECE_LENGTH = 120
 LINK_SECONDS = 15 * 60
@@ -52,31 +52,31 @@ def digest(key: bytes, *texts: str) -> str:
 
 
 def chains_in(actions: Iterable[Action], key: bytes) -> list[PieceChain]:
-    """A sign-in is a chain of its own, on the site where it arrived."""
-    tabs = marks_by_tab(actions)
-    paths = [path for marks in tabs for path in _paths(marks)]
+    """The chains of linked pieces in these actions. A sign-in is a chain of its own."""
+    tabs = signatures_by_tab(actions)
+    paths = [path for sigs in tabs for path in _paths(sigs)]
     paths.sort(key=lambda path: path[-1].action.at)
     chains: dict[int, list[TaskPiece]] = defaultdict(list)
     for path, number in zip(paths, _chain_numbers(paths), strict=True):
         chains[number].append(_piece(path, key))
-    signed = [(_piece(path, key),) for marks in tabs for path in _sign_ins(marks)]
+    signed = [(_piece(path, key),) for sigs in tabs for path in _sign_ins(sigs)]
     return [*map(tuple, chains.values()), *signed]
 
 
-def _paths(marks: list[ActionSignature]) -> Iterator[list[ActionSignature]]:
+def _paths(sigs: list[ActionSignature]) -> Iterator[list[ActionSignature]]:
     """A visit to another site in between leaves a path as it was."""
     open_: dict[str, list[ActionSignature]] = defaultdict(list)
-    for mark in marks:
-        path = open_[mark.site]
-        if mark.action.kind == "navigate" or mark.outcome in ("sign_in", "sign_out"):
+    for sig in sigs:
+        path = open_[sig.site]
+        if sig.action.kind == "navigate" or sig.outcome in ("sign_in", "sign_out"):
             path.clear()
-        if mark.outcome in (None, "change", "download", "figure", "slight"):
-            path.append(mark)
-        if mark.action.kind == "select" and (mark.outcome == "slight" or _is_mid_form(path)):
+        if sig.outcome in (None, "change", "download", "figure", "slight"):
+            path.append(sig)
+        if sig.action.kind == "select" and (sig.outcome == "slight" or _is_mid_form(path)):
             # What led here may yet lead on to the real outcome.
             yield [path.pop()]
-        elif mark.outcome in ("change", "download", "figure", "slight"):
-            yield open_.pop(mark.site)[-MAX_PIECE_LENGTH:]
+        elif sig.outcome in ("change", "download", "figure", "slight"):
+            yield open_.pop(sig.site)[-MAX_PIECE_LENGTH:]
 
 
 def _is_mid_form(path: list[ActionSignature]) -> bool:
@@ -85,21 +85,21 @@ def _is_mid_form(path: list[ActionSignature]) -> bool:
     return bool(before and before.is_field and before.action.followed == Effects())
 
 
-def _sign_ins(marks: list[ActionSignature]) -> Iterator[list[ActionSignature]]:
+def _sign_ins(sigs: list[ActionSignature]) -> Iterator[list[ActionSignature]]:
     """From the page that asked for it, through every form of it."""
     path: list[ActionSignature] = []
-    for mark, then in zip(marks, [*marks[1:], None], strict=False):
-        is_entry = mark.is_field or mark.action.kind == "key" or mark.outcome == "sign_in"
-        moves = mark.action.kind in ("navigate", "back") or mark.arrival != mark.action.url
-        if mark.outcome not in (None, "sign_in", "refused"):
+    for sig, then in zip(sigs, [*sigs[1:], None], strict=False):
+        is_entry = sig.is_field or sig.action.kind == "key" or sig.outcome == "sign_in"
+        moves = sig.action.kind in ("navigate", "back") or sig.arrival != sig.action.url
+        if sig.outcome not in (None, "sign_in", "refused"):
             path = []
-        elif moves and not is_entry and mark.outcome is None:
+        elif moves and not is_entry and sig.outcome is None:
             # Another site's sign-in page works only when the site itself sends one there.
-            hands_over = origin(mark.arrival) != mark.site or mark.action.kind == "navigate"
-            path = [mark] if hands_over else []
-        elif mark.outcome != "refused":
-            path.append(mark)
-        if mark.outcome == "sign_in" and not (then and then.action.secret):
+            hands_over = origin(sig.arrival) != sig.site or sig.action.kind == "navigate"
+            path = [sig] if hands_over else []
+        elif sig.outcome != "refused":
+            path.append(sig)
+        if sig.outcome == "sign_in" and not (then and then.action.secret):
             yield path[-_MAX_SIGN_IN_LENGTH:]
             path = []
 
@@ -108,14 +108,14 @@ def _piece(path: list[ActionSignature], key: bytes) -> TaskPiece:
     last = path[-1]
     assert last.outcome
     site = origin(last.arrival) if last.outcome == "sign_in" else last.site
-    fields = {mark.gist for mark in path[:-1] if mark.is_field and mark.page == last.page}
+    fields = {sig.step_key for sig in path[:-1] if sig.is_field and sig.page == last.page}
     return TaskPiece(
         outcome=last.outcome,
         site=digest(key, site),
         place=digest(key, site, last.page, last.sends),
-        button="" if last.action.kind == "key" else digest(key, last.gist),
+        button="" if last.action.kind == "key" else digest(key, last.step_key),
         fields=frozenset(digest(key, each) for each in fields),
-        ids=tuple(mark.action.id for mark in path),
+        ids=tuple(sig.action.id for sig in path),
         since=path[0].action.at,
         until=last.action.at,
     )
@@ -151,15 +151,15 @@ def _chain_numbers(paths: list[list[ActionSignature]]) -> list[int]:
 
 
 def _values(path: list[ActionSignature]) -> Iterator[tuple[str, _Use]]:
-    for mark in path:
-        action, target = mark.action, mark.action.target
+    for sig in path:
+        action, target = sig.action, sig.action.target
         if action.kind == "select":
-            text, use = action.value, _Use(mark.site, "read")
+            text, use = action.value, _Use(sig.site, "read")
         elif action.kind == "enter":
-            text, use = action.value, _Use(mark.site, "entered" if mark.is_field else "sought")
+            text, use = action.value, _Use(sig.site, "entered" if sig.is_field else "sought")
         else:
             row = target.within.key if target and target.within and target.within.column else ""
-            text, use = action.options[0] if action.options else row, _Use(mark.site, "sought")
+            text, use = action.options[0] if action.options else row, _Use(sig.site, "sought")
         if is_distinctive(value := plain(text or "")):
             yield value, use
 
@@ -173,13 +173,13 @@ def _is_carried(first: _Use, then: _Use) -> bool:
 
 def _carries_on(before: list[ActionSignature], path: list[ActionSignature]) -> bool:
     """It goes on from where the last piece ended, and does not begin anew."""
-    targets = [mark.action.target for mark in path]
+    targets = [sig.action.target for sig in path]
     if path[0].action.url != before[-1].arrival or path[0].action.kind == "navigate":
         return False
     if any(target and target.region in ("nav", "header") for target in targets):
         return False
     old, new = before[-1].action.target, path[-1].action.target
-    if all(mark.action.url == before[-1].arrival for mark in path):
+    if all(sig.action.url == before[-1].arrival for sig in path):
         in_rows = new and new.within and new.alike > 1
         return not in_rows or bool(old and new and old.within == new.within)
-    return not {mark.page for mark in before[:-1]} & {mark.page for mark in path}
+    return not {sig.page for sig in before[:-1]} & {sig.page for sig in path}

@@ -1,4 +1,4 @@
-"""From the capture around a routine's occurrences to the workflow that is offered for it."""
+"""Builds the workflow that is suggested for a routine, from the capture of its occurrences."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from alloyd.compiler.draft import draft
 from alloyd.compiler.tidy import EFFECT_SECONDS
 from alloyd.domain.actions import Action
 from alloyd.domain.workflows import SUMMARY, Workflow
-from alloyd.routines.example import demonstration, marks_of, plainest_first
+from alloyd.routines.example import demonstration, plainest_first, signatures_of
 from alloyd.routines.pieces import TaskPiece
 from alloyd.routines.search import Occurrence, Routine
 from alloyd.routines.variation import with_what_varied
@@ -35,12 +35,12 @@ def span(pieces: Sequence[TaskPiece]) -> tuple[float, float]:
 
 
 def proposal(read: Sequence[tuple[Occurrence, Sequence[Action]]]) -> Proposal | None:
-    """`read` has each sample with its span of capture. None if that was forgotten meanwhile."""
-    marked = [(pieces[0].outcome, marks_of(pieces, around)) for pieces, around in read]
-    if not all(marks for _, marks in marked):
+    """The workflow for these samples and their capture, or None if that was forgotten."""
+    signed = [(pieces[0].outcome, signatures_of(pieces, around)) for pieces, around in read]
+    if not all(sigs for _, sigs in signed):
         return None
-    shown, *others = plainest_first([marks for outcome, marks in marked if outcome != "sign_in"])
-    actions = demonstration(shown, [marks for outcome, marks in marked if outcome == "sign_in"])
+    shown, *others = plainest_first([sigs for outcome, sigs in signed if outcome != "sign_in"])
+    actions = demonstration(shown, [sigs for outcome, sigs in signed if outcome == "sign_in"])
     workflow = with_what_varied(draft("Routine", actions), shown, others)
     tasks = [node for node in workflow.nodes if node.id != SUMMARY]
     main = next((node for node in tasks if any(step.commits for step in node.steps)), tasks[-1])

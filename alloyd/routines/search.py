@@ -1,4 +1,4 @@
-"""Groups pieces into routines: the same outcomes, reached with much the same fields."""
+"""Finds routines: groups of task pieces with the same outcomes and much the same fields."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -29,7 +29,7 @@ class Routine:
 
 
 def routines_in(chains: Iterable[PieceChain], key: bytes) -> list[Routine]:
-    """The most frequent first."""
+    """The routines in these chains, the most frequent first."""
     ordered = sorted(chains, key=lambda chain: chain[0].until)
     sign_ins = {chain[0].site: chain[0] for chain in ordered if chain[0].outcome == "sign_in"}
     work = [chain for chain in ordered if chain[0].outcome != "sign_in"]
@@ -60,7 +60,7 @@ def routines_in(chains: Iterable[PieceChain], key: bytes) -> list[Routine]:
 
 
 def hash_of(pieces: Iterable[TaskPiece], key: bytes) -> str:
-    """Tells a way of doing a task again, and nothing about it."""
+    """A keyed hash that identifies a way of doing a task, and reveals nothing about it."""
     given = [piece for piece in pieces if piece.outcome != "sign_in"]
     telling = [piece for piece in given if _changes(piece)] or given
     return digest(key, *sorted(" ".join([p.place, p.button, *sorted(p.fields)]) for p in telling))

@@ -1,4 +1,4 @@
-"""Where one task probably ended and the next began, and the actions between two such times."""
+"""Splits captured actions into stretches that are each probably one task."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Stretch(NamedTuple):
 
 
 def stretches(actions: Iterable[Action]) -> list[Stretch]:
-    """Oldest first."""
+    """The likely tasks in these actions, oldest first."""
     spells: list[list[Action]] = []
     last = float("-inf")
     for action in sorted(actions, key=lambda action: action.at):
@@ -41,7 +41,7 @@ def opens_section(action: Action) -> bool:
 
 
 def within(actions: Iterable[Action], since: float, until: float) -> list[Action]:
-    """With what followed the last action of each tab, which is the evidence that it worked."""
+    """The actions between two times, and the effects of each tab's last one."""
     kept: list[Action] = []
     waiting: set[int] = set()
     for action in sorted(actions, key=lambda action: action.at):

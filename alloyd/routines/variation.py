@@ -14,7 +14,7 @@ from alloyd.domain.steps import Step
 from alloyd.domain.workflows import Workflow
 from alloyd.editing.apply import edited
 from alloyd.errors import UsageError
-from alloyd.routines.marks import ActionSignature
+from alloyd.routines.signatures import ActionSignature
 
 _BETWEEN = re.compile(r"[/?&=#]")
 
@@ -22,17 +22,17 @@ _BETWEEN = re.compile(r"[/?&=#]")
 def with_what_varied(
     workflow: Workflow, shown: list[ActionSignature], others: Sequence[list[ActionSignature]]
 ) -> Workflow:
-    """`workflow` is the draft of `shown`."""
-    marks = {id_: mark for mark in shown for id_ in (mark.action.id, f"{mark.action.id}-start")}
+    """`workflow`, the draft of `shown`, with parameters for what differs in `others`."""
+    sigs = {id_: sig for sig in shown for id_ in (sig.action.id, f"{sig.action.id}-start")}
     names = ValueTracer()
     for parameter in workflow.parameters:
         names.name_for(parameter.name)
-    for step in [step for step in workflow.steps() if step.id in marks]:
-        mark = marks[step.id]
+    for step in [step for step in workflow.steps() if step.id in sigs]:
+        sig = sigs[step.id]
         if step.kind == "navigate":
-            varied = _in_address(mark, others)
+            varied = _in_address(sig, others)
         else:
-            varied = _in_aim(step, mark, _counterparts(mark, shown, others))
+            varied = _in_aim(step, sig, _counterparts(sig, shown, others))
         for text, called in varied:
             now = next(each for each in workflow.steps() if each.id == step.id)
             if not any(text in each for each in literals(now)):
@@ -46,16 +46,16 @@ def with_what_varied(
 
 
 def _counterparts(
-    mark: ActionSignature, shown: list[ActionSignature], others: Sequence[list[ActionSignature]]
+    sig: ActionSignature, shown: list[ActionSignature], others: Sequence[list[ActionSignature]]
 ) -> list[ActionSignature]:
     """Counted from the end, where occurrences agree most."""
-    turn = sum(each.gist == mark.gist and each.action.at >= mark.action.at for each in shown)
-    alike = ([each for each in marks if each.gist == mark.gist] for marks in others)
+    turn = sum(each.step_key == sig.step_key and each.action.at >= sig.action.at for each in shown)
+    alike = ([each for each in sigs if each.step_key == sig.step_key] for sigs in others)
     return [each[-turn] for each in alike if len(each) >= turn]
 
 
 def _in_aim(
-    step: Step, mark: ActionSignature, counterparts: list[ActionSignature]
+    step: Step, sig: ActionSignature, counterparts: list[ActionSignature]
 ) -> Iterator[tuple[str, str]]:
     if step.aim is None:
         return
@@ -69,23 +69,23 @@ def _in_aim(
     if aim.name and renamed:
         yield aim.name.was, target.column
     # "Inbox (3)" and "Inbox (4)" lead to the same page.
-    elif not aim.pins() and not mark.outcome and any(m.arrival != mark.arrival for m in renamed):
+    elif not aim.pins() and not sig.outcome and any(m.arrival != sig.arrival for m in renamed):
         yield target.name, target.column
 
 
-def _address(mark: ActionSignature) -> str:
-    return (mark.action.value or "") if mark.action.kind == "navigate" else mark.action.url
+def _address(sig: ActionSignature) -> str:
+    return (sig.action.value or "") if sig.action.kind == "navigate" else sig.action.url
 
 
 def _in_address(
-    mark: ActionSignature, others: Sequence[list[ActionSignature]]
+    sig: ActionSignature, others: Sequence[list[ActionSignature]]
 ) -> Iterator[tuple[str, str]]:
     """Each part that differed, with the part before it as its name."""
-    own = _BETWEEN.split(_address(mark))
+    own = _BETWEEN.split(_address(sig))
     theirs = [
         _BETWEEN.split(_address(there))
-        for marks in others
-        for there in [m for m in marks if (m.site, m.page) == (mark.site, mark.page)][:1]
+        for sigs in others
+        for there in [m for m in sigs if (m.site, m.page) == (sig.site, sig.page)][:1]
     ]
     for place, part in enumerate(own):
         if part and any(len(each) == len(own) and each[place] != part for each in theirs):

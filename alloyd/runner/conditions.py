@@ -27,7 +27,7 @@ class Conditions:
     """By subject, for a condition whose alternatives become known at different steps."""
 
     async def check(self, step: Step | None) -> None:
-        """Before a step, or with None after the last. Raises StopError if one does not hold."""
+        """Tests what it can before a step, or after the last (None). Raises StopError."""
         is_last_chance = step is None or step.commits
         for condition in list(self.pending):
             comparisons = condition.comparisons()

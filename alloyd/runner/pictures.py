@@ -1,4 +1,4 @@
-"""A picture of each step, taken while the run goes on."""
+"""Takes a masked screenshot after each step, without holding up the run."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -26,7 +26,7 @@ class PictureTaker:
             task.add_done_callback(self._taking.discard)
 
     async def finish(self) -> None:
-        """A picture that cannot be kept is no reason to fail a run."""
+        """Waits for the pictures under way. One that fails does not fail the run."""
         await asyncio.gather(*self._taking, return_exceptions=True)
 
     async def _take(self, tab: Tab, node: str, step: str) -> None:

@@ -17,7 +17,7 @@ def plain_summary(workflow: Workflow, finished: Mapping[str, NodeFinished], valu
 
 
 def rehearsal_summary(workflow: Workflow, reached: Container[str | None], values: Values) -> str:
-    """`reached` holds the commits that were made ready."""
+    """What a real run would change. `reached` holds the commits that were made ready."""
     lines = ["Nothing was changed. A real run would:"]
     for node in workflow.in_order():
         for step in node.steps:

@@ -1,4 +1,4 @@
-"""Which live tab stands for each tab of the demonstration, node by node."""
+"""Maps each tab of the demonstration to a live tab of the run, node by node."""
 
 from alloyd.browser.errors import StopError
 from alloyd.browser.guards.watchdog import Watchdog
@@ -11,7 +11,7 @@ from alloyd.runner.context import RunContext
 
 
 class Tabs:
-    """A node goes on in its ancestors' tabs, unless a node that runs beside it has them."""
+    """A run's tabs. A node goes on in its ancestors' tabs, unless a parallel node has them."""
 
     def __init__(self, scope: RunContext) -> None:
         self._scope = scope
@@ -31,7 +31,7 @@ class Tabs:
         }
 
     def leave(self, node: Node) -> None:
-        """Its tabs are not where its steps expect them, so it and those after it start anew."""
+        """Drops the node's tabs, so that it and the nodes after it open new ones."""
         self._by_node[node.id] = {}
         self._latest.pop(node.id, None)
 
@@ -56,7 +56,7 @@ class Tabs:
         self._users[tab] = node.id
 
     def follow(self, node: Node, step: Step, tab: Tab) -> None:
-        """A site may since have moved a page into a new tab, or out of one."""
+        """Switches to the tab that a step opened, whether or not the demonstration's did."""
         opened = self._scope.session.adopt(tab.popups[0], tab) if tab.popups else tab
         if step.expect.opened_tab is not None:
             self.use(node, step.expect.opened_tab, opened)

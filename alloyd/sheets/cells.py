@@ -1,4 +1,4 @@
-"""A column's cells as text, written as the demonstration wrote its value."""
+"""Converts a column's cells to text in the format of the demonstrated value."""
 
 import re
 import unicodedata

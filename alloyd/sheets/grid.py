@@ -1,4 +1,4 @@
-"""A file's cells, before anything is known about what they mean."""
+"""A grid: the raw cells of one tab or CSV file, within the limits on a sheet's size."""
 
 import csv
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Grid:
 
 
 def column_letters(place: int) -> str:
-    """0 is A."""
+    """A column's letters in a spreadsheet: 0 is A."""
     before, last = divmod(place, 26)
     return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
 

@@ -1,4 +1,4 @@
-"""A workbook's number, as far as its cell's format is part of the value."""
+"""Applies an Excel number format where it is part of the value, as for a postcode's zeros."""
 
 import re
 from decimal import Decimal
@@ -10,12 +10,12 @@ _MAX_LENGTH = 255
 """Of a format, as in Excel."""
 
 
-def formatted(value: float, look: str) -> str | Decimal:
-    """A number keeps the zeros and gaps that its format shows, and loses no digit that it hides."""
+def formatted(value: float, number_format: str) -> str | Decimal:
+    """The number with the zeros and gaps that its format shows, and every digit that it hides."""
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
-    if look == "General":
+    if number_format == "General":
         return number
-    tokens = _section(look[:_MAX_LENGTH], number)
+    tokens = _section(number_format[:_MAX_LENGTH], number)
     if "%" in tokens:
         return f"{(number * 100).normalize():f}%"
     if decimals := re.search(r"[0#]\.(0+)", "".join(each for each in tokens if len(each) == 1)):
@@ -26,10 +26,10 @@ def formatted(value: float, look: str) -> str | Decimal:
     return number
 
 
-def _section(look: str, number: Decimal) -> list[str]:
+def _section(number_format: str, number: Decimal) -> list[str]:
     """The tokens of the first section whose condition holds, without colours and padding."""
     sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(look):
+    for token in _TOKEN.findall(number_format):
         if token == ";":
             sections.append([])
         else:

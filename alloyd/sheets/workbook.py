@@ -1,4 +1,4 @@
-"""The visible tabs of an .xlsx file, read within limits."""
+"""Reads the visible tabs of an .xlsx file, within limits on its size."""
 
 import io
 import re
@@ -96,9 +96,9 @@ def _rows(tab: Any) -> Iterator[list[Cell]]:
         yield ["" if cell.value is None else _cell(cell.value, cell.number_format) for cell in row]
 
 
-def _cell(value: Cell | float, look: str) -> Cell:
+def _cell(value: Cell | float, number_format: str) -> Cell:
     if isinstance(value, str):
         return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
     if isinstance(value, bool):
         return str(value).upper()
-    return formatted(value, look) if isinstance(value, int | float) else value
+    return formatted(value, number_format) if isinstance(value, int | float) else value

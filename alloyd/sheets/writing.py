@@ -1,4 +1,4 @@
-"""A table as a file in which no cell is a formula."""
+"""Writes a table as CSV or .xlsx, in such a way that no cell is a formula."""
 
 import io
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from alloyd.domain.tables import as_csv
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """A heading that is taken gets a number."""
+    """The names made unique: one that is taken gets a number."""
     taken: dict[str, str] = {}
     for name in names:
         free, count = name, 1

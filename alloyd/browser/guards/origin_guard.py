@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class OriginGuard:
-    """It goes by DevTools, because Playwright's routes never see a redirect."""
+    """Blocks navigation to other sites. It uses DevTools: Playwright's routes see no redirect."""
 
     def __init__(self, page: Page, sites: Collection[str]) -> None:
         self.refused: list[str] = []

@@ -39,7 +39,7 @@ class Watchdog:
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
-        """Around a whole node. Raises StuckError."""
+        """Watches the browser for the length of a node. Raises StuckError."""
         checks = [asyncio.create_task(each()) for each in (self._check_browser, self._check_tab)]
         try:
             async with self.guard():

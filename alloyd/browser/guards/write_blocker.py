@@ -1,4 +1,4 @@
-"""Holds back every request that might change something, except demonstrated reads and sign-ins."""
+"""Blocks requests that might change something, during a rehearsal or while an agent explores."""
 
 from __future__ import annotations
 

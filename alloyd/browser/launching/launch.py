@@ -79,7 +79,7 @@ class BrowserPool:
         self._chores: set[asyncio.Task[None]] = set()
 
     def visible(self) -> BrowserPool:
-        """Another, in a window on this machine. The caller closes it."""
+        """A new pool whose browser has a window on this machine. The caller closes it."""
         is_remote = executable.is_remote(self._address or "")
         return BrowserPool(None if is_remote else self._address, headless=False)
 
@@ -191,7 +191,7 @@ class BrowserPool:
 
 
 async def sign_ins(context: BrowserContext) -> StorageState | None:
-    """Playwright reads storage in a tab of its own, and never answers if a person closes that."""
+    """The context's cookies and storage, or None if a person closed the tab that reads them."""
     from playwright.async_api import Error
 
     with suppress(Error, TimeoutError):

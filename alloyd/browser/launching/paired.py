@@ -1,4 +1,4 @@
-"""A Chromium with the extension loaded, in which a task is shown. Runs never use it."""
+"""Starts a Chromium with the extension loaded, for recording. Runs never use it."""
 
 from __future__ import annotations
 

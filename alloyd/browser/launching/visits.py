@@ -1,4 +1,4 @@
-"""The hosts that a run's pages really go to, which its workflow may never name."""
+"""Reports the hosts that a run's pages really visit, so that forgetting a site finds the run."""
 
 from __future__ import annotations
 

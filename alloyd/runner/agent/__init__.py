@@ -1,1 +1,1 @@
-"""The part of a run that a model takes: it chooses, and code acts and checks."""
+"""Runs the nodes and repairs that need a model: the model chooses, and code acts and checks."""

@@ -1,4 +1,4 @@
-"""The actions that an agent is offered on a page: those of its tools, each with one meaning."""
+"""Lists the actions on a page from which an agent may choose, limited to its node's tools."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A node's task and what it is given, as the few lines that a model reads."""
+"""Writes a node's task and inputs as the few lines that a model reads."""
 
 import re
 from collections.abc import Mapping

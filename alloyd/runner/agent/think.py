@@ -1,4 +1,4 @@
-"""Think nodes and the summary: a model with no browser."""
+"""Runs think nodes and writes the run's summary, with a model and no browser."""
 
 from collections.abc import Mapping
 

@@ -85,6 +85,7 @@ class ActiveBatches:
             raise AlloyError(f"{MAX_BATCHES_AT_ONCE} batches are going already; wait for one.")
 
     async def launch(self, id_: str, options: BatchOptions, *events: Frozen) -> Batch:
+        """Stores the options and the events, then starts the batch's worker in the background."""
         self._claimed.add(id_)
         try:
             await self._store.vault.put(id_, OPTIONS_KEY, options.model_dump_json())

@@ -1,4 +1,4 @@
-"""A browser on another machine, watched while a row uses it."""
+"""A browser on another machine for a batch's rows, and the check that it still answers."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ SILENT_SECONDS = 60.0
 
 
 def checked_addresses(addresses: Sequence[str]) -> list[str]:
-    """Their hosts, which may be shown and stored. The rest of an address may hold a token."""
+    """Returns the addresses' hosts, which are safe to show: the rest may hold a token."""
     try:
         if all(is_remote(each) and urlsplit(each).hostname for each in addresses):
             return [urlsplit(each).netloc.rpartition("@")[2] for each in addresses]

@@ -1,4 +1,4 @@
-"""Batches as they are stored. One is read only when it is asked for."""
+"""Reads and writes the stored events of batches. A batch is read only when it is asked for."""
 
 import asyncio
 from collections.abc import Collection
@@ -29,6 +29,8 @@ _NO_SUCH = "There is no such batch; `alloyd batch list` shows those that exist."
 
 
 class Batch(Frozen):
+    """A batch's summary, as the API lists it."""
+
     id: str
     workflow_id: str
     workflow: str
@@ -60,7 +62,7 @@ class BatchState:
 
 
 def row_of(number: int, run: Run, *, was_cut: bool = False) -> BatchRowEnded:
-    """A run that was cut short says nothing about its row, unless it had sent a change."""
+    """A row's outcome, from its run. A run that was cut before any change leaves it waiting."""
     sent = run.committed != "none"
     row = BatchRowEnded(
         row=number,
@@ -89,7 +91,7 @@ class BatchLog:
         self._feed.publish("run", id_)
 
     async def streams(self, workflow_id: str | None = None) -> list[Stream]:
-        """Newest first."""
+        """The batches' streams, newest first."""
         found = await self._store.streams("batch")
         return [each for each in found[::-1] if workflow_id in (None, each.label.get("workflow"))]
 
@@ -100,7 +102,7 @@ class BatchLog:
         return found[0]
 
     async def summary(self, id_: str) -> Batch | None:
-        """Of one that is not running. None if a crash left it empty."""
+        """The summary of a batch that is not running, or None if a crash left it empty."""
         if not (ends := await self._store.ends(id_)):
             return None
         start, stop = ends[0].event, ends[1].event
@@ -109,7 +111,7 @@ class BatchLog:
         return (await self.read(id_)).summary()
 
     async def read(self, id_: str) -> BatchState:
-        """A batch that a crash cut gets its end here, from the logs of its runs."""
+        """The batch's full state. One that a crash cut gets its end here, from its runs' logs."""
         async with self._settling:
             was_active = id_ in self._active
             state = await self._read_state(id_)
@@ -129,7 +131,7 @@ class BatchLog:
             return state
 
     async def current_outcome(self, row: BatchRowEnded, *, was_cut: bool = False) -> BatchRowEnded:
-        """By its run's own log. The user may have resumed that run by itself."""
+        """The row's outcome by its run's own log, since the user may have resumed that run."""
         if row.run is None:
             return row
         try:

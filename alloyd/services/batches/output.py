@@ -1,4 +1,4 @@
-"""A batch's sheet given back, with each row's status, reason and outputs."""
+"""Writes a batch's results as CSV or .xlsx: its sheet, plus each row's status and outputs."""
 
 from typing import Literal
 

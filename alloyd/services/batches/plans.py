@@ -106,7 +106,7 @@ class BatchPlan:
 
 
 def is_secret(column: Column) -> bool:
-    """A column that no parameter takes is judged by its heading, as a form's field would be."""
+    """Whether the column holds secrets, by its parameter or else by its heading."""
     if column.parameter:
         return column.parameter.kind == "secret"
     return named_kind(words_of(column.heading)) is not None

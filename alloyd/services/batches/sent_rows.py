@@ -85,7 +85,7 @@ class SentRows:
         await self._store.append(stream, _note(row.digests, outcome))
 
     async def of(self, workflow_id: str) -> list[SentRow]:
-        """A batch's own record says more than its notes, so it is used while it can be read."""
+        """All rows sent for the workflow, from each batch's own log or else from its notes."""
         sent: list[SentRow] = []
         read = set()
         for batch in await self._batches.streams(workflow_id):

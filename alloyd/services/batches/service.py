@@ -68,7 +68,7 @@ class Batches:
         return await plan_batch(request, self._runs, self._secrets, self._key)
 
     async def earlier_batches(self, planned: BatchPlan, *, again: bool) -> EarlierBatches:
-        """`again` passes over what has finished only, so that it too resumes when given twice."""
+        """What earlier batches did of these rows. `again` ignores only those that finished."""
         streams = await self.log.streams(planned.first.saved.id)
         for stream in streams:
             is_same = stream.label.get("rows") == planned.fingerprint
@@ -84,7 +84,7 @@ class Batches:
         return EarlierBatches(done=already_sent(rows, await self._sent.of(workflow_id)))
 
     async def start(self, request: BatchRequest) -> tuple[Batch, Batch | None]:
-        """The batch, and how it stood before if these rows were given before."""
+        """Starts or resumes a batch. Also returns its earlier summary, if these rows had one."""
         planned = await self.plan(request)
         async with self._starting:
             before = await self.earlier_batches(planned, again=request.again)
@@ -142,7 +142,7 @@ class Batches:
         return [batch for each in streams if (batch := await self._summary(each.id))]
 
     async def follow(self, id_: str) -> AsyncGenerator[Batch]:
-        """How it stands, now and whenever that changes, until it stops."""
+        """Yields the batch's summary, now and at each change, until it stops."""
         id_, shown = await self.log.full_id(id_), None
         async with aclosing(self._feed.listen()) as changes:
             async for change in changes:

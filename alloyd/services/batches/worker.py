@@ -151,7 +151,7 @@ class BatchWorker:
         self.state.rows[row.row] = row
 
     async def _halt_if_hopeless(self, number: int, run: Run, planned: Plan) -> None:
-        """Whether the rows after it would fare any better."""
+        """Halts the batch if this row's end shows that the next rows would fail too."""
         if run.status == "succeeded":
             self._failures, self._has_succeeded = 0, True
         elif run.status == "cancelled":

@@ -1,4 +1,4 @@
-"""What was captured, newest first and in plain words, in the pieces in which it is forgotten."""
+"""Lists captured actions in plain words for the Activity page, by site and five-minute period."""
 
 from collections import defaultdict
 
@@ -53,7 +53,7 @@ async def browse(store: Store, capture: Capture, search: str, before: float | No
         by_site: dict[str, list[ActivityEntry]] = defaultdict(list)
         for action in reversed(actions):
             if action.kind != "effect" and _matches(action, wanted):
-                by_site[site_of(action)].append(deed_of(action))
+                by_site[site_of(action)].append(activity_entry(action))
         for site, deeds in by_site.items():
             visits.append(Visit(site=site, since=start, until=start + STREAM_SECONDS, deeds=deeds))
             found += len(deeds)
@@ -75,7 +75,7 @@ def _matches(action: Action, wanted: list[str]) -> bool:
     return all(word in text for word in wanted)
 
 
-def deed_of(action: Action) -> ActivityEntry:
+def activity_entry(action: Action) -> ActivityEntry:
     shared = action.model_dump(include={"id", "at", "kind", "tab", "title", "url"})
     return ActivityEntry(**shared, words=_words(action))
 

@@ -1,4 +1,4 @@
-"""The sites that were recognised as banks. They are kept in the vault, so not in the log."""
+"""Remembers the sites that were recognised as banks, in the vault and never in the log."""
 
 import logging
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""One connected extension, as something to give an order to and wait for."""
+"""The daemon's end of the socket to one extension: sends it orders and awaits its answers."""
 
 import asyncio
 import itertools
@@ -43,7 +43,7 @@ class Extension:
         return outcome
 
     def done(self, id_: int, outcome: object) -> None:
-        """An AlloyError is raised to whoever asked; anything else is returned."""
+        """Completes an order. An AlloyError is raised to whoever asked; all else is returned."""
         answer = self._waiting.get(id_)
         if answer and not answer.done():
             answer.set_result(outcome)

@@ -28,13 +28,13 @@ from alloyd.services.workflows.repository import SavedWorkflow, Workflows
 from alloyd.store.store import Store, Stream, StreamKind
 
 DAY_SECONDS = 24 * 3600
-_TRACES: tuple[StreamKind, ...] = ("run", "pictures", "batch", "model")
+_RELATED_KINDS: tuple[StreamKind, ...] = ("run", "pictures", "batch", "model")
 # Forgetting rounds outwards, so a sweep keeps well clear of an open recording.
 _MARGIN_SECONDS = 3600
 
 
 class ForgetScope(Frozen):
-    """Exactly one of these, counting `since` and `until` as one."""
+    """What to forget: exactly one of these, counting `since` and `until` as one."""
 
     site: str | None = None
     """With its subdomains, and every workflow and run that saw it."""
@@ -46,7 +46,7 @@ class ForgetScope(Frozen):
 
 
 class ForgetPreview(Frozen):
-    """What goes, besides the capture itself."""
+    """What forgetting would destroy, besides the capture itself."""
 
     workflows: list[str]
     runs: int
@@ -91,30 +91,30 @@ class Forgetting:
         self._downloads = downloads
 
     async def plan(self, scope: ForgetScope) -> ForgetPreview:
-        reach = await self._reach(scope)
-        return await self._loss(reach, await self._traces(reach))
+        targets = await self._targets(scope)
+        return await self._preview(targets, await self._related_streams(targets))
 
     async def forget(self, scope: ForgetScope) -> ForgetPreview:
-        """What holds a link to the rest goes last, so that after a crash it can be done again."""
-        reach = await self._reach(scope)
+        """Destroys all in the scope. Workflows go last, so it can be repeated after a crash."""
+        targets = await self._targets(scope)
         async with self._recorder.kept_whole():
-            traces = await self._traces(reach)
-            loss = await self._loss(reach, traces)
-            for since, until in reach.periods:
-                await self._capture.forget(site=reach.site, since=since, until=until)
-        for host in reach.logins:
+            streams = await self._related_streams(targets)
+            preview = await self._preview(targets, streams)
+            for since, until in targets.periods:
+                await self._capture.forget(site=targets.site, since=since, until=until)
+        for host in targets.logins:
             await self._logins.revoke(host)
-        runs = {each.id for each in traces if each.kind == "run"}
+        runs = {each.id for each in streams if each.kind == "run"}
         for run in runs:
             await self._runs.cancel(run)
             await self._downloads.remove(run)
         # A run may have taken its first picture since, and its pictures are dated a little later.
         pictures = await self._store.streams("pictures")
-        traces += [each for each in pictures if each.label.get("run") in runs]
-        await self._store.forget([each.id for each in traces])
-        await self._workflows.forget([each.id for each in reach.workflows])
+        streams += [each for each in pictures if each.label.get("run") in runs]
+        await self._store.forget([each.id for each in streams])
+        await self._workflows.forget([each.id for each in targets.workflows])
         self._runs.forgotten(list(runs))
-        return loss.but(recording=None) if self._recorder.current else loss
+        return preview.but(recording=None) if self._recorder.current else preview
 
     async def sweep(self, days: int) -> None:
         """Forgets the capture and the pictures that are older than that."""
@@ -125,7 +125,7 @@ class Forgetting:
         if pictures := await self._store.streams("pictures", None, until):
             await self._store.forget([each.id for each in pictures])
 
-    async def _reach(self, scope: ForgetScope) -> _ForgetTargets:
+    async def _targets(self, scope: ForgetScope) -> _ForgetTargets:
         given = {name for name, value in scope if value is not None}
         if len(given) != 1 and given != {"since", "until"}:
             raise UsageError(
@@ -134,9 +134,11 @@ class Forgetting:
             )
         if scope.site is not None:
             site = await parse_site(scope.site, self._has_host)
-            saw = [each for each in self._workflows.all() if await self._saw(each, site)]
+            visitors = [
+                each for each in self._workflows.all() if await self._has_visited(each, site)
+            ]
             logins = tuple(each.host for each in await self._logins.on_site(site))
-            return _ForgetTargets(site, ((None, None),), tuple(saw), logins)
+            return _ForgetTargets(site, ((None, None),), tuple(visitors), logins)
         if scope.workflow is not None:
             saved = self._workflows.find(scope.workflow)
             shown = tuple(
@@ -152,35 +154,35 @@ class Forgetting:
         named.update(name for each in await self._store.streams("run") for name in _hosts(each))
         return host in named or await self._capture.has_host(host)
 
-    async def _saw(self, saved: SavedWorkflow, site: str) -> bool:
+    async def _has_visited(self, saved: SavedWorkflow, site: str) -> bool:
         log = await self._store.read(saved.id)
         urls = {url for each in log for url in _addresses(each.event)}
         return any(is_within(host_of(url), site) for url in urls)
 
-    async def _traces(self, reach: _ForgetTargets) -> list[Stream]:
-        if reach.by_time:
+    async def _related_streams(self, targets: _ForgetTargets) -> list[Stream]:
+        if targets.by_time:
             # Cancelling a run half way is not what "forget the last minutes" asks for.
             going = set(self._runs.running)
             return [
                 stream
-                for kind in _TRACES
-                for stream in await self._store.streams(kind, *reach.periods[0])
+                for kind in _RELATED_KINDS
+                for stream in await self._store.streams(kind, *targets.periods[0])
                 if not going & {stream.id, stream.label.get("run")}
             ]
         found: list[Stream] = []
-        owners = {each.id for each in reach.workflows}
-        for kind in _TRACES:
+        owners = {each.id for each in targets.workflows}
+        for kind in _RELATED_KINDS:
             for stream in await self._store.streams(kind):
                 links = {stream.id, stream.label.get("workflow"), stream.label.get("run")}
-                if _is_on(stream, reach.site) or owners & links:
+                if _is_on(stream, targets.site) or owners & links:
                     found.append(stream)
                     owners.add(stream.id)
                     if kind == "run" and stream.label.get("workflow") not in owners:
                         owners.update(await self._copies_of(stream))
-        if reach.site:
+        if targets.site:
             # A stream from 0.1.0 has no label, so its hashes may be of any site.
             routines = await self._store.streams("routines")
-            found += [each for each in routines if not each.label or _is_on(each, reach.site)]
+            found += [each for each in routines if not each.label or _is_on(each, targets.site)]
         return found
 
     async def _copies_of(self, run: Stream) -> list[str]:
@@ -189,16 +191,16 @@ class Forgetting:
         resumed = [each.by for each in events if isinstance(each, RunResumed)]
         return [*resumed, *filter(None, [run.label.get("batch")])]
 
-    async def _batch_names(self, traces: list[Stream]) -> list[str]:
-        ends = [await self._store.ends(each.id) for each in traces if each.kind == "batch"]
+    async def _batch_names(self, streams: list[Stream]) -> list[str]:
+        ends = [await self._store.ends(each.id) for each in streams if each.kind == "batch"]
         return [
             f"“{start.sheet}” for “{start.workflow}”"
             for each in ends
             if each and isinstance(start := each[0].event, BatchStarted)
         ]
 
-    async def _schedule_names(self, reach: _ForgetTargets) -> list[str]:
-        owners = {each.id: each.workflow.name for each in reach.workflows}
+    async def _schedule_names(self, targets: _ForgetTargets) -> list[str]:
+        owners = {each.id: each.workflow.name for each in targets.workflows}
         found = []
         for stream in await self._store.streams("schedule"):
             if name := owners.get(stream.label["workflow"]):
@@ -207,14 +209,14 @@ class Forgetting:
                 found += [f"“{each.timetable.when}” for “{name}”" for each in terms[-1:]]
         return found
 
-    async def _loss(self, reach: _ForgetTargets, traces: list[Stream]) -> ForgetPreview:
+    async def _preview(self, targets: _ForgetTargets, streams: list[Stream]) -> ForgetPreview:
         recording = self._recorder.current
         return ForgetPreview(
-            workflows=[each.workflow.name for each in reach.workflows],
-            runs=sum(each.kind == "run" for each in traces),
-            batches=await self._batch_names(traces),
-            schedules=await self._schedule_names(reach),
-            logins=list(reach.logins),
+            workflows=[each.workflow.name for each in targets.workflows],
+            runs=sum(each.kind == "run" for each in streams),
+            batches=await self._batch_names(streams),
+            schedules=await self._schedule_names(targets),
+            logins=list(targets.logins),
             recording=recording.name if recording else None,
         )
 
@@ -238,7 +240,7 @@ def _period(scope: ForgetScope) -> tuple[float | None, float | None]:
 
 
 def _addresses(event: Frozen) -> Iterator[str]:
-    """Of the pages whose content a workflow's event may hold, in any version."""
+    """The addresses of the pages whose content a workflow's event may hold."""
     if isinstance(event, Changed):
         yield from (step.site for node in event.nodes for step in node.steps)
     elif isinstance(event, RecordingEnded):

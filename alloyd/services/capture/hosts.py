@@ -1,4 +1,4 @@
-"""A site as a user names it: a host, or any address on it."""
+"""Parses a site as a user types it, as a host or any address on it, into a host."""
 
 import re
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,4 @@
-"""Tells extensions when and where to watch, and stores what they saw while they were meant to."""
+"""Tells the connected extensions when and where to capture, and stores the actions they send."""
 
 import asyncio
 import logging
@@ -75,7 +75,7 @@ class Capture:
         return self.redactor.text(text)
 
     async def configure(self, consent: Consent) -> None:
-        """Returns once connected extensions and their tabs have the change."""
+        """Applies the consent, and returns once connected extensions and their tabs have it."""
         if consent.patterns != self.consent.patterns:
             self.redactor = Redactor(self._redaction_key, consent.patterns)
         self.consent = consent
@@ -87,7 +87,7 @@ class Capture:
         await self.ask_all(self._state())
 
     async def set_recording(self, on: bool, *, paused: bool = False) -> None:
-        """Returns once connected extensions and their tabs have the change."""
+        """Starts or ends a recording's capture, and returns once every tab has the change."""
         self._recording_resumed = on and self._recording_paused
         self._recording, self._recording_paused = on, paused
         self._note_switch()
@@ -156,7 +156,7 @@ class Capture:
             extension.gone()
 
     async def receive(self, actions: Sequence[Action], own_port: int | None = None) -> None:
-        """Once this returns, the extension may forget these actions."""
+        """Redacts and stores the consented actions. The extension may then forget them."""
         timely = [action for action in actions if is_timely(action)]
         if dropped := len(actions) - len(timely):
             log.warning("Dropped %d actions dated in the future or the distant past.", dropped)

@@ -131,7 +131,7 @@ def is_timely(action: Action) -> bool:
 
 
 def site_of(action: Action) -> str:
-    """Empty for a page with no host, such as a blank pop-up."""
+    """The host of the action's page, or "" for a page with none, such as a blank pop-up."""
     return host_of(action.url)
 
 
@@ -140,7 +140,7 @@ def period_of(at: float) -> float:
 
 
 def last_instant(start: float) -> float:
-    """Of the period that begins then, for a range that includes its end."""
+    """The last time in the period that begins at `start`."""
     return start + STREAM_SECONDS - 1e-6
 
 

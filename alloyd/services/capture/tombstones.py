@@ -1,4 +1,4 @@
-"""What was forgotten lately, so that a browser that was away cannot bring it back from its outbox.
+"""Remembers what was forgotten, so that a browser that was offline cannot send it again.
 
 Sites are kept as keyed hashes, and a tombstone goes once no action that old would be accepted.
 """

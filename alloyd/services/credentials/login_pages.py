@@ -1,4 +1,4 @@
-"""The ways to a login that need the site's own pages: its sign-in chain, and a window."""
+"""Opens a site's sign-in page: to learn which hosts it redirects through, or for the user."""
 
 import asyncio
 from ipaddress import ip_address
@@ -25,7 +25,7 @@ class LoginPages:
         self._open = asyncio.Lock()
 
     async def chain(self, site: str) -> list[str]:
-        """Asks only an address that the user gave or a workflow opens, with no cookie."""
+        """The other hosts that a sign-in passes. Opens only a known address, with no cookie."""
         host, url = parse_host(site), self._known_address(site)
         passed = await window.hosts_behind(self._browsers, url) if url else []
         return [each for each in passed if each != host]

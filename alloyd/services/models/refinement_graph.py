@@ -1,4 +1,4 @@
-"""Has the agents reword a draft, and puts what they said into it. Its steps stay as they are."""
+"""Asks a model for a draft's names and purposes, and applies them. Its steps stay as they are."""
 
 from collections.abc import Collection
 
@@ -19,7 +19,7 @@ async def refined(
     *,
     regroups: bool,
 ) -> Workflow:
-    """`ids` are the nodes that may change. `said` keeps what was learnt, also on a fault."""
+    """The workflow with the nodes in `ids` reworded. `said` caches the answers, also on a fault."""
     joinable = _joinable(workflow, ids) if regroups else {}
     nodes = _drafted(workflow, ids)
     if joinable or any(brief(node) not in said.wordings for node in nodes):

@@ -48,7 +48,7 @@ class Notices:
         self._sending: set[asyncio.Task[None]] = set()
 
     async def tell(self, notice: Notice) -> None:
-        """Never raises, and does not wait for the webhook."""
+        """Sends a notice to the desktop and the webhook. Never raises, and does not wait."""
         notice = self.show(notice)
         if notice.kind in ("failed", "needs_you", "paused"):
             self.call(notice)
@@ -57,21 +57,21 @@ class Notices:
         task.add_done_callback(self._sending.discard)
 
     async def send(self, notice: Notice) -> None:
-        """To the webhook only."""
+        """Sends a notice to the webhook only."""
         try:
             await self.webhook.send(notice)
         finally:
             self._feed.publish("status")
 
     def show(self, notice: Notice) -> Notice:
-        """On the desktop only."""
+        """Shows a notice on the desktop only, and returns it masked."""
         notice = notice.but(text=self._mask(notice.text)[:MAX_TEXT_LENGTH])
         self.told.append(notice)
         self._feed.publish("status")
         return notice
 
     def call(self, notice: Notice) -> None:
-        """In the tray's state only, for a user who has seen it happen."""
+        """Marks the tray as "needs you", with no pop-up, for a user who has seen it happen."""
         self._drop(self.calls, lambda each: _subject(each) == _subject(notice))
         self.calls.append(notice)
 
@@ -79,11 +79,11 @@ class Notices:
         self._drop(self.calls, lambda each: each.id == notice.id)
 
     def withdraw_schedule(self, id_: str) -> None:
-        """Its calls about a run stay."""
+        """Clears a schedule's "needs you" notices, except those about a run."""
         self._drop(self.calls, lambda each: each.schedule == id_ and not each.run)
 
     def settle(self, workflow_id: str) -> None:
-        """A workflow's new run takes the place of the last."""
+        """Clears a workflow's "needs you" notices, as a new run of it starts."""
         self._drop(self.calls, lambda each: _subject(each) == workflow_id)
 
     def clear(self) -> None:
@@ -93,7 +93,7 @@ class Notices:
         self.forget(workflows)
 
     def forget(self, ids: Collection[str]) -> None:
-        """Those about these runs or workflows."""
+        """Drops the notices about these runs or workflows."""
         for kept in (self.told, self.calls):
             self._drop(kept, lambda each: each.run in ids or each.workflow_id in ids)
 

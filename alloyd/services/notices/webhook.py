@@ -1,4 +1,4 @@
-"""The one address that gets every notice. It often holds a token, so it is kept as a secret."""
+"""Posts each notice to the user's webhook, whose address may hold a token and is a secret."""
 
 import asyncio
 from urllib.parse import urlsplit
@@ -34,7 +34,7 @@ class Webhook:
         self.problem = None
 
     async def send(self, notice: Frozen) -> None:
-        """With no address, nothing is sent. The wait for earlier notices counts as its time."""
+        """Posts the notice, if there is an address. Waiting its turn counts towards the timeout."""
         if (address := await self._vault.get(*_PLACE)) is None:
             return
         try:

@@ -38,7 +38,7 @@ class RecordingDraft:
 
     @property
     def revisions(self) -> list[Revision]:
-        """What was shown, then each edit under the user's name, which protects it from now on."""
+        """The versions to save: what was recorded, then each of the user's edits."""
         summary = "Recorded more" if self.recording.onto else "Recorded"
         if self.recording.node in {node.id for node in self.base.workflow.nodes}:
             summary = f"Recorded {quoted(self.base.workflow.node(self.recording.node).name)} again"

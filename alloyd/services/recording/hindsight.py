@@ -1,4 +1,4 @@
-"""Makes a workflow of a stretch of capture that was marked afterwards."""
+"""Makes a workflow from a period of always-on capture that the user picks afterwards."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ from alloyd.domain.history import RecordingEnded, TabDropped
 from alloyd.editing import merge_draft
 from alloyd.errors import AlloyError, UsageError
 from alloyd.routines.stretches import stretches, within
-from alloyd.services.capture.activity import ActivityEntry, deed_of
+from alloyd.services.capture.activity import ActivityEntry, activity_entry
 from alloyd.services.capture.service import Capture
 from alloyd.services.capture.timeline import STREAM_KIND, site_of
 from alloyd.services.workflows.repository import Revision, SavedWorkflow, Workflows
@@ -32,7 +32,7 @@ class StretchSummary(Frozen):
 
 
 async def suggested(store: Store, capture: Capture, before: float | None) -> list[StretchSummary]:
-    """Those of the last hour of capture, newest first."""
+    """The likely tasks in the last hour of capture, newest first."""
     await capture.flush()
     streams = await store.streams(STREAM_KIND, None, before)
     if not streams:
@@ -43,7 +43,7 @@ async def suggested(store: Store, capture: Capture, before: float | None) -> lis
 
 
 async def latest(store: Store, capture: Capture) -> StretchSummary:
-    """What the user just did."""
+    """The task that the user has just done."""
     for each in await suggested(store, capture, None):
         if each.does_something and each.until > time.time() - OFFERED_SECONDS:
             return each
@@ -56,7 +56,7 @@ async def latest(store: Store, capture: Capture) -> StretchSummary:
 async def drafted(
     capture: Capture, name: str, since: float, until: float, without: Collection[int]
 ) -> merge_draft.LiveDraft:
-    """As a recording from `since` to `until` would be, with those tabs left out."""
+    """The draft that a recording from `since` to `until` would give, without those tabs."""
     if not 0 <= until - since <= MAX_SECONDS:
         raise UsageError("A stretch ends after it begins, and within a day; choose other times.")
     await capture.flush()
@@ -82,6 +82,6 @@ def _stretch(actions: list[Action], does_something: bool) -> StretchSummary:
         since=actions[0].at,
         until=actions[-1].at,
         sites=list(dict.fromkeys(filter(None, map(site_of, actions)))),
-        deeds=[deed_of(action) for action in actions],
+        deeds=[activity_entry(action) for action in actions],
         does_something=does_something,
     )

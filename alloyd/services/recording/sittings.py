@@ -1,4 +1,4 @@
-"""The capture, cut into pieces one sitting at a time, so that only what is new is read again.
+"""Caches the routine search's reading of capture by sitting: a spell of work with no long break.
 
 Nothing is read until it is asked for, and nothing is kept but times, ids and keyed hashes.
 """

@@ -1,4 +1,4 @@
-"""A run laid over the workflow that it ran: how far each node and step got."""
+"""Builds the detailed view of a run: the status of each node and step, from the run's events."""
 
 from collections.abc import Collection, Sequence
 from typing import Literal

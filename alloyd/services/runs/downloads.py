@@ -18,7 +18,7 @@ class Download(Frozen):
 
 
 class Downloads:
-    """A run's id must come from the store, since it becomes part of a path."""
+    """The download folders. A run's id is part of a path, so it must come from the store."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -31,7 +31,7 @@ class Downloads:
         return [Download(name=each.name, size=each.stat().st_size) for each in files]
 
     async def parts(self, run: str, name: str) -> AsyncGenerator[bytes]:
-        """At least one, even of an empty file."""
+        """Yields the file in chunks: at least one, even if it is empty."""
         if name not in {each.name for each in self.of(run)}:
             raise NotFoundError(f"That run has no download {quoted(name)}; run it again for one.")
         with (self.folder(run) / name).open("rb") as file:

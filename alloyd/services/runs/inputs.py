@@ -1,4 +1,4 @@
-"""Gives a run all that it needs beside its workflow, and takes back what it leaves."""
+"""Builds a run's `Inputs` (logins, files, a model), and saves its renewed logins and repairs."""
 
 import logging
 from collections.abc import AsyncIterator, Callable, Mapping

@@ -48,7 +48,7 @@ async def _goes_beyond(later: Run, run: Run, log: RunLog) -> bool:
 
 
 def is_same_work(run: Run, start: RunStarted) -> bool:
-    """The version does not count: a repair or an edit may add, drop or rename a parameter."""
+    """Whether both have the same request and values, allowing for edited parameters."""
     ours, theirs = _comparable(run.values), _comparable(start.values)
     if ours.keys() == theirs.keys():
         return run.ask == start.ask and ours == theirs

@@ -1,4 +1,4 @@
-"""Who starts a run, and on what terms."""
+"""The options of one run: who started it, whether it may wait for a person, and its browser."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass

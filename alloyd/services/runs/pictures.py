@@ -1,4 +1,4 @@
-"""The pictures of runs: one stream a run, dated as the run is, which is how it is found again."""
+"""Stores the screenshots of runs: one stream a run, found again by the run's start time."""
 
 import asyncio
 import base64
@@ -19,7 +19,7 @@ class PictureStore:
 
     @contextmanager
     def album(self, run: Run, sites: str) -> Iterator[PictureSink]:
-        """A picture that comes after the block is dropped, since its run may be forgotten."""
+        """Gives a function that stores pictures until the block ends. Later ones are dropped."""
         label = {"run": run.id, "workflow": run.workflow_id, "sites": sites}
         stream: Stream | None = None
         turn = asyncio.Lock()

@@ -29,7 +29,7 @@ class Repairs:
     async def save(
         self, ran: SavedWorkflow, found: Sequence[Step], secrets: Collection[str]
     ) -> None:
-        """A repair that cannot be saved is no reason to fail a run: the next finds it again."""
+        """Saves the repaired steps. A failure is only logged: the next run finds them again."""
         if not (latest := self.latest(ran)):
             return
         redactor = self._capture.redactor
@@ -55,7 +55,7 @@ def repaired(workflow: Workflow, steps: Mapping[str, Step]) -> Workflow:
 
 
 def worth_saving(found: Sequence[Step], ran: Workflow, latest: SavedWorkflow) -> dict[str, Step]:
-    """By id. A step is repaired towards one look only once.
+    """The repaired steps to save, by id. The same repair of a step is saved only once.
 
     So a rewind stands, and a page that alternates or renews its ids adds no version on every run.
     """
@@ -72,7 +72,7 @@ def worth_saving(found: Sequence[Step], ran: Workflow, latest: SavedWorkflow) ->
 
 
 def _look(step: Step) -> tuple[str, ...]:
-    """Without digits, which are mostly counts and dates."""
+    """What the step's element is called, without digits, which are mostly counts and dates."""
     target = step.aim.target if step.aim else None
     # The name of what is read is the text that it held on that run.
     name = target.name if target and step.kind != "read" else ""

@@ -1,4 +1,4 @@
-"""The workflow that a run really performed, which its sentence may have changed."""
+"""Stores and restores the one-off changes that `run --ask` made to a run's workflow."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What an action is, apart from the record and the values that it was done with."""
+"""Gives each action a signature that is equal when a step is repeated with other values."""
 
 import re
 from collections import defaultdict
@@ -33,7 +33,7 @@ class ActionSignature:
     site: str
     page: str
     """The route, with records blanked."""
-    gist: str
+    step_key: str
     """Equal for the same step of two occurrences."""
     outcome: OutcomeKind | None = None
     sends: str = ""
@@ -62,20 +62,20 @@ class ActionSignature:
         return _fills_field(self.action) or target.role in _CHOICES
 
 
-def marks_by_tab(actions: Iterable[Action]) -> list[list[ActionSignature]]:
+def signatures_by_tab(actions: Iterable[Action]) -> list[list[ActionSignature]]:
     tabs: dict[int, list[Action]] = defaultdict(list)
     records: set[str] = set()
     for action in actions:
         tabs[action.tab].append(action)
         if name := _record_named(action):
             records.add(_slug(name))
-    return [_marks(each, records) for each in tabs.values()]
+    return [_signatures(each, records) for each in tabs.values()]
 
 
-def _marks(actions: list[Action], records: set[str]) -> list[ActionSignature]:
+def _signatures(actions: list[Action], records: set[str]) -> list[ActionSignature]:
     real = {action.id for action in actions}
     entries = [each for each in tidy(actions) if each.action.id in real]
-    marks = []
+    sigs = []
     for shown, consequence in zip(entries, consequences(entries), strict=True):
         action = shown.action
         address = (action.value or "") if action.kind == "navigate" else action.url
@@ -83,9 +83,9 @@ def _marks(actions: list[Action], records: set[str]) -> list[ActionSignature]:
         leads = _page(action.followed.url, records) if action.followed.url else ""
         sends = _page(consequence.requests[0].url, records) if consequence.requests else ""
         outcome = _outcome(shown, consequence)
-        gist = f"{page} {action.kind} {_control(action, '' if outcome else leads)}"
-        marks.append(ActionSignature(shown, origin(address), page, gist, outcome, sends))
-    return marks
+        step_key = f"{page} {action.kind} {_control(action, '' if outcome else leads)}"
+        sigs.append(ActionSignature(shown, origin(address), page, step_key, outcome, sends))
+    return sigs
 
 
 def _slug(text: str) -> str:

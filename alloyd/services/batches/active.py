@@ -36,24 +36,24 @@ class ActiveBatches:
         self._secrets = secrets
         self._notices = notices
         self._feed = feed
-        self._active: dict[str, tuple[BatchWorker, asyncio.Task[None]]] = {}
+        self._workers: dict[str, tuple[BatchWorker, asyncio.Task[None]]] = {}
         self._claimed: set[str] = set()
         """Running or about to, so not to be taken for one that a crash cut."""
         self.log = BatchLog(store, feed, runs.log, self._claimed)
         self.sent = SentRows(store, self.log)
 
     def state(self, id_: str) -> BatchState | None:
-        return self._active[id_][0].state if id_ in self._active else None
+        return self._workers[id_][0].state if id_ in self._workers else None
 
     async def cancel(self, id_: str) -> None:
-        if going := self._active.get(id_):
+        if going := self._workers.get(id_):
             going[0].halt("cancelled", "The batch was cancelled.")
             await asyncio.wait([going[1]])
 
     async def forget(self, workflows: Collection[str]) -> None:
         """Stops these workflows' batches and forgets their runs, some of which may be new."""
         going = [
-            each for each in self._active.values() if each[0].state.start.workflow_id in workflows
+            each for each in self._workers.values() if each[0].state.start.workflow_id in workflows
         ]
         for worker, task in going:
             worker.halt("cancelled", "Its workflow is gone.")
@@ -63,15 +63,15 @@ class ActiveBatches:
             await self._store.forget([each.id for each in runs if each.label.get("batch") in ids])
 
     async def close(self) -> None:
-        for worker, _ in self._active.values():
+        for worker, _ in self._workers.values():
             worker.halt("interrupted", "Alloy was stopped during the batch.")
         await self._runs.close()
-        await asyncio.gather(*(task for _, task in self._active.values()))
+        await asyncio.gather(*(task for _, task in self._workers.values()))
 
     def check_not_running(self, workflow_id: str, rows: Sequence[SheetRow]) -> None:
         """Refuses rows that a running batch has yet to finish."""
         digests = {digest for row in rows for digest in row.digests}
-        for state in (worker.state for worker, _ in self._active.values()):
+        for state in (worker.state for worker, _ in self._workers.values()):
             over = {n for n, e in state.rows.items() if not e.may_repeat and e.status != "running"}
             theirs = {key for e in state.sheet.rows if e.row not in over for key in e.digests}
             if state.start.workflow_id == workflow_id and digests & theirs:
@@ -81,7 +81,7 @@ class ActiveBatches:
                 )
 
     def check_room(self) -> None:
-        if len(self._active) >= MAX_BATCHES_AT_ONCE:
+        if len(self._workers) >= MAX_BATCHES_AT_ONCE:
             raise AlloyError(f"{MAX_BATCHES_AT_ONCE} batches are going already; wait for one.")
 
     async def launch(self, id_: str, options: BatchOptions, *events: Frozen) -> Batch:
@@ -98,7 +98,7 @@ class ActiveBatches:
             if isinstance(error, NotFoundError):
                 await self._store.vault.delete(id_, OPTIONS_KEY)
             raise
-        self._active[id_] = worker, asyncio.create_task(self._run_to_end(worker))
+        self._workers[id_] = worker, asyncio.create_task(self._run_to_end(worker))
         return worker.state.summary()
 
     async def _run_to_end(self, worker: BatchWorker) -> None:
@@ -116,7 +116,7 @@ class ActiveBatches:
         except AlloyError as error:
             log.error("The end of a batch could not be stored: %s", error)
         finally:
-            del self._active[state.id]
+            del self._workers[state.id]
             self._claimed.discard(state.id)
             self._feed.publish("run", state.id)
 

@@ -53,7 +53,7 @@ async def run_sheet(rig, name, *lines, workflow="Report", **options):
 
 
 async def ended(rig, batch):
-    await asyncio.gather(*(task for _, task in rig.services.batches._active.values()))
+    await asyncio.gather(*(task for _, task in rig.services.batches._active._workers.values()))
     return await rig.services.batches.get(batch.id)
 
 

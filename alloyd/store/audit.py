@@ -1,4 +1,4 @@
-"""Walks the chain a page at a time, and says what is wrong with it and where."""
+"""`alloyd verify`: checks the hash chain a page at a time, and reports each fault's position."""
 
 from eventsourcing.persistence import Notification
 
@@ -9,7 +9,7 @@ from alloyd.store.streams import Streams
 
 
 class Audit:
-    """Covers the log as it was when the audit began. Appends may go on between its steps."""
+    """One check of the log as it was when the check began. Appends may go on meanwhile."""
 
     def __init__(self, log: Log, chain: Chain, streams: Streams) -> None:
         self._log = log
@@ -24,7 +24,7 @@ class Audit:
         streams.key.cache_clear()
 
     def step(self) -> bool:
-        """Whether there may be more to check."""
+        """Checks the next page. Returns whether there may be more."""
         rows = self._log.page(self._after, self._end)
         for row in rows:
             self._check(row)

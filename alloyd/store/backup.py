@@ -1,4 +1,4 @@
-"""A whole store in one encrypted file, and back.
+"""Backup and restore: a whole store as one encrypted file.
 
 Under the encryption are lines of JSON: the master key and the head, `keys.db` in pieces, and then
 the events. Events are copied as they are, so a restored store verifies exactly as the first did.
@@ -31,7 +31,7 @@ _STAGING = "store.restoring-"
 async def write(
     path: Path, passphrase: str, folder: Path, master_key: bytes, log: Log, writer: disk.Writer
 ) -> None:
-    """Only copying the keys holds up the store: the log before that moment never changes."""
+    """Writes a backup. Other work waits only while the keys are copied, as events never change."""
     if not passphrase:
         raise UsageError("A backup needs a passphrase: give one that is not empty.")
 
@@ -57,7 +57,7 @@ async def write(
 
 
 def restore(path: Path, backup_passphrase: str, home: Path, passphrase: str | None) -> None:
-    """Blocks. The store is built aside, and takes its name only once it is whole."""
+    """Makes a store from a backup, in a folder that is renamed once it is whole. Blocks."""
     with (
         disk.explained(home),
         ExitStack() as undo,
@@ -88,7 +88,7 @@ def restore(path: Path, backup_passphrase: str, home: Path, passphrase: str | No
 
 
 def clear_unfinished(home: Path) -> None:
-    """A restore that was killed leaves a copy of the keys, which forgetting would not reach."""
+    """Removes what a killed restore left: a copy of the keys, which forgetting would not reach."""
     for staging in home.glob(f"{_STAGING}*"):
         shutil.rmtree(staging, ignore_errors=True)
 

@@ -26,6 +26,8 @@ class Link(NamedTuple):
 
 
 class Head(NamedTuple):
+    """The position and hash of the log's last event."""
+
     position: int = 0
     hash: bytes = bytes(cipher.SIGNATURE_SIZE)
     lost_from: int = 0
@@ -45,7 +47,7 @@ class Chain:
         return head._replace(position=position, hash=signature), stamped
 
     def link(self, event: StoredEvent) -> Link | None:
-        """None if the event is not as it was written."""
+        """The event's place in the chain, or None if it has been altered."""
         try:
             position, previous, signature = _STAMP.unpack_from(event.state)
         except (struct.error, TypeError):

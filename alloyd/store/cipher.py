@@ -31,12 +31,13 @@ def subkey(master: bytes, purpose: str) -> bytes:
 
 def stretch(passphrase: str, salt: bytes, n: int, r: int, p: int) -> bytes:
     # Systems differ in how they spell an accented letter.
+    """A key derived from a passphrase, with scrypt."""
     spelled = encoded(unicodedata.normalize("NFKC", passphrase))
     return Scrypt(salt, KEY_SIZE, n, r, p).derive(spelled)
 
 
 def seal(key: bytes, plain: bytes, *place: object) -> bytes:
-    """`place` says where the result belongs. It opens nowhere else."""
+    """Encrypts with AES-GCM. `place` is the associated data, which `unseal` must be given too."""
     nonce = os.urandom(_NONCE_SIZE)
     return nonce + AESGCM(key).encrypt(nonce, plain, _joined(place))
 
@@ -53,7 +54,7 @@ def sign(key: bytes, *parts: object) -> bytes:
 
 
 def encoded(text: str) -> bytes:
-    """Arguments and environment variables can hold lone surrogates."""
+    """The text as UTF-8, keeping the lone surrogates that arguments and variables can hold."""
     return text.encode(errors="surrogatepass")
 
 

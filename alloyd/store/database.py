@@ -72,7 +72,7 @@ class KeyDatabase:
         self.finish_destroying()
 
     def finish_destroying(self) -> None:
-        """`secure_delete` misses the copies that a row left behind as it moved between pages."""
+        """Rewrites the file if that is due: `secure_delete` misses copies of rows that moved."""
         if self.execute("SELECT 1 FROM vacuum_due"):
             self.execute("VACUUM")
             self.execute("DELETE FROM vacuum_due")

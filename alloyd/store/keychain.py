@@ -1,4 +1,4 @@
-"""The system's keychain. Each backend raises errors of its own, and all mean "not now"."""
+"""Keeps a key in the system's keychain. Any error from a backend counts as "not available"."""
 
 from contextlib import suppress
 
@@ -6,6 +6,7 @@ _SERVICE = "alloyd"
 
 
 def keep(account: str, key: bytes) -> bool:
+    """Stores the key. Returns whether a real keychain took it and gives it back."""
     import keyring
 
     with suppress(Exception):

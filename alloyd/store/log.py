@@ -1,12 +1,12 @@
-"""The `eventsourcing` application. Every method blocks, so it belongs on the writer's thread."""
+"""The event log, as an `eventsourcing` application. It blocks: call it on the writer's thread."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from eventsourcing.application import Application
-from eventsourcing.persistence import InfrastructureFactory, Notification, StoredEvent
+from eventsourcing.persistence import EventStore, InfrastructureFactory, Notification, StoredEvent
 from eventsourcing.sqlite import SQLiteFactory
 from eventsourcing.utils import Environment, EnvType
 
@@ -45,6 +45,15 @@ class Log(Application[str]):
     def construct_recorder(self) -> ChainedRecorder:
         assert isinstance(self.factory, SQLiteFactory)
         return ChainedRecorder(self.factory.datastore, self._chain, self._streams.unused())
+
+    def construct_event_store(self) -> EventStore[str]:
+        readable = self._readable
+
+        class ReadableEvents(EventStore[str]):
+            def get(self, originator_id: str, **bounds: Any) -> Iterator[Any]:
+                return iter(readable(self.recorder.select_events(originator_id, **bounds)))
+
+        return ReadableEvents(self.mapper, self.recorder)
 
     def append(self, stream_id: str, events: Sequence[Frozen]) -> list[EventRecord]:
         at, first = time.time(), self.recorder.last_version(stream_id) + 1

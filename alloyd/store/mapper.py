@@ -1,4 +1,4 @@
-"""Events to ciphertext and back.
+"""Encrypts events for storage, and decrypts them when they are read.
 
 The library's own mapper imports whatever a topic names, and binds no event to its place.
 """
@@ -23,12 +23,12 @@ _TIME = struct.Struct(">d")
 
 
 class UnreadableError(Exception):
-    """Its message is the reason, and never quotes the event."""
+    """A stored event cannot be read. The message is the reason, and never quotes the event."""
 
 
 @dataclass(frozen=True)
 class Envelope:
-    """An event as the library wants it. The position is 0 until it is stored."""
+    """An event with the fields that `eventsourcing` needs. Its position is 0 until it is stored."""
 
     originator_id: str
     originator_version: int

@@ -1,4 +1,4 @@
-"""The master key. It is random and never changes; only wrappings of it are stored.
+"""The master key, stored only encrypted ("wrapped") by a passphrase, keychain or key file.
 
 Any one wrapping opens the store, so a new way in is a new row and nothing is encrypted again.
 """
@@ -48,7 +48,7 @@ def create(keys: KeyDatabase, home: Path, passphrase: str | None) -> MasterKey:
 
 
 def unlock(keys: KeyDatabase, home: Path, passphrase: str | None) -> MasterKey:
-    """The source is how the store is usually opened, even when the recovery key opened it."""
+    """The master key, with the store's usual key source even if the recovery key opened it."""
     wrappings = keys.execute("SELECT source, settings, sealed FROM wrappings")
     sources = {source for source, _, _ in wrappings}
     usual: KeySource = next((s for s in get_args(KeySource) if s in sources), "passphrase")
@@ -61,7 +61,7 @@ def unlock(keys: KeyDatabase, home: Path, passphrase: str | None) -> MasterKey:
 
 
 def rewrap(keys: KeyDatabase, home: Path, key: bytes, passphrase: str | None) -> None:
-    """Replaces the usual way in. The recovery key stays."""
+    """Replaces the passphrase, keychain or key file wrapping. The recovery key stays."""
     source, settings, wrapper = _new_wrapper(home, passphrase)
     # These few rows never move between pages, so `secure_delete` leaves no copy of them.
     with keys.transaction():
@@ -98,7 +98,7 @@ def _insert(keys: KeyDatabase, key: bytes, source: str, settings: Settings, wrap
 
 
 def _recovery_wrapper(typed: str) -> bytes:
-    """160 random bits need no stretching."""
+    """The wrapping key for a typed recovery key. Its 160 random bits need no stretching."""
     letters = "".join(filter(str.isalnum, typed)).upper().translate(_LOOK_ALIKES)
     return cipher.sign(b"recovery key", letters)
 

@@ -55,7 +55,7 @@ class ChainedRecorder(SQLiteApplicationRecorder):
         return [row[0] for row in rows]
 
     def page(self, after: int | None, end: int) -> list[Notification]:
-        """Bounded in bytes as well as in number, since an event may hold a picture."""
+        """The next rows of the log, limited in bytes too, since an event may hold a picture."""
         rows, size = [], 0
         with self.datastore.transaction(commit=False) as cursor:
             cursor.execute(
@@ -83,7 +83,7 @@ class ChainedRecorder(SQLiteApplicationRecorder):
         self._chain.save_head(self.head, durable=True)
 
     def _catch_up(self) -> None:
-        """A commit can land unacknowledged. The head never moves back, so a cut stays visible."""
+        """Moves the head past unacknowledged commits. It never moves back, so a cut shows."""
         end = self.max_notification_id() or 0
         if end > self.head.position:
             [last] = self.select_notifications(end, 1)

@@ -1,4 +1,4 @@
-"""What the store hands back."""
+"""The types that the store returns: streams, stored events, and reports of damage."""
 
 from typing import Literal
 
@@ -22,6 +22,8 @@ KeySource = Literal["passphrase", "keychain", "file"]
 
 
 class Stream(Frozen):
+    """A sequence of events about one thing, such as a run, encrypted with a key of its own."""
+
     id: str
     kind: StreamKind
     created: float

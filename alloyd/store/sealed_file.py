@@ -1,4 +1,4 @@
-"""A file under a passphrase, in numbered chunks, so that any change, swap or cut shows."""
+"""The backup file's encryption: numbered chunks under a passphrase, so any change or cut shows."""
 
 import hashlib
 import itertools
@@ -36,7 +36,7 @@ class SealedWriter:
             self._write_chunk()
 
     def finish(self) -> None:
-        """A short chunk, even an empty one, marks the end."""
+        """Writes the last chunk, whose shortness marks the end, and syncs the file."""
         self._write_chunk()
         self._file.flush()
         os.fsync(self._file.fileno())
@@ -48,7 +48,7 @@ class SealedWriter:
 
 
 def read_lines(file: BinaryIO, passphrase: str) -> Iterator[bytes]:
-    """Only running it to the end shows that the file is whole."""
+    """Yields the decrypted lines. Only reading to the end shows that the file is whole."""
     key, rest = _key(file, passphrase), b""
     for number in itertools.count():
         try:

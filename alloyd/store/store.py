@@ -1,4 +1,4 @@
-"""The store, as the rest of Alloy sees it. `docs/storage.md` describes what is on disk."""
+"""`Store`: what services call to keep, read and forget events. See `docs/storage.md`."""
 
 import time
 from collections.abc import AsyncIterator, Iterable
@@ -17,6 +17,7 @@ from alloyd.store.database import KeyDatabase
 from alloyd.store.disk import DiskFullError
 from alloyd.store.log import Log
 from alloyd.store.master import LockedError, WrongPassphraseError
+from alloyd.store.projections import Projector, State, project
 from alloyd.store.records import (
     AuditReport,
     Damage,
@@ -46,11 +47,11 @@ __all__ = [
 
 
 class Store:
-    """Calls take effect in the order they were made. A cancelled write may still be stored."""
+    """The open store. Calls take effect in order, and a cancelled write may still be stored."""
 
     @classmethod
     def open(cls, home: Path, passphrase: str | None) -> Self:
-        """Blocks. Makes the store if there is none. The recovery key serves as a passphrase."""
+        """Opens the store, or makes it if there is none. The recovery key also opens it. Blocks."""
         folder = home / "store"
         with disk.explained(folder), ExitStack() as held:
             home.mkdir(0o700, parents=True, exist_ok=True)
@@ -101,6 +102,10 @@ class Store:
         """What reads have had to skip since the store was opened."""
         return list(self._damaged)
 
+    def is_damaged(self, stream_id: str) -> bool:
+        """Whether a read has had to skip any of that stream."""
+        return any(damage.stream == stream_id for damage in self.damaged)
+
     def derive(self, purpose: str) -> bytes:
         """32 bytes that stay the same for this store and purpose, and open nothing in it."""
         return cipher.subkey(self._master, f"derived:{purpose}")
@@ -108,7 +113,7 @@ class Store:
     async def create(
         self, kind: StreamKind, label: dict[str, str] | None = None, *, created: float | None = None
     ) -> Stream:
-        """`created` dates a stream whose contents arrive late. It defaults to now."""
+        """Makes an empty stream. `created` (default: now) dates one whose contents arrive late."""
         created = time.time() if created is None else created
         return await self._writer.do(self._streams.create, kind, dict(label or {}), created)
 
@@ -119,23 +124,33 @@ class Store:
     async def streams(
         self, kind: StreamKind, since: float | None = None, until: float | None = None
     ) -> list[Stream]:
-        """Oldest first. The bounds apply to `created`, and both are included."""
+        """The streams of that kind created from `since` to `until` inclusive, oldest first."""
         return await self._writer.do(self._streams.between, kind, since, until)
 
     async def append(self, stream_id: str, *events: Frozen) -> list[EventRecord]:
-        """All or none, and durable on return. Raises NotFoundError for a forgotten stream."""
+        """Stores all the events durably, or none. Raises NotFoundError for a forgotten stream."""
         return await self._writer.do(self._log.append, stream_id, events) if events else []
 
     async def read(self, stream_id: str) -> list[EventRecord]:
-        """A forgotten or unknown stream is empty."""
+        """The stream's readable events, in order. A forgotten or unknown stream has none."""
         return await self._writer.do(self._log.read, stream_id)
+
+    async def project(
+        self, stream_id: str, projector: Projector[State], snapshot_as: type[Frozen] | None = None
+    ) -> State:
+        """The stream's state, as `projector` makes it. Name its model to have snapshots of it."""
+        return await self._writer.do(
+            lambda: project(
+                self._log, self._streams.key(stream_id), stream_id, projector, snapshot_as
+            )
+        )
 
     async def ends(self, stream_id: str) -> tuple[EventRecord, EventRecord] | None:
         """The first and last of what `read` would give, without reading those between."""
         return await self._writer.do(self._log.ends, stream_id)
 
     async def everything(self) -> AsyncIterator[EventRecord]:
-        """The log as it was at the first event asked for, oldest first, less what is forgotten."""
+        """Yields every readable event that is stored when the iteration starts, oldest first."""
         end = await self._writer.do(self._log.end)
         after: int | None = None
         while True:
@@ -158,15 +173,15 @@ class Store:
         return audit.report()
 
     async def backup(self, path: Path, passphrase: str) -> None:
-        """The store as it was at one moment; it stays in use meanwhile. Never overwrites."""
+        """Writes a backup of this moment to a new file. The store stays in use meanwhile."""
         await backup.write(path, passphrase, self._folder, self._master, self._log, self._writer)
 
     async def new_recovery_key(self) -> str:
-        """The earlier one stops working. It is not stored, so it cannot be shown again."""
+        """A new recovery key, which ends the earlier one. It cannot be shown again."""
         return await self._writer.do(master.new_recovery_key, self._keys, self._master)
 
     async def change_passphrase(self, new: str) -> None:
-        """Destroys the old passphrase, keychain entry or key file. The recovery key stays."""
+        """Sets a passphrase in place of the old one, keychain entry or key file."""
         await self._writer.do(self._change_passphrase, new)
 
     def _change_passphrase(self, new: str) -> None:
@@ -184,7 +199,7 @@ class Store:
 
 
 def _lock(folder: Path) -> FileLock:
-    """A second writer would fork the chain."""
+    """Takes the store's lock file, as a second writer would fork the hash chain."""
     lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
     try:
         lock.acquire(blocking=False)

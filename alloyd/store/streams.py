@@ -63,7 +63,7 @@ class Streams:
         return found
 
     def forget(self, stream_ids: Iterable[str]) -> None:
-        """Call within `KeyDatabase.destroying`."""
+        """Deletes the streams' keys and labels. Call within `KeyDatabase.destroying`."""
         self.key.cache_clear()
         for stream_id in stream_ids:
             if self._keys.execute("SELECT 1 FROM streams WHERE id = ?", stream_id):
@@ -72,7 +72,7 @@ class Streams:
                 self._keys.execute("REPLACE INTO forgotten VALUES (?, ?)", stream_id, signature)
 
     def forgotten(self, stream_id: str) -> bool:
-        """The signature tells forgetting from a key that went missing."""
+        """Whether the stream was forgotten on purpose, as opposed to having lost its key."""
         rows = self._keys.execute("SELECT signature FROM forgotten WHERE id = ?", stream_id)
         return rows == [(cipher.sign(self._signer, stream_id),)]
 

@@ -10,7 +10,7 @@ from alloyd.store.disk import Writer
 
 
 class Vault:
-    """Scopes and names can be sites, so rows are found by their keyed hashes."""
+    """Values by scope and name. Those can be sites, so rows are found by their keyed hashes."""
 
     def __init__(self, keys: KeyDatabase, master: bytes, writer: Writer) -> None:
         self._keys = keys
@@ -33,7 +33,7 @@ class Vault:
             raise AlloyError(f"The stored value of “{name}” is damaged: set it again.") from None
 
     async def names(self, scope: str) -> list[str]:
-        """Sorted. A damaged value counts as unset."""
+        """The names in a scope, sorted. A damaged value counts as unset."""
         query = "SELECT sealed, scope, name FROM vault WHERE scope = ?"
         names = []
         for row in await self._writer.do(self._keys.execute, query, self._hash(scope)):
@@ -42,7 +42,7 @@ class Vault:
         return sorted(names)
 
     async def delete(self, scope: str, name: str | None = None) -> None:
-        """Without a name, the whole scope."""
+        """Destroys one value or, without a name, the whole scope."""
 
         def destroy() -> None:
             with self._keys.destroying():
@@ -51,7 +51,7 @@ class Vault:
         await self._writer.do(destroy)
 
     def remove(self, scope: str, name: str | None = None) -> None:
-        """Call on the writer's thread, within `KeyDatabase.destroying`."""
+        """Deletes rows. Call on the writer's thread, within `KeyDatabase.destroying`."""
         self._keys.execute(
             "DELETE FROM vault WHERE scope = ? AND name = coalesce(?, name)",
             self._hash(scope),

@@ -22,7 +22,7 @@ from alloyd.domain.batches import (
 from alloyd.errors import AlloyError, NotFoundError
 from alloyd.services.feed import Feed
 from alloyd.services.runs.log import Run, RunLog
-from alloyd.store.store import DiskFullError, Store, Stream
+from alloyd.store.store import DiskFullError, EventRecord, Store, Stream
 
 NO_ROOM = "The disk is full; free some space, then resume the batch."
 _NO_SUCH = "There is no such batch; `alloyd batch list` shows those that exist."
@@ -148,25 +148,32 @@ class BatchLog:
         return row_of(row.row, run, was_cut=was_cut)
 
     async def _read_state(self, id_: str) -> BatchState:
-        log = await self._store.read(id_)
-        events = [each.event for each in log]
-        if any(damage.stream == id_ for damage in self._store.damaged):
+        state = await self._store.project(id_, _project)
+        if self._store.is_damaged(id_):
             raise AlloyError(
                 "The record of this batch is damaged; look at the site to see which rows it did."
             )
-        match events:
-            case [BatchStarted() as start, BatchSheetRead() as sheet, *_]:
-                state = BatchState(id_, start, log[0].at, sheet, outcomes(events), [])
-            case _:
-                raise NotFoundError(_NO_SUCH)
-        for event in events:
-            if isinstance(event, BatchResumed):
-                state.lost.clear()
-            elif isinstance(event, BatchBrowserLost):
-                state.lost.append(event.host)
-        state.begun = {e.event.run: e.at for e in log if isinstance(e.event, BatchRowBegun)}
-        state.stop = events[-1] if isinstance(events[-1], BatchStopped) else None
+        if state is None:
+            raise NotFoundError(_NO_SUCH)
         return state
+
+
+def _project(_: object, log: list[EventRecord]) -> BatchState | None:
+    match events := [each.event for each in log]:
+        case [BatchStarted() as start, BatchSheetRead() as sheet, *_]:
+            state = BatchState(log[0].stream, start, log[0].at, sheet, outcomes(events), [])
+        case _:
+            return None
+    for each in log:
+        match each.event:
+            case BatchResumed():
+                state.lost.clear()
+            case BatchBrowserLost(host=host):
+                state.lost.append(host)
+            case BatchRowBegun(run=run):
+                state.begun[run] = each.at
+    state.stop = events[-1] if isinstance(events[-1], BatchStopped) else None
+    return state
 
 
 def _summary(

@@ -7,11 +7,10 @@ from time import localtime, strftime
 from alloyd.cli.output import counted, harmless, one_line
 
 from . import orders
-from .view import RecentRun, TrayState
+from .view import FORGET_MINUTES, RecentRun, TrayState
 
 WIDTH = 60
 PAUSES = {"For 15 minutes": 15, "For an hour": 60, "For 4 hours": 240}
-FORGET_MINUTES = 15
 
 HEADLINES = {
     "off": "Not watching",
@@ -71,13 +70,14 @@ def _capture(view: TrayState) -> tuple[MenuItem, ...]:
     )
     paused = view.paused_until is not None
     on = view.capture or paused
+    losses = [line for each in view.would_forget for line in _lines(f"Also {each}")]
     forget = MenuItem("Forget it for good", orders.Forget(FORGET_MINUTES))
     return (
         MenuItem("Always-on capture", orders.SwitchCapture(not on), checked=on),
         MenuItem("Resume capture", orders.SwitchCapture(True))
         if paused
         else MenuItem("Pause capture", items=pauses if view.capture else ()),
-        MenuItem(f"Forget the last {FORGET_MINUTES} minutes", items=(forget,)),
+        MenuItem(f"Forget the last {FORGET_MINUTES} minutes", items=(*losses, forget)),
     )
 
 

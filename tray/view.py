@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from alloyd.cli.capture.forget import batches_and_schedules
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError
 
 MAX_RECENT = 8
+FORGET_MINUTES = 15
 _NEWS = {
     "failed": "failed",
     "needs_you": "needs you",
@@ -34,6 +36,8 @@ class TrayState:
     needs_you: tuple[str, ...] = ()
     recent: tuple[RecentRun, ...] = ()
     suggestions: int = 0
+    would_forget: tuple[str, ...] = ()
+    """The batches and schedules that forgetting the last minutes would destroy."""
     told: tuple[tuple[str, str], ...] = ()
     """The id of each notice, and its words for the desktop."""
     at_login: bool = False
@@ -59,6 +63,7 @@ def look(client: Client) -> TrayState:
         needs_you=tuple(status["needs_you"]),
         recent=_recent(client),
         suggestions=status["suggestions"],
+        would_forget=_would_forget(client),
         told=tuple((each["id"], _headline(each)) for each in status["notices"]),
     )
 
@@ -83,3 +88,11 @@ def _recent(client: Client) -> tuple[RecentRun, ...]:
         )
         for each in workflows[:MAX_RECENT]
     )
+
+
+def _would_forget(client: Client) -> tuple[str, ...]:
+    try:
+        loss = client.post("/forget/plan", {"last_minutes": FORGET_MINUTES})
+    except AlloyError:
+        return ("any batch of that time, with its results",)
+    return tuple(batches_and_schedules(loss))

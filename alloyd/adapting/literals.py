@@ -42,7 +42,9 @@ def swapped(workflow: Workflow, pairs: Mapping[str, str]) -> Workflow:
 def literals(workflow: Workflow) -> Iterator[str]:
     """Every demonstrated text that a sentence can change."""
     yield from workflow.defaults().values()
-    yield from (each.value for node in workflow.nodes for each in node.when)
+    yield from (
+        c.value for node in workflow.nodes for each in node.when for c in each.comparisons()
+    )
     for step in workflow.steps():
         if step.kind not in ("key", "click"):
             yield from (part for part in step.value if isinstance(part, str))
@@ -109,7 +111,7 @@ def _node(node: Node, swap: Swap, in_address: Swap, loose: Mapping[str, str]) ->
             destination=_aim(step.destination, step, swap, loose),
         )
 
-    when = tuple(each.but(value=swap(each.value)) for each in node.when)
+    when = tuple(each.with_values(swap) for each in node.when)
     steps = tuple(map(changed, node.steps))
     return node.but(steps=steps, start=_text(node.start, in_address), when=when)
 

@@ -40,6 +40,10 @@ class Condition(Comparison):
         subject = self.subject and rename(self.subject)
         return self.but(subject=subject, alternatives=tuple(alternatives))
 
+    def with_values(self, swap: Callable[[str], str]) -> Self:
+        alternatives = (c.but(value=swap(c.value)) for c in self.alternatives)
+        return self.but(value=swap(self.value), alternatives=tuple(alternatives))
+
     def words(self) -> str:
         return " or ".join(
             f"{'the page' if c.subject is None else f'‹{c.subject}›'} {c.test} “{c.value}”"

@@ -15,9 +15,21 @@ _AGREEING = ("yes", "ok", "confirm")
 
 
 def without_files(workflow: Workflow) -> Workflow:
-    """A path means something only on its own machine, and would send that machine's file."""
+    """The workflow without what belongs to one machine or account: paths, and lists' options.
+
+    A path would send the other machine's file, and a list may name all of the user's payees.
+    """
     parameters = (p.but(default=None) if p.kind == "file" else p for p in workflow.parameters)
-    return workflow.but(parameters=tuple(parameters))
+    nodes = (node.but(steps=tuple(map(_without_options, node.steps))) for node in workflow.nodes)
+    return workflow.but(parameters=tuple(parameters), nodes=tuple(nodes))
+
+
+def _without_options(step: Step) -> Step:
+    aim, destination = (
+        each and each.but(target=each.target.but(options=()))
+        for each in (step.aim, step.destination)
+    )
+    return step.but(aim=aim, destination=destination)
 
 
 def distrusted(workflow: Workflow) -> Workflow:

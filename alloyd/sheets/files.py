@@ -13,6 +13,7 @@ from alloyd.sheets.workbook import tabs
 
 _SEPARATORS = ",;\t|"
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_ADVICE = "save it as “CSV UTF-8” or .xlsx."
 _GARBLED = re.compile(
     r"[\x00\ufffd]|[À-ÿ]{4}|[ÂÃ][^\x00-\x7fÀ-ÿ]|[a-z][ŠŽŸŒ]|[A-Z]Ÿ"
     r"|[^\W\d][ƒ†‡\u02c6‰¡-©«¬¯±-³¶\xb8¹¼-¿][^\W\d]|£[a-zó]"
@@ -39,9 +40,14 @@ def _decoded(content: bytes) -> str:
     text = content.decode("cp1252", errors="replace")
     if garbled := _GARBLED.search(text):
         line = text.count("\n", 0, garbled.start()) + 1
+        raise UsageError(f"Row {line} of the sheet is not UTF-8 or western Windows text; {_ADVICE}")
+    import chardet
+
+    # On a few names the guess is too weak to decode by, so it only ever leads to a refusal.
+    guess = chardet.detect(content, max_bytes=len(content), include_encodings=["cp1252", "cp1250"])
+    if content.decode(guess["encoding"] or "cp1252", errors="replace") != text:
         raise UsageError(
-            f"Row {line} of the sheet is not UTF-8 or western Windows text; save it as "
-            "“CSV UTF-8” or .xlsx."
+            f"The sheet's accented letters could be western or central European; {_ADVICE}"
         )
     return text
 

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alloyd.adapting.reader import MAX_SENTENCE_LENGTH, adapt
+from alloyd.domain.condition_text import condition_in
 from alloyd.domain.text import render
 from alloyd.domain.wording import step_words
 from alloyd.errors import UsageError
@@ -148,3 +149,11 @@ def test_any_sentence_is_obeyed_or_refused_and_never_changes_what_commits(senten
     with suppress(UsageError):
         workflow = adapt(TRIP, sentence)
     assert [step.commits for step in workflow.steps()] == [step.commits for step in TRIP.steps()]
+
+
+def test_a_sentence_changes_a_value_after_an_or_in_a_condition():
+    node, *others = TRIP.nodes
+    when = tuple(condition_in("room is Suite or Loft").conditions())
+    trip = TRIP.but(nodes=(node.but(when=when), *others))
+    (condition,) = adapt(trip, "Cabin instead of Loft").nodes[0].when
+    assert [each.value for each in condition.comparisons()] == ["Suite", "Cabin"]

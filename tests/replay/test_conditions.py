@@ -82,3 +82,11 @@ def test_a_fallback_runs_only_when_its_node_has_failed(stage):
     assert stage.posted({"/": "Home", "/second": pages["/second"]}) == [{"tag": "tag"}]
     stage.site.posts.clear()
     stage.refusal({"/": "Home"})
+
+
+def test_one_alternative_is_enough(stage):
+    stage.show(offer("$849"), buy)
+    only_if(stage, "Price below 900 or the page shows Last one")
+    assert stage.posted(offer("$950")) == []
+    assert len(stage.posted(offer("$950", "<p>Last one</p>"))) == 1
+    assert len(stage.posted(offer("$850"))) == 2

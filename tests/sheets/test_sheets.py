@@ -121,6 +121,7 @@ REFUSED = {
     "Row 4, column B .* total": "x,name,amount\n,Ada,1\n,Bo,2\n,Total,3\n",
     "Row 1, column D .* nearly the parameter “amount”": CLEAN.replace("amount", "amonut"),
     "Row 1, column B .* same parameter": CLEAN.replace("name", "Code"),
+    "western or central European": CLEAN.replace("Zoë", "Jiří Dvořák").encode("cp1250"),
     "Row 2 of the sheet is not UTF-8": CLEAN.replace("Zoë", "Юлия").encode("cp1251"),
     "Row 3 of the sheet is not UTF-8": "name\nAda\nJürgen\n".encode("mac-roman"),
     "Row 3, column A .* total": "name,amount\nAda,1\nSub-total,1\nBo,2\n",

@@ -76,3 +76,9 @@ def test_text_from_pages_stays_short_and_on_its_line() -> None:
     labels = [item.label for item in flat(menu(view))]
     assert all(label.isprintable() and len(label) < WIDTH + 20 for label in labels)
     assert len(labels) < 30
+
+
+def test_forgetting_names_the_batches_that_would_go() -> None:
+    view = TrayState("off", would_forget=("the batch “may.csv” for “Pay”",))
+    labels = [item.label for item in named(view, "Forget the last 15 minutes").items]
+    assert labels == ["Also the batch “may.csv” for “Pay”", "Forget it for good"]

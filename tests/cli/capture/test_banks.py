@@ -1,4 +1,4 @@
-from support.daemon import entry
+from support.daemon import entry, free_port
 
 BANK = {"title": "Statements | First Harbor Bank"}
 
@@ -44,3 +44,20 @@ def test_a_bare_word_is_no_site_unless_it_is_a_real_host(daemon):
     assert consent["excluded"][-3:] == ["localhost", "intranet", "wiki"]
     daemon.client.post("/forget", {"site": "wiki"})
     assert "Accra" not in daemon.events()
+
+
+def test_a_bank_guess_destroys_no_workflow_run_or_open_recording(daemon):
+    site = f"fhb.localhost:{free_port()}"
+    daemon.client.post("/capture", {"on": True})
+    daemon.record("Earlier", site, "Accra")
+    run = daemon.client.post("/workflows/Earlier/runs", {})
+    daemon.client.post("/recording/start", {"name": "Open"})
+    daemon.report(entry(site, "Tokyo"))
+    daemon.client.post("/recording/pause")
+    daemon.report(entry(site, "Bergen", **BANK))
+    daemon.stop()
+    daemon.start()
+    assert daemon.client.get("/banks") == [{"site": "fhb.localhost", "allowed": False}]
+    assert daemon.client.post("/recording/stop")["parameters"][0]["default"] == "Tokyo"
+    assert daemon.client.get("/workflows/Earlier")["parameters"][0]["default"] == "Accra"
+    assert [each["id"] for each in daemon.client.get("/runs")] == [run["id"]]

@@ -4,7 +4,9 @@ import json
 import signal
 
 import pytest
+from openpyxl import Workbook
 
+from alloyd.tray.view import look
 from support.daemon import Daemon
 
 from .browser_server import BrowserServer
@@ -181,3 +183,16 @@ def test_a_change_that_a_lost_server_had_sent_is_not_repeated(daemon, desk, shee
     assert (batch["status"], statuses(out)) == ("paused", ["unknown", "waiting"])
     daemon.call("batch", "resume", batch["id"], "--here", "--out", str(out), check=False)
     assert (desk.cities, statuses(out)) == (["Oslo", "Pau"], ["unknown", "succeeded"])
+
+
+def test_hidden_rows_run_only_as_the_command_says(daemon, desk, tmp_path):
+    book, path = Workbook(), tmp_path / "filtered.xlsx"
+    for city in "city", "Quito", "Riga":
+        book.active.append([city])
+    book.active.row_dimensions[3].hidden = True
+    book.save(path)
+    words = ["batch", "start", "Book", str(path), "--yes"]
+    assert "--hidden-rows" in daemon.refusal(*words, status=2)
+    daemon.call(*words, "--hidden-rows", "skip")
+    assert desk.cities == ["Quito"]
+    assert any("filtered.xlsx" in each for each in look(daemon.client).would_forget)

@@ -30,18 +30,18 @@ def test_every_state_is_named_first_and_can_be_quit(state: str) -> None:
 def test_a_daemon_that_is_down_or_locked_is_offered_no_work() -> None:
     always = [orders.AtLogin(True), orders.Quit()]
     assert offered(TrayState("locked")) == always
-    assert offered(TrayState("down")) == [orders.Start(), *always]
+    assert offered(TrayState("down")) == [orders.StartDaemon(), *always]
 
 
 def test_capture_can_be_paused_only_while_it_is_on() -> None:
-    assert orders.Pause(15) in offered(TrayState("capturing", capture=True))
-    assert orders.Pause(15) not in offered(TrayState("off"))
+    assert orders.PauseCapture(15) in offered(TrayState("capturing", capture=True))
+    assert orders.PauseCapture(15) not in offered(TrayState("off"))
 
 
 def test_a_pause_can_be_ended_either_way() -> None:
     paused = TrayState("paused", paused_until=2e9)
-    assert named(paused, "Resume capture").order == orders.Capture(True)
-    assert named(paused, "Always-on capture").order == orders.Capture(False)
+    assert named(paused, "Resume capture").order == orders.SwitchCapture(True)
+    assert named(paused, "Always-on capture").order == orders.SwitchCapture(False)
 
 
 def test_a_run_does_not_hide_that_capture_is_on() -> None:
@@ -56,7 +56,7 @@ def test_watching_with_no_browser_says_so(state: str) -> None:
 
 def test_a_workflow_that_only_reads_runs_at_once_without_approval() -> None:
     view = TrayState("off", recent=(RecentRun("Prices", 2),))
-    assert named(view, "Prices").order == orders.Run("Prices", 2, approved=False)
+    assert named(view, "Prices").order == orders.RunWorkflow("Prices", 2, approved=False)
 
 
 def test_a_change_is_approved_in_a_submenu_that_names_the_site() -> None:
@@ -65,7 +65,9 @@ def test_a_change_is_approved_in_a_submenu_that_names_the_site() -> None:
     )
     assert item.order is None
     assert any("https://bank.example" in line.label for line in item.items)
-    assert item.items[-1] == MenuItem("Approve and run", orders.Run("Pay", 3, approved=True))
+    assert item.items[-1] == MenuItem(
+        "Approve and run", orders.RunWorkflow("Pay", 3, approved=True)
+    )
 
 
 def test_text_from_pages_stays_short_and_on_its_line() -> None:

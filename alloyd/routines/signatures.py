@@ -14,7 +14,7 @@ from alloyd.domain.step_kinds import has
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import origin, route
 from alloyd.parsing.meaning import deed, is_command, says_sign_in, without, words
-from alloyd.routines.stretches import opens_section
+from alloyd.routines.stretches import address_of, opens_section
 
 OutcomeKind = Literal["change", "download", "figure", "slight", "refused", "sign_in", "sign_out"]
 """`slight` is part of a task, yet no task by itself: a selected phrase, or a "Like"."""
@@ -78,7 +78,7 @@ def _signatures(actions: list[Action], records: set[str]) -> list[ActionSignatur
     sigs = []
     for shown, consequence in zip(entries, consequences(entries), strict=True):
         action = shown.action
-        address = (action.value or "") if action.kind == "navigate" else action.url
+        address = address_of(action)
         page = _page(address, records)
         leads = _page(action.followed.url, records) if action.followed.url else ""
         sends = _page(consequence.requests[0].url, records) if consequence.requests else ""

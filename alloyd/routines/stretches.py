@@ -36,6 +36,11 @@ def stretches(actions: Iterable[Action]) -> list[Stretch]:
     return [stretch for spell in spells for stretch in _tasks(spell)]
 
 
+def address_of(action: Action) -> str:
+    """The address that the action opens, or else that of its page."""
+    return (action.value or "") if action.kind == "navigate" else action.url
+
+
 def opens_section(action: Action) -> bool:
     return _follows_link(action) and action.target is not None and action.target.region == "nav"
 
@@ -94,7 +99,9 @@ def _apart_from_browsing(task: list[Action], outcomes: set[str]) -> list[list[Ac
     worked = {
         origin(action.url) for action in task if has(action.kind, "work") or action.id in outcomes
     }
-    first = next((place for place, each in enumerate(task) if _site(each) in worked), 0)
+    first = next(
+        (place for place, each in enumerate(task) if origin(address_of(each)) in worked), 0
+    )
     if not first:
         return [task]
     start, before = task[first], task[:first]
@@ -109,10 +116,6 @@ def _follows_link(action: Action) -> bool:
 def _only_looks(action: Action) -> bool:
     is_idle = has(action.kind, "passive") and not has(action.kind, "work")
     return is_idle or action.kind == "unrecordable" or _follows_link(action)
-
-
-def _site(action: Action) -> str:
-    return origin((action.value or "") if action.kind == "navigate" else action.url)
 
 
 def _texts(actions: list[Action], kind: str) -> set[str]:

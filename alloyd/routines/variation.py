@@ -15,6 +15,7 @@ from alloyd.domain.workflows import Workflow
 from alloyd.editing.apply import edited
 from alloyd.errors import UsageError
 from alloyd.routines.signatures import ActionSignature
+from alloyd.routines.stretches import address_of
 
 _BETWEEN = re.compile(r"[/?&=#]")
 
@@ -73,17 +74,13 @@ def _in_aim(
         yield target.name, target.column
 
 
-def _address(sig: ActionSignature) -> str:
-    return (sig.action.value or "") if sig.action.kind == "navigate" else sig.action.url
-
-
 def _in_address(
     sig: ActionSignature, others: Sequence[list[ActionSignature]]
 ) -> Iterator[tuple[str, str]]:
     """Each part that differed, with the part before it as its name."""
-    own = _BETWEEN.split(_address(sig))
+    own = _BETWEEN.split(address_of(sig.action))
     theirs = [
-        _BETWEEN.split(_address(there))
+        _BETWEEN.split(address_of(there.action))
         for sigs in others
         for there in [m for m in sigs if (m.site, m.page) == (sig.site, sig.page)][:1]
     ]

@@ -21,7 +21,7 @@ class Pairing:
 
 
 def pair(home: Path, port: int) -> Pairing:
-    """Brings the folder up to date in place, because a browser may have it loaded."""
+    """Writes the paired extension, in place, because a browser may have it loaded."""
     folder = home / "extension"
     token = _saved_token(folder) or secrets.token_urlsafe(TOKEN_BYTES)
     bundle = files("alloyd") / "bundles" / "extension"

@@ -1,4 +1,4 @@
-"""Turns each place in a sentence that fits the grammar into the changes that it may ask for."""
+"""Turns each match of the grammar in a sentence into the changes that it may ask for."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What counts against a reading of a sentence. The cheapest reading is the likeliest."""
+"""Penalties for ranking the readings of a sentence. The cheapest reading is the likeliest."""
 
 HINT = 0.01
 """Only orders readings that are otherwise as good as each other."""

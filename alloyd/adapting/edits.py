@@ -28,7 +28,7 @@ class SentenceEdits:
     """What may be wrong, a sentence each."""
 
     def applied(self, old: Workflow) -> Workflow:
-        """Raises UsageError if the result is no valid workflow."""
+        """The workflow with these edits made. Raises UsageError if it would be invalid."""
         new = swapped(old, self.pairs)
         parameters = (p.but(default=self.values.get(p.name, p.default)) for p in new.parameters)
         new = valued = new.but(parameters=tuple(parameters))

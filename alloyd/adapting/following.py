@@ -1,4 +1,4 @@
-"""Typed texts that follow another value, as "hotels in Paris" follows the city "Paris"."""
+"""Updates typed texts that mention a changed value, as "hotels in Paris" mentions "Paris"."""
 
 import re
 from collections.abc import Mapping
@@ -37,7 +37,7 @@ def following(workflow: Workflow, changed: Mapping[str, str]) -> dict[str, str]:
 
 
 def full_name(old: str, new: str, workflow: Workflow) -> str:
-    """In "Pixel 9 instead of iPhone", iPhone is short for the "iPhone 17 Pro" that was shown."""
+    """The whole value that `old` is short for: "iPhone 17 Pro" in "Pixel 9 instead of iPhone"."""
     if not (re.search(r"\D \S*\d", new) and not re.search(r"\d", old)):
         return old
     values = list(workflow.defaults().values())

@@ -1,4 +1,4 @@
-"""The ways in which English asks for one change, and the places in a sentence that fit them."""
+"""The English patterns that ask for one change, and their matches in a sentence."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass

@@ -150,7 +150,7 @@ def hosts_of(node: Node) -> str:
 
 
 def slip_cost(said: str, meant: str) -> float | None:
-    """None unless one is a misspelling of the other. Another letter may make another word."""
+    """The penalty for reading `said` as a misspelling of `meant`, or None if it is not one."""
     said, meant = said.casefold(), meant.casefold()
     if min(len(said), len(meant)) < 4 or re.search(r"\d", meant) or OSA.distance(said, meant) != 1:
         return None

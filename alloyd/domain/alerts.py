@@ -1,4 +1,4 @@
-"""What is worth telling about a scheduled run's outputs, given those of the run before."""
+"""The alerts that a scheduled run's outputs raise, compared with those of the run before."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -13,13 +13,16 @@ DatedOutputs = tuple[Mapping[str, str], date]
 """A run's outputs, and the day that it was due."""
 
 
-def alerts(terms: ScheduleOptions, now: DatedOutputs, before: DatedOutputs | None) -> Iterator[str]:
-    """A limit is told when it is crossed, not on every run that stays beyond it."""
+def alerts(options: ScheduleOptions, now: DatedOutputs, before: DatedOutputs | None) -> Iterator[str]:
+    """Yields a message for each watched output that changed, and each limit that was crossed.
+
+    A limit is told when it is crossed, not on every run that stays beyond it.
+    """
     new, old = now[0], before[0] if before else {}
-    for name in terms.watched:
+    for name in options.watched:
         if name in old and name in new and plain(old[name]) != plain(new[name]):
             yield f"{quoted(name)} changed from {quoted(old[name])} to {quoted(new[name])}."
-    for limit in terms.limits:
+    for limit in options.limits:
         name, verdict = limit.subject or "", _verdict(limit, now)
         if verdict is False or (before and verdict == _verdict(limit, before)):
             continue

@@ -6,7 +6,10 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Frozen(BaseModel):
-    """Stored events are made of these, so a field may be added with a default, never removed."""
+    """An immutable model.
+
+    Stored events are made of these, so a field may be added with a default, never removed.
+    """
 
     model_config = ConfigDict(
         frozen=True,
@@ -17,4 +20,5 @@ class Frozen(BaseModel):
     )
 
     def but(self, **changes: Any) -> Self:
+        """A copy with these fields changed. `tests/support/mypy_copies.py` has mypy check them."""
         return self.model_copy(update=changes)

@@ -1,4 +1,4 @@
-"""Whether a value meets a condition."""
+"""Evaluates a condition on a value, as text, number or date."""
 
 import operator
 import re
@@ -29,6 +29,7 @@ class UndecidedError(UsageError):
 
 
 def is_met(condition: Condition, text: str, today: date, language: str = "") -> bool:
+    """Whether the text meets the condition. Raises UndecidedError if that is ambiguous."""
     test, (found, wanted) = condition.test, (plain(t).casefold() for t in (text, condition.value))
     if test in ("contains", "does not contain"):
         # Whole words, so that "paid" is not found in "unpaid".

@@ -62,7 +62,7 @@ def places_of(action: Action) -> Iterator[str]:
 
 
 def host_of(url: str) -> str:
-    """Empty for anything but a web address."""
+    """The canonical host name of a web address, or "" for anything else."""
     try:
         parts = urlsplit(url)
     except ValueError:
@@ -71,11 +71,12 @@ def host_of(url: str) -> str:
 
 
 def is_within(host: str, site: str) -> bool:
+    """Whether the host is the site or one of its subdomains."""
     return f".{canonical(host)}".endswith(f".{canonical(site)}")
 
 
 def canonical(host: str) -> str:
-    """As a browser spells it in an address, less a final dot and an IPv6 address's brackets."""
+    """The host as a browser spells it, less a final dot and an IPv6 address's brackets."""
     labels = host.lower().strip(".[]").split(".")
     return ".".join(
         label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels

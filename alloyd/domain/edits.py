@@ -1,4 +1,4 @@
-"""Every edit that can be asked for. Each is an intent, and applies to whichever version is latest.
+"""The edits that can be requested, as models. Each applies to the latest version.
 
 `editing/apply.py` carries them out. `node` and `step` are ids; `parameter` is a name.
 """
@@ -26,7 +26,7 @@ def _new_id() -> str:
 
 
 class AddNode(Frozen):
-    """A node that a model carries out from its prompt, until steps are recorded for it."""
+    """Adds a node that a model carries out from its prompt, until steps are recorded for it."""
 
     op: Literal["add_node"]
     name: Name
@@ -39,7 +39,7 @@ class AddNode(Frozen):
 
 
 class DeleteNode(Frozen):
-    """What waited for it then waits for what it waited for."""
+    """Deletes a node. Its dependents then wait for its dependencies."""
 
     op: Literal["delete_node"]
     node: str
@@ -59,7 +59,7 @@ class SplitNode(Frozen):
 
 
 class MergeNodes(Frozen):
-    """The one that runs first keeps its id and name."""
+    """Joins two nodes. The one that runs first keeps its id and name."""
 
     op: Literal["merge_nodes"]
     node: str
@@ -81,7 +81,10 @@ class Disconnect(Frozen):
 
 
 class SetPrompt(Frozen):
-    """A node that replayed its steps becomes an agent node, so that the new wording counts."""
+    """Changes a node's prompt.
+
+    A node that replayed its steps becomes an agent node, so that the new wording counts.
+    """
 
     op: Literal["set_prompt"]
     node: str
@@ -96,14 +99,14 @@ class SetTools(Frozen):
 
 
 class RestoreSteps(Frozen):
-    """Back to replaying its steps, with the prompt that describes them."""
+    """Makes an agent node replay its steps again, with the prompt that describes them."""
 
     op: Literal["restore_steps"]
     node: str
 
 
 class ChangeStep(Frozen):
-    """A field that is left out stays as it is."""
+    """Changes a step. A field that is left out stays as it is."""
 
     op: Literal["change_step"]
     step: str
@@ -116,7 +119,7 @@ class ChangeStep(Frozen):
 
 
 class MoveStep(Frozen):
-    """Within its node."""
+    """Moves a step within its node."""
 
     op: Literal["move_step"]
     step: str
@@ -138,7 +141,7 @@ class MakeParameter(Frozen):
 
 
 class FixParameter(Frozen):
-    """Its value is written into the steps, and it is no longer asked for."""
+    """Replaces a parameter by its value in the steps, so that it is no longer asked for."""
 
     op: Literal["fix_parameter"]
     parameter: str
@@ -171,7 +174,7 @@ class SetOptional(Frozen):
 
 
 class SetFallback(Frozen):
-    """`node` then runs only if the other has failed. None makes it an ordinary node again."""
+    """Makes `node` run only if another has failed. None makes it an ordinary node again."""
 
     op: Literal["set_fallback"]
     node: str

@@ -59,6 +59,7 @@ _EXAMPLES = 'write it like "every weekday at 8:30am" or "first Monday of the mon
 
 
 def cron_lines(sentence: str) -> tuple[str, ...]:
+    """The cron lines that a phrase means. Raises UsageError unless all of it is understood."""
     words = _Words(sentence)
     rhythm = _rhythm(words)
     clock = rhythm or _clock(words)

@@ -1,4 +1,4 @@
-"""A value that the user gives for a parameter, written as the site writes it."""
+"""Rewrites a value that the user gives for a parameter in the site's date or number format."""
 
 from datetime import datetime
 
@@ -10,7 +10,10 @@ from alloyd.parsing.spelling import respell
 
 
 def as_site_writes(value: str, parameter: Parameter) -> str:
-    """Only typed text is rewritten: an option of a list must be named as it stands."""
+    """The value in the format of the parameter's default.
+
+    Only typed text is rewritten: an option of a list must be named as it stands.
+    """
     if parameter.kind != "text" or not parameter.default:
         return value
     try:

@@ -30,7 +30,7 @@ class TabDropped(Frozen):
 
 
 class DraftEdited(Frozen):
-    """The draft is compiled anew after each action, so here the request is what is kept."""
+    """Edits of a recording, kept as requests because the draft is recompiled after each action."""
 
     edits: tuple[Edit, ...]
     seen: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class RecordingEnded(Frozen):
 
 
 class Changed(Frozen):
-    """The result of an edit, not the request. A field left as None did not change."""
+    """A new version: the result of an edit. A field left as None did not change."""
 
     author: Author
     summary: str
@@ -71,6 +71,7 @@ _WHOLE_FIELDS = ("name", "parameters", "warnings")
 
 
 def difference(old: Workflow, new: Workflow, author: Author, summary: str) -> Changed:
+    """The event that turns `old` into `new`."""
     before = {node.id: node for node in old.nodes}
     order = tuple(node.id for node in new.nodes)
     return Changed(
@@ -87,6 +88,7 @@ def difference(old: Workflow, new: Workflow, author: Author, summary: str) -> Ch
 
 
 def apply(workflow: Workflow, change: Changed) -> Workflow:
+    """The workflow after one change."""
     nodes = {node.id: node for node in (*workflow.nodes, *change.nodes)}
     order = nodes if change.order is None else change.order
     return workflow.but(
@@ -96,7 +98,7 @@ def apply(workflow: Workflow, change: Changed) -> Workflow:
 
 
 def fold(workflow: Workflow, changes: Iterable[Changed]) -> Workflow:
-    """As `apply` on each in turn, without building the versions between."""
+    """The workflow after all the changes, without building the versions between."""
     nodes = {node.id: node for node in workflow.nodes}
     order = tuple(nodes)
     whole = {}

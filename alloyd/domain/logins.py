@@ -1,4 +1,4 @@
-"""A sign-in that runs may use. It lives in the vault, so there are no events here."""
+"""A saved sign-in (cookies and storage) that runs may use. It lives in the vault, not in events."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -80,7 +80,10 @@ class StorageState(_Private):
 
 
 def joined(states: Iterable[StorageState]) -> StorageState:
-    """Where two hold the same cookie or origin, the later one's stands."""
+    """The browser states as one.
+
+    Where two hold the same cookie or origin, the later one's stands.
+    """
     cookies: dict[tuple[str, ...], Cookie] = {}
     origins: dict[str, Storage] = {}
     for state in states:
@@ -101,7 +104,10 @@ class Login(Frozen):
         return [self.host, *self.chain]
 
     def serves(self, workflow: Workflow) -> bool:
-        """A workflow that signs in by itself must meet the sign-in page, and be its own user."""
+        """Whether the workflow may use this sign-in.
+
+        A workflow that signs in by itself must meet the sign-in page, and be its own user.
+        """
         if not any(host_of(site) == self.host for site in workflow.sites()):
             return False
         return not any(s.signs_in and host_of(s.site) in self.hosts() for s in workflow.steps())
@@ -114,7 +120,9 @@ class StoredLogin(_Private):
     """What the browser gave last, to tell its changes from those of runs."""
 
     def after_taking(self, now: StorageState) -> "StoredLogin":
-        """A value that a run has renewed stays until the browser changes that very value.
+        """The sign-in updated from the browser's present state.
+
+        A value that a run has renewed stays until the browser changes that very value.
 
         A browser with nothing new changes nothing: it drops session cookies whenever it restarts.
         """

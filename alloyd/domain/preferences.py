@@ -1,4 +1,4 @@
-"""What the user has chosen about capture, as events and their fold."""
+"""The user's capture preferences, and the events that change them."""
 
 from typing import Literal
 
@@ -60,6 +60,7 @@ EVENTS = (CaptureSwitched, ListEdited, BankAllowed, RetentionSet)
 
 
 def apply(preferences: Preferences, event: Frozen) -> Preferences:
+    """The preferences after one event."""
     consent = preferences.consent
     match event:
         case CaptureSwitched(on=on, paused_until=until):

@@ -1,10 +1,10 @@
-"""Events of the routines stream."""
+"""The event that records which suggested routines the user has answered."""
 
 from alloyd.domain.base import Frozen
 
 
 class RoutineSettled(Frozen):
-    """It was accepted or dismissed, and is not suggested again."""
+    """A routine was accepted or dismissed, and is not suggested again."""
 
     hashes: tuple[str, ...]
     """Keyed, one for each way in which it was done. They name no site, page or value."""

@@ -1,4 +1,4 @@
-"""Tables that are safe to open in a spreadsheet."""
+"""Writes CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ _PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]+")
 
 
 def inert(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula. An apostrophe keeps it text."""
+    """The cell, with an apostrophe before it if a spreadsheet would run it as a formula."""
     is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
     return f"'{cell}" if is_formula and not _PLAIN_NUMBER.fullmatch(cell) else cell
 

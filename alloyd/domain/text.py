@@ -17,12 +17,12 @@ Values = Mapping[str, str]
 
 
 def render(text: Text, values: Values, escape: Callable[[str], str] = str) -> str:
-    """Raises KeyError for a reference that has no value."""
+    """The text with its references filled in. Raises KeyError for one that has no value."""
     return "".join(part if isinstance(part, str) else escape(values[part.name]) for part in text)
 
 
 def outline(text: Text) -> str:
-    """For reading only: references appear by name."""
+    """The text for display, with each reference shown as ‹name›."""
     return "".join(part if isinstance(part, str) else f"‹{part.name}›" for part in text)
 
 

@@ -60,7 +60,7 @@ class Timetable(Frozen):
             after = moment
 
     def latest(self, after: float, until: float) -> int | None:
-        """The last in that period, found by halving, so a long period costs no more to search."""
+        """The last due time in the period. Found by bisection, so a long period is as quick."""
 
         def is_past(moment: int) -> bool:
             return (found := self.next(moment)) is None or found > until
@@ -71,6 +71,7 @@ class Timetable(Frozen):
 
 
 def timetable(when: str, zone: str) -> Timetable:
+    """The timetable for a phrase or a cron line, in the named time zone."""
     when = " ".join(when.split())
     if len(when) > MAX_WHEN_LENGTH:
         raise UsageError(f"A schedule's time is at most {MAX_WHEN_LENGTH} characters; shorten it.")

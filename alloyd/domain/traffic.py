@@ -28,7 +28,7 @@ _ASKING = re.compile(
 
 
 def origin(url: str) -> str:
-    """Empty for anything but a web address."""
+    """The scheme, host and port of a web address, or "" for anything else."""
     try:
         parts = urlsplit(url)
     except ValueError:
@@ -75,7 +75,7 @@ def only_reads(request: Request) -> bool:
 
 
 def only_measures(request: Request) -> bool:
-    """Analytics and keep-alives."""
+    """Whether the request is analytics or a keep-alive."""
     if request.kind == "page" or request.method.upper() not in ("GET", "POST"):
         return False
     path = urlsplit(request.url).path
@@ -83,12 +83,13 @@ def only_measures(request: Request) -> bool:
 
 
 def only_asks(request: Request) -> bool:
-    """A search or preview that happens to be sent by POST."""
+    """Whether the request is a search or preview that happens to be sent by POST."""
     last = urlsplit(request.url).path.rstrip("/").rpartition("/")[2]
     return request.method.upper() == "POST" and bool(_ASKING.search(last))
 
 
 def may_change(request: Request) -> bool:
+    """Whether the request may change something on the site."""
     return not (only_reads(request) or only_measures(request) or only_asks(request))
 
 

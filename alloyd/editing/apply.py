@@ -41,7 +41,7 @@ _DOERS: dict[type, Callable[[Workflow, Any], Edited]] = {
 
 
 def edited(old: Workflow, asked: Sequence[Edit], tolerated: Collection[str] = ()) -> Edited:
-    """All of them or none. Raises UsageError with the reason."""
+    """The workflow after all the edits, with a summary. Raises UsageError if any fails."""
     new, summaries = old, []
     for edit in asked:
         if isinstance(edit, edits.MergeNodes):
@@ -59,7 +59,7 @@ def edited(old: Workflow, asked: Sequence[Edit], tolerated: Collection[str] = ()
 
 
 def settled(old: Workflow, new: Workflow) -> Workflow:
-    """Brings up to date whatever follows from the rest, and nobody has changed."""
+    """`new`, with its derived parts brought up to date unless someone has edited them."""
     was = {node.id: node for node in old.nodes}
     unused = _used(old) - _used(new)
     new = _ending_in_summary(new)

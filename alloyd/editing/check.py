@@ -1,4 +1,4 @@
-"""What makes a workflow valid, whoever made it."""
+"""Validates a workflow, whoever made it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
@@ -26,6 +26,7 @@ def check(workflow: Workflow, tolerated: Collection[str] = ()) -> None:
 
 
 def faults(workflow: Workflow) -> Iterator[str]:
+    """Yields a message for each thing that makes the workflow invalid."""
     if broken := next(_shape(workflow), None):
         yield broken
         return
@@ -47,7 +48,7 @@ def faults(workflow: Workflow) -> Iterator[str]:
 
 
 def site_of(address: Text, workflow: Workflow) -> str:
-    """With the default values. Empty for anything but a web address."""
+    """The origin of an address filled with the default values, or "" if it is no web address."""
     blanks = {ref.name: "x" for ref in references(address)}
     return origin(render(address, blanks | workflow.defaults()))
 

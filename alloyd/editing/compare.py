@@ -24,7 +24,7 @@ class Difference(Frozen):
 
 
 def differences(old: Workflow, new: Workflow) -> list[Difference]:
-    """Empty only if they are equal."""
+    """A line for each difference. Empty only if the workflows are equal."""
     found = [
         *_pair("workflow", "Name", old.name, new.name),
         *_parameters(old, new),

@@ -55,7 +55,7 @@ def _repeats(first: Step, then: Step) -> bool:
 
 
 def shape_of(node: Node) -> LoopShape | None:
-    """None if the node is no job on a row."""
+    """How the node's steps act on a row of a list, or None if they do not."""
     steps = node.steps
     on_rows = [place for place, step in enumerate(steps) if row_key(step)]
     if node.mode != "replay" or node.loop or not on_rows or any(s.signs_in for s in steps):
@@ -74,6 +74,7 @@ def shape_of(node: Node) -> LoopShape | None:
 
 
 def repeated(workflow: Workflow, node: Node, limit: int) -> Workflow:
+    """The node as a loop over every row, up to `limit`."""
     if (shape := shape_of(node)) is None:
         raise UsageError(
             f"{quoted(node.name)} does nothing with one row of a list; record it on the first row."
@@ -130,7 +131,7 @@ def _on_item(step: Step, first: Step, key: str, item: Ref) -> Step:
 
 
 def once(node: Node) -> Node:
-    """Back to the demonstrated row alone."""
+    """The node without its loop, acting on the demonstrated row alone."""
     item = Ref(kind="output", name=node.loop.item if node.loop else "")
     pins = (pin for step in node.steps if step.aim for pin in step.aim.pins())
     key = next((pin.was for pin in pins if item in pin.text), "")

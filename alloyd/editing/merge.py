@@ -1,4 +1,4 @@
-"""Takes in what a model or a repair proposes, except where the user has had their say."""
+"""Merges a model's or a repair's proposal into a workflow, keeping the user's own changes."""
 
 from collections.abc import Sequence
 from typing import TypeVar

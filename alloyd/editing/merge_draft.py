@@ -1,4 +1,4 @@
-"""A recording as it stands: its actions compiled anew, and the user's edits made again on top."""
+"""The draft of a recording in progress: its actions compiled, and the user's edits reapplied."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -50,7 +50,10 @@ def live(
     events: Sequence[Frozen],
     join: Callable[[Workflow], Workflow],
 ) -> LiveDraft:
-    """`events` are those of the recording. `join` puts what was shown into its workflow."""
+    """The current draft.
+
+    `events` are those of the recording. `join` puts what was shown into its workflow.
+    """
     shown = _unpaused(sorted(actions, key=lambda action: action.at), events)
     dropped = {event.tab: event.dropped for event in events if isinstance(event, TabDropped)}
     tabs = {

@@ -13,7 +13,7 @@ from alloyd.editing.pages import way_to
 
 
 def appended(base: Workflow, fresh: Workflow) -> Workflow:
-    """The new nodes wait for all of the old ones."""
+    """`base` with the nodes of `fresh` added after all of its own."""
     joined, nodes = _linked(base, fresh, {})
     ends = tuple(leaves([node for node in base.nodes if node.id != SUMMARY]))
     nodes = [described(node.but(after=node.after or ends)) for node in nodes]
@@ -21,7 +21,9 @@ def appended(base: Workflow, fresh: Workflow) -> Workflow:
 
 
 def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
-    """The node keeps its id, name and edges, and its values keep their names.
+    """`base` with one node's steps replaced by those of `fresh`.
+
+    The node keeps its id, name and edges, and its values keep their names.
 
     If it was recorded on a page that was already open, it also keeps its way to that page, and so
     is not tied to the one record that was shown.

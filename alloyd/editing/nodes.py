@@ -39,7 +39,7 @@ def replaced(workflow: Workflow, node_id: str, *by: Node) -> Workflow:
 
 
 def redirected(workflow: Workflow, old: str, *new: str) -> Workflow:
-    """Whatever waited for `old` waits for `new` instead."""
+    """The workflow in which whatever waited for `old` waits for `new` instead."""
 
     def moved(node: Node) -> Node:
         after = (id_ for each in node.after for id_ in (new if each == old else (each,)))

@@ -43,7 +43,7 @@ class DateFormat(_Stored, frozen=True):
 
 
 def formats_of(text: str) -> list[DateFormat]:
-    """None for text that is no date, and several for one such as 03/04/2031."""
+    """The formats that fit the text: none if it is no date, several for 03/04/2031."""
     return list(_formats_of(text))
 
 

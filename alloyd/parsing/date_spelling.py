@@ -20,7 +20,7 @@ _LEAP_YEAR = date(2000, 1, 1)
 
 
 def respell_date(text: str, shown: str, hints: Hints) -> str | None:
-    """None unless both are dates or times."""
+    """`text` in the format of `shown`, or None unless both are dates or times."""
     shown_day, shown_clock = split_time(shown)
     day, clock = split_time(_UTC_MIDNIGHT.sub("", text))
     if shown_clock and shown_clock.mark and not shown_day:

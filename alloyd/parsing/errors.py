@@ -4,7 +4,10 @@ from alloyd.errors import UsageError
 
 
 class UnclearError(UsageError):
-    """Its message names the value, the cause and the way out. The caller adds the place."""
+    """A date or number is ambiguous.
+
+    Its message names the value, the cause and the way out. The caller adds the place.
+    """
 
     def __init__(self, value: str, cause: str) -> None:
         super().__init__(f"“{value}” {cause}")

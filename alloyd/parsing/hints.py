@@ -8,7 +8,7 @@ from alloyd.parsing.dates import DateOrder
 
 @dataclass(frozen=True)
 class Hints:
-    """What is known beside the two values."""
+    """Context that settles how an ambiguous date or number is read."""
 
     language: str = ""
     """The demonstrated page's, such as "en-GB". It settles how the shown value reads."""

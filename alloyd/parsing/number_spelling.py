@@ -14,7 +14,7 @@ _SHORTEST_CODE = 5
 
 
 def respell_number(text: str, shown: str, hints: Hints) -> str | None:
-    """None unless both are numbers."""
+    """`text` in the format of `shown`, or None unless both are numbers."""
     if not ((old := _split(shown)) and (new := _split(text))):
         return None
     (before, model, after), digits = old, new[1]

@@ -15,7 +15,7 @@ _GROUPED = re.compile(
 
 
 def numbers_in(text: str, language: str = "") -> set[Decimal]:
-    """Empty unless the text holds exactly one number. `language` is the page's."""
+    """The possible values of the text's only number, else empty. `language` is the page's."""
     text = " ".join(unicodedata.normalize("NFKC", text).split()).replace("\u2212", "-")
     found = list(_NUMBER.finditer(text))
     if len(found) != 1:
@@ -42,7 +42,7 @@ def number_readings(text: str, language: str = "", *, is_money: bool = False) ->
 
 
 def decimal_mark(language: str) -> str:
-    """Empty for an unknown language."""
+    """The language's decimal separator, or "" for an unknown language."""
     if language:
         from babel import UnknownLocaleError, numbers
 

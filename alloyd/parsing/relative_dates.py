@@ -34,7 +34,7 @@ class Period(NamedTuple):
 
 
 def period_of(phrase: str, today: date) -> Period | None:
-    """None if the phrase is no relative date. Weeks begin on Monday."""
+    """The period that a phrase names, or None if it is no relative date. Weeks begin on Monday."""
     text = " ".join(word for word in phrase.lower().split() if word != "the")
     if text in _DAYS:
         return Period(today + timedelta(_DAYS[text]))

@@ -164,7 +164,7 @@ class ActionReader:
 
 
 def as_field(target: Target) -> Target:
-    """A field's `text/` selector is what it held, not what it is called."""
+    """The target as an input field, whose `text/` selector is its content and not its name."""
     kept = [chain for chain in target.selectors if not chain[-1].startswith("text/")]
     bare = described(kept or _FOCUSED.selectors)
     return bare.but(family="field", path=target.path, frame=target.frame)

@@ -1,4 +1,4 @@
-"""Which actions may change something, when the file shows no request and no message.
+"""Guesses which imported actions change a site, since the file has no requests or messages.
 
 Each that may is given a request without an address, which makes it a commit in the draft and
 tells `browser/verdict.py` that nobody saw how the site answers.

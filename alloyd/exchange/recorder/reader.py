@@ -1,4 +1,4 @@
-"""From a Recorder's document to a workflow, by way of the draft that a demonstration gets."""
+"""Converts a Chrome Recorder document to a workflow, through the usual compiler."""
 
 from collections.abc import Callable
 from typing import Any

@@ -45,7 +45,7 @@ class UserFlow(BaseModel):
 
 
 def parsed(document: dict[str, Any]) -> UserFlow:
-    """A refusal gives the place and never the content, which may be a password."""
+    """The validated document. An error gives the place but no content, which may be a password."""
     try:
         flow = UserFlow.model_validate(document)
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""As much of a fingerprint as a step's selectors tell."""
+"""Builds a `Target` from the selectors of a Recorder step."""
 
 import re
 import sys

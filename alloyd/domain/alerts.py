@@ -13,7 +13,9 @@ DatedOutputs = tuple[Mapping[str, str], date]
 """A run's outputs, and the day that it was due."""
 
 
-def alerts(options: ScheduleOptions, now: DatedOutputs, before: DatedOutputs | None) -> Iterator[str]:
+def alerts(
+    options: ScheduleOptions, now: DatedOutputs, before: DatedOutputs | None
+) -> Iterator[str]:
     """Yields a message for each watched output that changed, and each limit that was crossed.
 
     A limit is told when it is crossed, not on every run that stays beyond it.

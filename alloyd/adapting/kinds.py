@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Literal
 
+from alloyd.parsing.dates import date_readings
 from alloyd.adapting.vocabulary import NAME_JOINERS, NUMBERS
 from alloyd.errors import AlloyError
 from alloyd.parsing.date_formats import SAMPLE, formats_of
@@ -75,13 +76,9 @@ def is_spelling_of(said: str, shown: str) -> bool:
 
 def numeric_dates(text: str) -> dict[str, str]:
     """The ISO dates that one such as 10/11/2011 may stand for, by the part that comes first."""
-    found = {}
-    if match := re.fullmatch(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", text):
-        first, second, year = map(int, match.groups())
-        for order, month, day in (("day", second, first), ("month", first, second)):
-            with suppress(ValueError):
-                found[order] = date(year, month, day).isoformat()
-    return found
+    is_numeric = re.fullmatch(r"\d\d?[-/.]\d\d?[-/.]\d{4}", text)
+    readings = date_readings(text) if is_numeric else {}
+    return {order: day.isoformat() for order, day in readings.items()}
 
 
 def cased_like(new: str, shown: str) -> str:

@@ -10,7 +10,7 @@ from alloyd.domain.workflows import Node
 
 
 def literals(step: Step) -> list[str]:
-    """Those that can be made a parameter."""
+    """The step's fixed texts that can be made a parameter."""
     texts = [step.value] if has(step.kind, "varies") else []
     aim = pinned(step).aim
     texts += [pin.text for pin in aim.pins()] if aim else []
@@ -18,7 +18,7 @@ def literals(step: Step) -> list[str]:
 
 
 def pinned(step: Step) -> Step:
-    """With the wording of what it clicks as a pin, if nothing else names that."""
+    """The step with the wording of what it clicks as a pin, if nothing else names that."""
     aim = step.aim
     if step.kind not in ("click", "tick") or aim is None or aim.pins() or not aim.target.name:
         return step
@@ -30,15 +30,14 @@ def rewritten(step: Step, change: Callable[[Text], Text]) -> Step:
         return old and old.but(text=change(old.text))
 
     def aim(old: Aim | None) -> Aim | None:
-        return old and old.but(
-            name=pin(old.name), label=pin(old.label), row=tuple(map(pin, old.row))
-        )
+        row = tuple(each.but(text=change(each.text)) for each in old.row) if old else ()
+        return old and old.but(name=pin(old.name), label=pin(old.label), row=row)
 
     return step.but(value=change(step.value), aim=aim(step.aim), destination=aim(step.destination))
 
 
 def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
-    """With each of those names replaced, wherever it is used, saved, tested or mentioned."""
+    """The node with each of those names replaced, wherever it is used, saved, tested or mentioned."""
 
     def change(text: Text) -> Text:
         return tuple(refs.get(p.name, p) if isinstance(p, Ref) else p for p in text)
@@ -59,7 +58,7 @@ def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
 
 
 def reworded(node: Node, texts: Mapping[str, str]) -> Node:
-    """With each of those ‹names› replaced by its text, in the node's name and prompt."""
+    """The node with each of those ‹names› replaced by its text, in its name and prompt."""
 
     def change(text: str) -> str:
         return re.sub(r"‹([^‹›]*)›", lambda found: texts.get(found[1], found[0]), text)

@@ -68,7 +68,7 @@ def apply(preferences: Preferences, event: Frozen) -> Preferences:
         case ListEdited(list=name, entry=entry, present=present):
             others = tuple(each for each in getattr(consent, name) if each != entry)
             entries = (*others, entry) if present else others
-            return preferences.but(consent=consent.but(**{name: entries}))
+            return preferences.but(consent=consent.model_copy(update={name: entries}))
         case BankAllowed(site=site, allowed=allowed):
             others = tuple(each for each in consent.allowed_banks if each != site)
             sites = (*others, site) if allowed else others

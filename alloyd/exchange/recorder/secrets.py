@@ -1,4 +1,4 @@
-"""A Recorder keeps passwords as plain text. This takes them out before anything else sees them."""
+"""Removes a Recorder file's plain-text passwords before anything else sees them."""
 
 from collections.abc import Iterable
 from typing import get_args
@@ -42,7 +42,7 @@ def withheld(actions: list[Action], mask: Mask) -> tuple[list[Action], dict[str,
             changes |= {"secret": kinds[action.id] or known.get(text, "password"), "value": None}
         elif action.kind == "navigate":
             changes["value"] = hide(text)
-        kept.append(action.but(**changes))
+        kept.append(action.model_copy(update=changes))
     return kept, values, hide
 
 

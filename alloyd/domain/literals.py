@@ -37,7 +37,7 @@ def rewritten(step: Step, change: Callable[[Text], Text]) -> Step:
 
 
 def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
-    """The node with each of those names replaced, wherever it is used, saved, tested or mentioned."""
+    """The node with those names replaced, wherever they are used, saved, tested or mentioned."""
 
     def change(text: Text) -> Text:
         return tuple(refs.get(p.name, p) if isinstance(p, Ref) else p for p in text)

@@ -27,6 +27,8 @@ curl -H "Authorization: Bearer $(cat "$ALLOY_HOME/api-token")" http://{HOST}:{DE
 
 - A `{{part}}` of a path is a field of the request. The other fields go in the query of a GET, or in
   the JSON body of a POST. Times are seconds since 1970.
+- A refusal, or the `reason` of a run, may come with `remedies`. Each has a `code`, its `facts`, and
+  the `text` that words it in the sentence, which a client may replace with its own words.
 - A refusal is `{{"error": "One sentence."}}`, with status 400 (wrong request), 401 (token),
   403 (host or origin), 404 (no such thing), 409 (could not be done), 413 (over
   {guard.MAX_BODY_BYTES:,} bytes), 428 (needs the user) or 429 (over

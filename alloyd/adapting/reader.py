@@ -18,6 +18,7 @@ from alloyd.adapting.tokens import QUOTED, Token
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
+from alloyd.remedies import advise
 
 MAX_SENTENCE_LENGTH = 4000
 MAX_TOKENS = 250
@@ -189,7 +190,7 @@ def _why_not(sentence: str, subjects: Subjects) -> str:
             return f"The value to replace is empty. {_HOW}"
         if not subjects.holding(old, is_quoted=True):
             name = quoted(subjects.workflow.name)
-            return f"{quoted(old)} does not occur in {name}; `alloyd show` lists its values."
+            return advise(f"{quoted(old)} does not occur in {name}", "list_values")
     names = " or ".join(f"‹{each.parameter}›" for each in subjects.independent[:6])
     asked = f"Should {names} change, and to what? " if names else ""
     return f"It is not clear what {quoted(sentence)} changes. {asked}{_HOW}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from alloyd.browser.errors import SignedOutError, StopError
+from alloyd.browser.errors import BEFORE_REPEATING, SignedOutError, StopError
 from alloyd.browser.probe import PageState
 from alloyd.browser.tab import Observation, Tab
 from alloyd.browser.verdict import Evidence, Verdict, judge, relevant
@@ -10,6 +10,7 @@ from alloyd.domain.steps import Step
 from alloyd.domain.traffic import host, may_change
 from alloyd.domain.wording import quoted
 from alloyd.parsing.meaning import affirms, refusing_words
+from alloyd.remedies import Message, advise
 
 ARRIVAL_SECONDS = 30.0
 ANSWER_SECONDS = 60.0
@@ -64,7 +65,7 @@ async def signed_in(tab: Tab, step: Step) -> None:
     if view.password and (said or was_refused or step.expect.url or step.expect.headings):
         words = f" ({quoted(said[0], 200)})" if said else ""
         raise StopError(
-            f"the site refused the sign-in{words}; check the secret with `alloyd secret set`",
+            advise(f"the site refused the sign-in{words}", "check_secret", end=""),
             "needs_you",
         )
 
@@ -85,7 +86,7 @@ async def confirmation(tab: Tab, step: Step, values: Sequence[str]) -> Evidence:
     if verdict.status == "needs_you":
         raise SignedOutError(host(step.site))
     if verdict.status != "succeeded":
-        raise StopError(verdict.reason, verdict.status)
+        raise StopError(Message(verdict.reason, *BEFORE_REPEATING), verdict.status)
     return seen
 
 

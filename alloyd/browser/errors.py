@@ -2,7 +2,11 @@
 
 from typing import Literal
 
+from alloyd.remedies import advise, retry
+
 StopStatus = Literal["failed", "needs_you", "unknown", "rehearsed", "skipped"]
+BEFORE_REPEATING = (retry("", " before running it again"), retry("", " before running this again"))
+"""The advice with which a verdict in doubt may end."""
 
 
 class StopError(Exception):
@@ -16,8 +20,7 @@ class StopError(Exception):
 class SignedOutError(StopError):
     def __init__(self, host: str) -> None:
         super().__init__(
-            f"{host} asks for a sign-in; sign in there in your browser, "
-            f"then let runs use that with `alloyd login share {host}`",
+            advise(f"{host} asks for a sign-in", "sign_in", end="", host=host),
             "needs_you",
         )
         self.host = host
@@ -26,7 +29,7 @@ class SignedOutError(StopError):
 class CaptchaError(StopError):
     def __init__(self) -> None:
         super().__init__(
-            "the site shows a captcha; solve it yourself with `alloyd resume RUN --visible`",
+            advise("the site shows a captcha", "solve_captcha", end=""),
             "needs_you",
         )
 

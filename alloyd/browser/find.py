@@ -27,6 +27,7 @@ from alloyd.domain.targets import Target
 from alloyd.domain.traffic import host, registrable_domain
 from alloyd.domain.wording import quoted
 from alloyd.parsing.meaning import deed, words
+from alloyd.remedies import retry
 
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame
@@ -162,7 +163,11 @@ class ElementSearch:
         if self.tab.page.is_closed():
             return StopError("its tab has closed")
         if moment is None or not moment.view.ready:
-            return StopError("the page did not finish loading; try again when the site is faster")
+            return StopError(
+                retry(
+                    "the page did not finish loading", "; try again when the site is faster", end=""
+                )
+            )
         where = host(moment.view.url) or host(self.site)
         if moment.view.captcha:
             return CaptchaError()

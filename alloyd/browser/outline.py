@@ -14,6 +14,7 @@ from alloyd.domain.actions import SecretKind
 from alloyd.domain.targets import Target
 from alloyd.domain.wording import quoted
 from alloyd.parsing.meaning import words
+from alloyd.remedies import retry
 
 _MAX_SECONDS = 20
 _MAX_WORDS = 200
@@ -58,7 +59,7 @@ async def outline(
         async with asyncio.timeout(_MAX_SECONDS):
             found = await probe.ask_json(tab.page.main_frame, "outline", wanted)
     except (Error, TimeoutError):
-        raise StopError("the page could not be read; run it again") from None
+        raise StopError(retry("the page could not be read", end="")) from None
     items = [each for each in _ITEMS.validate_json(found) if each.called()]
     return [each for each in items if all(safe(text) == text for text in _texts(each))]
 

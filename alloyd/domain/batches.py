@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.reasons import Explained
 from alloyd.domain.runs import Outcome
 
 RowStatus = Outcome | Literal["waiting", "running"]
@@ -48,12 +49,11 @@ class BatchRowBegun(Frozen):
     run: str
 
 
-class BatchRowEnded(Frozen):
+class BatchRowEnded(Explained):
     row: int
     status: RowStatus
     """`waiting`: it was cut short before it sent anything, and has its turn again."""
     run: str | None = None
-    reason: str | None = None
     result: str = ""
     outputs: dict[str, str] = {}
     sent: bool = False
@@ -93,9 +93,8 @@ class Tally(Frozen):
     """Rows that a resume would run: those waiting, and those that failed having sent nothing."""
 
 
-class BatchStopped(Frozen):
+class BatchStopped(Explained):
     status: BatchEnding
-    reason: str | None = None
     tally: Tally
 
 

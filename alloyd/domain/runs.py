@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.reasons import Explained
 from alloyd.domain.workflows import Node
 
 Outcome = Literal["succeeded", "failed", "needs_you", "unknown", "cancelled", "rehearsed"]
@@ -101,18 +102,16 @@ class RowFinished(Frozen):
     reason: str | None = None
 
 
-class NodeFinished(Frozen):
+class NodeFinished(Explained):
     node: str
     status: Outcome | Literal["skipped"]
     outputs: dict[str, str] = {}
-    reason: str | None = None
     step: str | None = None
     """The step at which it stopped."""
 
 
-class RunFinished(Frozen):
+class RunFinished(Explained):
     status: Outcome
-    reason: str | None = None
     result: str = ""
     outputs: dict[str, str] = {}
     notes: tuple[str, ...] = ()

@@ -6,6 +6,7 @@ from typing import Literal
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.flow import Condition
+from alloyd.domain.reasons import Explained
 from alloyd.domain.runs import Outcome
 from alloyd.domain.timetable import Timetable
 from alloyd.parsing.date_formats import DateFormat
@@ -69,7 +70,7 @@ class DueBegan(Frozen):
     by_hand: bool = False
 
 
-class DueSettled(Frozen):
+class DueSettled(Explained):
     """The one outcome of a due time, or of all those that were missed from `due` to `last`.
 
     What a run saw stays in the run's own stream, so that it is forgotten with it.
@@ -78,7 +79,6 @@ class DueSettled(Frozen):
     due: int
     status: Outcome | Literal["missed"]
     run: str | None = None
-    reason: str | None = None
     by_hand: bool = False
     tries: int = 0
     last: int | None = None

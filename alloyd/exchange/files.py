@@ -14,6 +14,7 @@ from alloyd.exchange.recorder.reader import SecretSink, recorder_format
 from alloyd.exchange.trust import distrusted, without_files
 from alloyd.redaction import Mask
 from alloyd.redaction.redactor import Redactor
+from alloyd.remedies import advise
 
 FORMAT = "alloy-workflow"
 VERSION = 1
@@ -42,10 +43,7 @@ def imported(text: str, mask: Mask | None = None, keep: SecretSink = lambda *_: 
     for read in _READERS if isinstance(document, dict) else ():
         if workflow := read(document, mask or Redactor(os.urandom(32)).text, keep):
             return distrusted(workflow)
-    raise UsageError(
-        "The file is no workflow that Alloy knows; "
-        "choose one from `alloyd export` or from Chrome's Recorder."
-    )
+    raise UsageError(advise("The file is no workflow that Alloy knows", "choose_export"))
 
 
 def _is_deeper(value: Any, room: int) -> bool:

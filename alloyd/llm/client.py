@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from alloyd.domain.model_calls import Endpoint, ModelCall
 from alloyd.errors import AlloyError
 from alloyd.llm.shapes import Answer, AnswerSchema
+from alloyd.remedies import Message, advise, retry
 
 ATTEMPTS = 3
 """For an answer that cannot be used, and again for a server that is busy or silent."""
@@ -224,14 +225,16 @@ class ModelClient:
         except TimeoutError:
             raise self._spent(f"{self.budget.seconds:g} seconds") from None
         except openai.APITimeoutError:
-            fault = "did not answer in time; try again, or choose a faster one"
+            fault: str = retry(
+                "did not answer in time", "; try again, or choose a faster one", end=""
+            )
         except openai.APIConnectionError:
             fault = "cannot be reached; check that its server runs at that address"
         except openai.APIStatusError as error:
             raise self._refusal(error.status_code, error.body) from None
         except (ValidationError, UnicodeError):
             fault = "sent something other than a completion; check its address, which ends in /v1"
-        raise ModelError(self._says(fault))
+        raise ModelError(Message(self._says(fault), fault))
 
     def _refusal(self, status: int, body: object) -> ModelError:
         if status in (400, 413, 422):
@@ -239,13 +242,14 @@ class ModelClient:
             detail = "too large" if status == 413 else " ".join(self._clean(str(detail)).split())
             why = f" ({detail[:200]})" if detail.isprintable() and detail else ""
             return _RejectedError(self._says(f"rejected the request{why}; choose another"))
-        faults = {
-            401: "did not accept the key; give the right one with `alloyd model set`",
-            403: "did not accept the key; give the right one with `alloyd model set`",
-            404: "was not found; check its name and address with `alloyd model`",
-            429: "is over its rate limit or quota; try again later",
+        faults: dict[int, str] = {
+            401: advise("did not accept the key", "correct_key", end=""),
+            403: advise("did not accept the key", "correct_key", end=""),
+            404: advise("was not found", "check_model", end=""),
+            429: retry("is over its rate limit or quota", "; try again later", end=""),
         }
-        return ModelError(self._says(faults.get(status, f"failed with {status}; try again later")))
+        fault = faults.get(status, retry(f"failed with {status}", "; try again later", end=""))
+        return ModelError(Message(self._says(fault), fault))
 
     def _clean(self, text: str) -> str:
         text = self._scrub(text.encode(errors="replace").decode())

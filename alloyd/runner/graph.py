@@ -78,7 +78,7 @@ class _Graph:
         assert worst.status != "skipped"
         if worst.status == "rehearsed":
             return done.but(status="rehearsed", result=self._scope.safe(self._rehearsal()))
-        return done.but(status=worst.status, reason=worst.reason)
+        return done.but(status=worst.status, reason=worst.reason, remedies=worst.remedies)
 
     def _rehearsal(self) -> str:
         reached = {end.step for end in self._finished.values()}

@@ -17,6 +17,7 @@ from alloyd.domain.runs import RowFinished
 from alloyd.domain.steps import Pin, Step
 from alloyd.domain.tables import as_csv
 from alloyd.domain.wording import quoted, step_words
+from alloyd.remedies import Message
 from alloyd.runner.conditions import Conditions
 from alloyd.runner.replay import Replay
 
@@ -33,6 +34,7 @@ class LoopRunner:
     _lines: dict[Identity, dict[str, str]] = field(default_factory=dict)
     _shared_keys: set[str] = field(default_factory=set)
     _failures: int = 0
+    _stops: list[StopError] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         node = self.replay.node
@@ -147,7 +149,9 @@ class LoopRunner:
             step, stop = stopped
             replay.has_failed = stop.status != "skipped"
             if replay.has_failed:
-                stop = StopError(f"{step_words(step, scope.values)}: {stop}", stop.status)
+                stop = StopError(
+                    Message(f"{step_words(step, scope.values)}: {stop}", stop), stop.status
+                )
         self.replay.sent |= replay.sent
         await self._end(identity, replay.outputs, stop)
         return replay
@@ -164,6 +168,7 @@ class LoopRunner:
         scope, node = self.replay.scope, self.replay.node
         end = RowFinished(node=node.id, row=scope.safe(identity[0]), status="succeeded")
         if stop:
+            self._stops.append(stop)
             end = end.but(status=stop.status, reason=scope.safe(str(stop)))
         outcome = {"outcome": end.status, "reason": end.reason or ""}
         self._lines[identity] = {self._loop.item: end.row, **read, **outcome}
@@ -171,11 +176,12 @@ class LoopRunner:
         if stop and stop.status in ("needs_you", "rehearsed"):
             raise stop
         if stop and self._watchdog.trouble:
-            raise StopError(f"{quoted(end.row)}: {stop}", self._worst())
+            raise StopError(Message(f"{quoted(end.row)}: {stop}", stop), self._worst())
         self._failures = self._failures + 1 if end.status in ("failed", "unknown") else 0
         if stop and self._failures >= MAX_FAILURES_IN_A_ROW:
             raise StopError(
-                f"{self._failures} rows in a row went wrong, last {stop}", self._worst()
+                Message(f"{self._failures} rows in a row went wrong, last {stop}", stop),
+                self._worst(),
             )
 
     def _worst(self) -> StopStatus:
@@ -199,7 +205,9 @@ class LoopRunner:
         wrong = [e for e in self._lines.values() if e["outcome"] in ("failed", "unknown")]
         if wrong:
             first = f"{quoted(wrong[0][self._loop.item])}: {wrong[0]['reason']}"
-            raise StopError(f"of its rows, {tally}; first {first}", self._worst())
+            raise StopError(
+                Message(f"of its rows, {tally}; first {first}", *self._stops), self._worst()
+            )
         self._note(f"of its rows, {tally}" if tally else "the list has no rows")
 
     def _note(self, text: str) -> None:

@@ -15,6 +15,7 @@ from alloyd.browser.guards import watchdog
 from alloyd.domain.runs import NodeFinished, Question
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted, step_words
+from alloyd.remedies import Message, retry
 from alloyd.runner.agent.node import by_model
 from alloyd.runner.agent.repair import repair
 from alloyd.runner.conditions import Conditions
@@ -130,9 +131,9 @@ async def _do(replay: Replay, step: Step) -> None:
 
 def _advised(cause: str, *, in_doubt: bool) -> StopError:
     if in_doubt:
-        advice = "look at the site before running it again"
-        return StopError(f"{cause} after a change was sent; {advice}", "unknown")
-    return StopError(f"{cause}; run it again")
+        doubt = f"{cause} after a change was sent; look at the site"
+        return StopError(retry(doubt, " before running it again", end=""), "unknown")
+    return StopError(retry(cause, end=""))
 
 
 async def _have_values(replay: Replay, step: Step) -> None:
@@ -176,6 +177,6 @@ def _stopped(replay: Replay, step: Step | None, stop: StopError) -> NodeFinished
         node=node.id,
         status=stop.status,
         outputs=replay.outputs,
-        reason=scope.safe(reason),
+        reason=Message(reason, stop),
         step=step.id if step else None,
-    )
+    ).rewritten(scope.safe)

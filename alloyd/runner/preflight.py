@@ -9,6 +9,7 @@ from alloyd.domain.condition_text import is_unparsed
 from alloyd.domain.text import Values
 from alloyd.domain.wording import commit_words, quoted
 from alloyd.domain.workflows import SUMMARY, Parameter, Workflow
+from alloyd.remedies import advise
 from alloyd.runner.summary import titled
 
 
@@ -35,14 +36,13 @@ def how_to_give(parameter: Parameter, workflow: Workflow) -> str:
     name = parameter.name
     if parameter.kind != "secret":
         what = "PATH" if parameter.kind == "file" else "VALUE"
-        return f"{quoted(name)} has no value; give one with --set {shlex.quote(name)}={what}."
-    if parameter.secret == "code":
-        return (
-            f"{quoted(name)} is a one-time code; run this on a terminal to be asked for it, "
-            f"or give it with --set {shlex.quote(name)}=CODE."
+        return advise(
+            f"{quoted(name)} has no value", "give_value", name=shlex.quote(name), what=what
         )
-    command = shlex.join(["alloyd", "secret", "set", workflow.name, name])
-    return f"The secret {quoted(name)} is not set; store it with `{command}`."
+    if parameter.secret == "code":
+        return advise(f"{quoted(name)} is a one-time code", "give_code", name=shlex.quote(name))
+    names = shlex.join([workflow.name, name])
+    return advise(f"The secret {quoted(name)} is not set", "set_secret", names=names)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Preflight:
 
     def refusal(self, when: str = "") -> str:
         often = f" {when}" if when else ""
-        return f"{self._summary()}{often}, and was not approved; run it again with --yes."
+        return advise(f"{self._summary()}{often}, and was not approved", "approve")
 
     def question(self) -> str:
         values = "; ".join(f"{name} = {quoted(text)}" for name, text in self.values.items())

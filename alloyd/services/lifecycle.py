@@ -8,6 +8,7 @@ from pathlib import Path
 
 from alloyd.domain.base import Frozen
 from alloyd.errors import NeedsYouError
+from alloyd.remedies import advise
 from alloyd.services.capture.service import CaptureState
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
@@ -61,7 +62,7 @@ class Lifecycle:
             pid=os.getpid(),
             home=str(home),
             practice_url=practice_url,
-            needs_you=("Alloy is locked; open it with `alloyd unlock`.",),
+            needs_you=(advise("Alloy is locked", "unlock"),),
         )
 
     @property

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
 from alloyd.parsing.meaning import words
+from alloyd.remedies import RemedyCode, advise
 
 MAX_NAME_LENGTH = 100
 
@@ -27,13 +28,13 @@ def checked(name: str) -> str:
     return name
 
 
-def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
-    """“did you mean …?” with the closest known names, or `otherwise` if none is close."""
+def suggestion(cause: str, name: str, known: Iterable[str], otherwise: RemedyCode) -> str:
+    """The cause, followed by the closest names as a question, or else by a remedy."""
     by_fold = {folded(each): each for each in known}
     close = get_close_matches(folded(name)[:MAX_NAME_LENGTH], by_fold)
     if not close:
-        return otherwise
-    return f"did you mean {' or '.join(quoted(by_fold[each]) for each in close)}?"
+        return advise(cause, otherwise)
+    return f"{cause}; did you mean {' or '.join(quoted(by_fold[each]) for each in close)}?"
 
 
 def as_filename(name: str) -> str:

@@ -12,6 +12,7 @@ from alloyd.parsing.dates import DateOrder
 from alloyd.parsing.errors import UnclearError, UnclearOrderError
 from alloyd.parsing.meaning import words
 from alloyd.parsing.numbers import is_number
+from alloyd.remedies import Message, advise
 from alloyd.sheets.cells import as_text, speller
 from alloyd.sheets.exported import as_first_given, is_redacted
 from alloyd.sheets.files import grids
@@ -27,7 +28,6 @@ from alloyd.sheets.grid import (
 from alloyd.sheets.totals import total_cell
 
 _NEAR_MISS = 0.8
-_ORDER_OPTION = ", or give the order with `alloyd batch start --dates day-first` or `month-first`"
 
 HiddenRows = Literal["run", "skip"]
 
@@ -133,10 +133,7 @@ def _counted(lines: list[Line], hidden: frozenset[int], choice: HiddenRows | Non
     """The rows that count. Only the user knows whether hidden ones do."""
     first = next((number for number, _ in lines if number in hidden), None)
     if first and not choice:
-        raise UsageError(
-            f"Row {first} is hidden or filtered out; say whether such rows count with "
-            "`alloyd batch start --hidden-rows run` or `skip`."
-        )
+        raise UsageError(advise(f"Row {first} is hidden or filtered out", "choose_hidden_rows"))
     return [line for line in lines if choice == "run" or line[0] not in hidden]
 
 
@@ -167,8 +164,10 @@ def _columns(header: Line, known: dict[str, Parameter], given: Collection[str]) 
         close = get_close_matches(_key(column.heading)[:100], unfilled, 1, _NEAR_MISS)
         if close and column.parameter is None:
             raise UsageError(
-                f"{column.at(number)} is nearly the parameter {quoted(unfilled[close[0]])}; "
-                "correct the heading, or give that parameter with --set."
+                advise(
+                    f"{column.at(number)} is nearly the parameter {quoted(unfilled[close[0]])}",
+                    "correct_heading",
+                )
             )
     return columns
 
@@ -210,17 +209,17 @@ def _fill(
             try:
                 row.values[parameter.name] = spell(cell)
             except UnclearError as error:
-                way_out = _ORDER_OPTION if isinstance(error, UnclearOrderError) else ""
-                faults.append((row.number, f"cannot be used: {error}{way_out}", column))
+                cause = f"cannot be used: {error}"
+                if isinstance(error, UnclearOrderError):
+                    cause = advise(cause, "choose_date_order", end="")
+                faults.append((row.number, cause, column))
     return faults
 
 
 def _refusal(faults: list[tuple[int, str | None, Column]]) -> str:
     row, cause, column = min(faults, key=lambda fault: fault[0])
-    cause = (
-        cause or "is empty; fill it in, or enter nothing with `alloyd batch start --allow-empty`"
-    )
+    cause = cause or advise("is empty", "allow_empty", end="")
     others = sorted({fault[0] for fault in faults} - {row})
     listed = ", ".join(map(str, others[:5])) + (" and more" if others[5:] else "")
     more = f" (see also row{'s' * (len(others) > 1)} {listed})" if others else ""
-    return f"{column.at(row)} {cause}{more}."
+    return Message(f"{column.at(row)} {cause}{more}.", cause)

@@ -13,6 +13,7 @@ from typing import TypeVar, TypeVarTuple
 from eventsourcing.persistence import PersistenceError
 
 from alloyd.errors import AlloyError
+from alloyd.remedies import retry
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -72,7 +73,7 @@ def full(error: BaseException, folder: Path) -> DiskFullError | None:
     number = getattr(error, "errno", 0)
     if _code(error) == sqlite3.SQLITE_FULL or number in (errno.ENOSPC, errno.EDQUOT):
         return DiskFullError(
-            f"The disk that holds {folder} is full: free some space and try again."
+            retry(f"The disk that holds {folder} is full: free some space", " and try again")
         )
     return None
 

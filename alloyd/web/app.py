@@ -17,7 +17,7 @@ from alloyd.domain.base import Frozen
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.web.extension_socket import extension_socket
-from alloyd.web.guard import EXTENSION_SOCKET, MAX_BODY_BYTES, guard, refusal
+from alloyd.web.guard import EXTENSION_SOCKET, MAX_BODY_BYTES, error_body, guard, refusal
 from alloyd.web.route import Route
 from alloyd.web.routes import all_routes
 from alloyd.web.studio import studio_routes
@@ -109,5 +109,5 @@ async def _stream(
         except Exception as error:
             if isinstance(error, ConnectionError) or not response.prepared:
                 raise
-            await response.write(json.dumps({"error": _explanation(error)[1]}).encode() + b"\n")
+            await response.write(json.dumps(error_body(_explanation(error)[1])).encode() + b"\n")
     return response

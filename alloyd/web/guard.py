@@ -8,6 +8,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from alloyd.config import API, HOST
+from alloyd.remedies import remedies_of
 from alloyd.services.sign_in import SignIn
 
 EXTENSION_SOCKET = f"{API}/extension/socket"
@@ -17,8 +18,14 @@ MAX_BODY_BYTES = 1024 * 1024
 MAX_REQUESTS_A_SECOND = 500
 
 
+def error_body(sentence: str) -> dict[str, object]:
+    """An error as JSON: its sentence, and its remedies if it has any."""
+    remedies = [vars(each) for each in remedies_of(sentence)]
+    return {"error": sentence, "remedies": remedies} if remedies else {"error": sentence}
+
+
 def refusal(status: int, sentence: str) -> web.Response:
-    return web.json_response({"error": sentence}, status=status)
+    return web.json_response(error_body(sentence), status=status)
 
 
 def bearer(request: web.Request) -> str:

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
 
 from alloyd.errors import AlloyError
+from alloyd.remedies import retry
 
 ANSWER_SECONDS = 30.0
 
@@ -26,4 +27,4 @@ async def in_time() -> AsyncIterator[None]:
         async with asyncio.timeout(ANSWER_SECONDS):
             yield
     except TimeoutError:
-        raise AlloyError("The browser stopped answering; try again.") from None
+        raise AlloyError(retry("The browser stopped answering", "; try again")) from None

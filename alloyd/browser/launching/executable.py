@@ -15,6 +15,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from alloyd.errors import AlloyError
+from alloyd.remedies import advise
 
 CHROMIUM_COMMANDS = ("chromium", "chromium-browser")
 SHELL_COMMANDS = ("chromium-headless-shell", "chrome-headless-shell")
@@ -55,8 +56,7 @@ def for_recording(address: str | None = None) -> Path:
     if found := next(_chromiums(), None):
         return found
     raise NoBrowserError(
-        "No Chromium that can load an extension was found; "
-        "run `alloyd browser install`, or set ALLOY_BROWSER to one."
+        advise("No Chromium that can load an extension was found", "install_browser")
     )
 
 
@@ -67,10 +67,7 @@ def for_running(address: str | None = None) -> Path:
     branded = _installed(BRANDED_COMMANDS, BRANDED_APPLICATIONS)
     if found := next(_chromiums(), None) or next(branded, None):
         return found
-    raise NoBrowserError(
-        "No Chromium, Chrome or Edge was found; "
-        "run `alloyd browser install`, or set ALLOY_BROWSER to one."
-    )
+    raise NoBrowserError(advise("No Chromium, Chrome or Edge was found", "install_browser"))
 
 
 def for_running_unseen(address: str | None = None) -> Path:

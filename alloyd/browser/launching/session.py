@@ -13,6 +13,7 @@ from alloyd.browser.launching.calls import in_time
 from alloyd.browser.requests import RequestTracker
 from alloyd.browser.tab import Tab
 from alloyd.domain.traffic import host, origin
+from alloyd.remedies import retry
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page
@@ -58,7 +59,11 @@ async def go_to(tab: Tab, url: str) -> None:
             return _check(max((f.request.status for f in tab.flights()), default=500), url)
         cause = code[1].lower().replace("_", " ") if code else "no answer in time"
         raise StopError(
-            f"{origin(url)} cannot be reached ({cause}); run it again when the site is up"
+            retry(
+                f"{origin(url)} cannot be reached ({cause})",
+                "; run it again when the site is up",
+                end="",
+            )
         ) from None
     return _check(answer.status if answer else 200, url)
 

@@ -14,6 +14,7 @@ from alloyd.browser.launching.launch import BrowserPool, launch, sign_ins
 from alloyd.domain.consent import host_of
 from alloyd.domain.logins import Storage, StorageState
 from alloyd.errors import AlloyError
+from alloyd.remedies import RemedyCode, advise
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Request
@@ -58,10 +59,10 @@ async def hosts_behind(browsers: BrowserPool, url: str) -> list[str]:
     return list(visit.hosts)
 
 
-def check_desktop(way_out: str) -> None:
+def check_desktop(remedy: RemedyCode, **facts: str) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         raise AlloyError(
-            f"Alloy was started with no desktop, so it cannot open a window; {way_out}."
+            advise("Alloy was started with no desktop, so it cannot open a window", remedy, **facts)
         )
 
 
@@ -69,7 +70,7 @@ async def sign_in_window(browser: str | None, url: str) -> SignInVisit:
     """Returns once the user has closed the window. Its profile is never written to disk."""
     from playwright.async_api import async_playwright
 
-    check_desktop(f"sign in in the connected browser, then use `alloyd login share {host_of(url)}`")
+    check_desktop("sign_in_elsewhere", host=host_of(url))
     local = None if executable.is_remote(browser or "") else browser
     async with async_playwright() as playwright:
         window = await launch(playwright.chromium, local, headless=False)

@@ -6,6 +6,7 @@ from alloyd.browser.errors import StopError, StopStatus
 from alloyd.domain.runs import NodeFinished
 from alloyd.domain.wording import quoted
 from alloyd.llm.client import ModelError
+from alloyd.remedies import Message
 from alloyd.runner.agent.browse import browse
 from alloyd.runner.agent.sandbox import StepPerformer
 from alloyd.runner.agent.task import given, title_of
@@ -30,9 +31,10 @@ async def by_model(
     except StopError as stop:
         status, cause = stop.status, str(stop)
     except ModelError as error:
-        status, cause = "failed", str(error).rstrip(".")
+        status, cause = "failed", Message(str(error).rstrip("."), error)
     else:
         return NodeFinished(node=node.id, status="succeeded", outputs=replay.outputs)
     sent = " It had sent a change by then." if replay.sent and status != "unknown" else ""
-    reason = scope.safe(f"{quoted(title_of(node, scope))} stopped: {cause}.{sent}")
-    return NodeFinished(node=node.id, status=status, outputs=replay.outputs, reason=reason)
+    reason = Message(f"{quoted(title_of(node, scope))} stopped: {cause}.{sent}", cause)
+    end = NodeFinished(node=node.id, status=status, outputs=replay.outputs, reason=reason)
+    return end.rewritten(scope.safe)

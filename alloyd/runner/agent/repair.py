@@ -18,6 +18,7 @@ from alloyd.domain.wording import aim_words, quoted, step_words
 from alloyd.llm.agent import pick
 from alloyd.llm.client import ModelClient, ModelError
 from alloyd.parsing.meaning import deed, without, words
+from alloyd.remedies import Message
 from alloyd.runner.agent.moves import likeliest, stays_on
 from alloyd.runner.agent.sandbox import (
     AgentSandbox,
@@ -47,7 +48,9 @@ async def repair(replay: Replay, step: Step, stop: ElementNotFoundError, do: Ste
         async with penned(replay, tab, do, releases=True) as pen:
             remains = await _Repair(pen, model, step, aim, stop, items).run()
     except ModelError as error:
-        raise StopError(f"{stop}; no repair was tried. {str(error).rstrip('.')}") from None
+        raise StopError(
+            Message(f"{stop}; no repair was tried. {str(error).rstrip('.')}", stop, error)
+        ) from None
     if remains:
         await do(replay, step)
 

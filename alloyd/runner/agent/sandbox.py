@@ -16,6 +16,7 @@ from alloyd.domain.steps import Step
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Node, Workflow
 from alloyd.editing.check import site_of
+from alloyd.remedies import retry
 from alloyd.runner.replay import Replay
 
 MAX_ACTIONS = 25
@@ -94,7 +95,7 @@ async def penned(
         await gate.close_to_workers(tab.page.context, replay.scope.gate.under_way)
         await fence.put_up()
     except Error:
-        raise StopError("the browser or its page was lost; run it again") from None
+        raise StopError(retry("the browser or its page was lost", end="")) from None
     try:
         yield AgentSandbox(replay, tab, gate, fence, do)
         if releases:

@@ -9,6 +9,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.batches import BatchStopped, SheetRow
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError
+from alloyd.remedies import advise
 from alloyd.services.batches.log import Batch, BatchLog, BatchState
 from alloyd.services.batches.plans import BatchOptions
 from alloyd.services.batches.sent_rows import SentRows
@@ -76,8 +77,11 @@ class ActiveBatches:
             theirs = {key for e in state.sheet.rows if e.row not in over for key in e.digests}
             if state.start.workflow_id == workflow_id and digests & theirs:
                 raise AlloyError(
-                    "A running batch has some of these rows; wait for it, or stop it with "
-                    f"`alloyd batch cancel {state.id[:SHORT_ID]}`."
+                    advise(
+                        "A running batch has some of these rows",
+                        "stop_batch",
+                        batch=state.id[:SHORT_ID],
+                    )
                 )
 
     def check_room(self) -> None:

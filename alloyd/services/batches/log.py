@@ -20,12 +20,13 @@ from alloyd.domain.batches import (
     tally,
 )
 from alloyd.errors import AlloyError, NotFoundError
+from alloyd.remedies import Remedy, advise
 from alloyd.services.feed import Feed
 from alloyd.services.runs.log import Run, RunLog
 from alloyd.store.store import DiskFullError, EventRecord, Store, Stream
 
 NO_ROOM = "The disk is full; free some space, then resume the batch."
-_NO_SUCH = "There is no such batch; `alloyd batch list` shows those that exist."
+_NO_SUCH = advise("There is no such batch", "list_batches")
 
 
 class Batch(Frozen):
@@ -38,6 +39,7 @@ class Batch(Frozen):
     total: int
     status: BatchEnding | Literal["running"]
     reason: str | None = None
+    remedies: tuple[Remedy, ...] = ()
     tally: Tally
     started: float
 
@@ -69,13 +71,14 @@ def row_of(number: int, run: Run, *, was_cut: bool = False) -> BatchRowEnded:
         status=run.status,
         run=run.id,
         reason=run.reason,
+        remedies=run.remedies,
         result=run.result,
         outputs=run.outputs,
         sent=sent,
     )
     if not was_cut or run.status == "succeeded":
         return row
-    return row.but(status="unknown") if sent else row.but(status="waiting", reason=None)
+    return row.but(status="unknown") if sent else row.but(status="waiting").because(None)
 
 
 class BatchLog:
@@ -187,6 +190,7 @@ def _summary(
         total=start.total,
         status=stop.status if stop else "running",
         reason=stop.reason if stop else None,
+        remedies=stop.remedies if stop else (),
         tally=counts,
         started=at,
     )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from alloyd.domain.batches import BatchResumed, BatchRowEnded, BatchStarted
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
+from alloyd.remedies import advise
 from alloyd.services.batches.active import OPTIONS_KEY, ActiveBatches
 from alloyd.services.batches.browsers import checked_addresses
 from alloyd.services.batches.log import Batch, BatchState
@@ -95,9 +96,11 @@ class Batches:
                 raise NeedsYouError(obstacle)
             if before.done and not request.only_new:
                 raise NeedsYouError(
-                    f"Earlier batches have sent {len(before.done)} of these rows already (the "
-                    f"first is row {before.done[0].row}), so nothing was run; use `alloyd batch "
-                    "start` with --only-new for the others, or with --again to repeat them."
+                    advise(
+                        f"Earlier batches have sent {len(before.done)} of these rows already "
+                        f"(the first is row {before.done[0].row}), so nothing was run",
+                        "only_new_or_again",
+                    )
                 )
             self._active.check_room()
             if same is None:
@@ -116,8 +119,11 @@ class Batches:
                 return state.summary()
             if not (kept := await self._store.vault.get(state.id, OPTIONS_KEY)):
                 raise UsageError(
-                    "Every row of this batch has succeeded or has sent a change, so none is "
-                    "repeated; put those that you want again in a sheet, and start it with --again."
+                    advise(
+                        "Every row of this batch has succeeded or has sent a change, "
+                        "so none is repeated",
+                        "repeat_rows",
+                    )
                 )
             self._active.check_room()
             options = BatchOptions.model_validate_json(kept)

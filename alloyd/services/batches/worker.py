@@ -16,6 +16,7 @@ from alloyd.domain.batches import (
 )
 from alloyd.domain.runs import NodeFinished
 from alloyd.errors import AlloyError, UsageError
+from alloyd.remedies import Message
 from alloyd.services.batches.browsers import RemoteBrowserPool
 from alloyd.services.batches.log import NO_ROOM, BatchLog, BatchState, row_of
 from alloyd.services.batches.plans import BatchOptions
@@ -143,7 +144,7 @@ class BatchWorker:
         if run.status == "succeeded" or not remote.lost.is_set():
             return run
         reason = f"The browser at {remote.host} was lost after a change was sent; look at the site."
-        return run.but(reason=reason)
+        return run.but(reason=reason, remedies=())
 
     async def _keep(self, row: BatchRowEnded) -> None:
         await self._note_sent(self._sheet[row.row], row)
@@ -157,12 +158,12 @@ class BatchWorker:
         elif run.status == "cancelled":
             self.halt("interrupted", run.reason or "")
         elif await self._is_locked_out(number, run, planned):
-            self.halt("paused", f"Row {number}: {run.reason}")
+            self.halt("paused", Message(f"Row {number}: {run.reason}", run))
         else:
             self._failures += 1
             if self._failures >= MAX_FAILURES_IN_A_ROW and self._queue:
                 reason = f"{self._failures} rows in a row failed. Row {number}: {run.reason}"
-                self.halt("paused", reason)
+                self.halt("paused", Message(reason, run))
 
     async def _is_locked_out(self, number: int, run: Run, planned: Plan) -> bool:
         signs_in = [step for step in planned.workflow.steps() if step.signs_in]

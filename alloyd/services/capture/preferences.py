@@ -19,6 +19,7 @@ from alloyd.domain.preferences import (
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.redaction.patterns import check_pattern
+from alloyd.remedies import advise
 from alloyd.services import names
 from alloyd.services.capture.banks import Bank, Banks
 from alloyd.services.capture.hosts import parse_host, parse_site
@@ -68,7 +69,7 @@ class CapturePreferences:
 
     async def pause(self, minutes: float) -> None:
         if not self.current.consent.on:
-            raise AlloyError("Capture is off, so cannot be paused; `alloyd capture on` starts it.")
+            raise AlloyError(advise("Capture is off, so cannot be paused", "start_capture"))
         event = CaptureSwitched(on=True, paused_until=time.time() + minutes * 60)
         await self._change(event, even_unstored=True)
 
@@ -86,8 +87,8 @@ class CapturePreferences:
         entry = entry if name == "patterns" else parse_host(entry)
         entries = getattr(self.current.consent, name)
         if entry not in entries:
-            way_out = names.suggestion(entry, entries, "`list` shows what is.")
-            raise NotFoundError(f"{quoted(entry)} is not on that list; {way_out}")
+            cause = f"{quoted(entry)} is not on that list"
+            raise NotFoundError(names.suggestion(cause, entry, entries, "list_entries"))
         await self._change(ListEdited(list=name, entry=entry, present=False))
 
     @property
@@ -101,8 +102,8 @@ class CapturePreferences:
         host = parse_host(site)
         sites = [each.site for each in self.banks]
         if not (named := [each for each in sites if is_within(host, each)]):
-            way_out = names.suggestion(host, sites, "`alloyd banks list` shows those that are.")
-            raise NotFoundError(f"{quoted(host)} is not known as a bank; {way_out}")
+            cause = f"{quoted(host)} is not known as a bank"
+            raise NotFoundError(names.suggestion(cause, host, sites, "list_banks"))
         if not allowed and any(is_within(each, named[0]) for each in self.current.consent.only):
             raise UsageError(f"{quoted(host)} is among the only sites to capture; take it off.")
         for each in named:

@@ -11,6 +11,7 @@ from alloyd.domain.consent import is_within
 from alloyd.domain.logins import Login, LoginSource, StorageState, StoredLogin
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError
+from alloyd.remedies import advise
 from alloyd.services.capture.service import Capture
 from alloyd.services.feed import Feed
 from alloyd.store.store import Vault
@@ -34,8 +35,9 @@ class Logins:
         state = await self._from_browser([host, *chain])
         if state is None:
             raise NeedsYouError(
-                "No browser with Alloy's extension is connected; open one with `alloyd up`, "
-                f"or sign in with `alloyd login open {host}`."
+                advise(
+                    "No browser with Alloy's extension is connected", "connect_browser", host=host
+                )
             )
         if not state:
             raise NeedsYouError(
@@ -58,9 +60,7 @@ class Logins:
     async def revoke(self, host: str) -> Login:
         async with self._writing:
             if not (held := await self._get(host)):
-                raise NotFoundError(
-                    f"No login to {host} is kept; `alloyd login list` shows those that are."
-                )
+                raise NotFoundError(advise(f"No login to {host} is kept", "list_logins"))
             await self._vault.delete(_SCOPE, host)
         self._feed.publish("status")
         return held.login

@@ -3,6 +3,7 @@
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import UsageError
+from alloyd.remedies import advise
 from alloyd.services.feed import Feed
 from alloyd.services.runs.parameters import parameter_named
 from alloyd.services.workflows.repository import SavedWorkflow
@@ -49,10 +50,12 @@ def _key(parameter: Parameter) -> str:
 def _storable(saved: SavedWorkflow, name: str) -> Parameter:
     parameter = parameter_named(saved.workflow, name)
     if parameter.kind != "secret":
-        raise UsageError(f"{quoted(parameter.name)} is not a secret; give it with `run --set`.")
+        raise UsageError(advise(f"{quoted(parameter.name)} is not a secret", "give_to_run"))
     if parameter.secret == "code":
         raise UsageError(
-            f"{quoted(parameter.name)} is a one-time code, which is never stored; "
-            "give it when the run asks, or with `run --set`."
+            advise(
+                f"{quoted(parameter.name)} is a one-time code, which is never stored",
+                "give_when_asked",
+            )
         )
     return parameter

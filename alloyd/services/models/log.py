@@ -8,6 +8,7 @@ from alloyd.domain.model_calls import ModelCall
 from alloyd.domain.text import outline
 from alloyd.domain.workflows import Workflow
 from alloyd.llm.client import ModelError
+from alloyd.remedies import retry
 from alloyd.store.store import Store, Stream
 
 CallSink = Callable[[ModelCall], Awaitable[None]]
@@ -28,7 +29,7 @@ class CallLog:
     async def of_run(self, run_id: str) -> CallSink:
         run = next((each for each in await self._store.streams("run") if each.id == run_id), None)
         if run is None:
-            raise ModelError("The run was forgotten, so nothing more is sent; run it again.")
+            raise ModelError(retry("The run was forgotten, so nothing more is sent"))
         # Dated as its run, so that forgetting a period takes both or neither.
         label = run.label | {"run": run_id}
         return self._page(await self._store.create("model", label, created=run.created))

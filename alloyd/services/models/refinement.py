@@ -9,6 +9,7 @@ from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, UsageError
 from alloyd.llm.client import ModelClient
 from alloyd.llm.synthesis import AcceptedWording
+from alloyd.remedies import advise
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
 from alloyd.services.models.log import CallLog
@@ -63,7 +64,7 @@ class Refinement:
     def request(self, saved: SavedWorkflow) -> None:
         """For a workflow that was made with no model, or whose refinement failed."""
         if not self._models.endpoint:
-            raise UsageError("No model is chosen; choose one with `alloyd model set`.")
+            raise UsageError(advise("No model is chosen", "choose_model"))
         if saved.id not in self.busy:
             self._start(saved.id, self._refine(saved, {node.id for node in saved.workflow.nodes}))
 

@@ -16,6 +16,7 @@ from alloyd.llm.client import Budget, ModelClient, ModelError
 from alloyd.llm.shapes import Answer
 from alloyd.redaction import Mask
 from alloyd.redaction.scrubber import Scrubber
+from alloyd.remedies import retry
 from alloyd.services.feed import Feed
 from alloyd.services.models.log import CallLog, CallSink
 from alloyd.store.store import Store
@@ -156,7 +157,7 @@ class _Recorded(ModelClient):
     ) -> Answer:
         async def call() -> Answer:
             if self._models.endpoint != self.endpoint:
-                raise ModelError("The model was changed or unset meanwhile; try again.")
+                raise ModelError(retry("The model was changed or unset meanwhile", "; try again"))
             return await ModelClient.ask(self, purpose, system, user, answer, longest=longest)
 
         async with self._opening:

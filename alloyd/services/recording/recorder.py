@@ -13,6 +13,7 @@ from alloyd.domain.history import RecordingEnded, RecordingPaused, RecordingStar
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY, Workflow
 from alloyd.errors import AlloyError, UsageError
+from alloyd.remedies import advise
 from alloyd.services import names
 from alloyd.services.capture.service import Capture
 from alloyd.services.feed import Feed
@@ -48,8 +49,7 @@ class Recorder:
         async with self._switching:
             if self.current:
                 raise AlloyError(
-                    f"{quoted(self.current.name)} is being recorded; "
-                    "end it with `alloyd record stop` or `alloyd record cancel`."
+                    advise(f"{quoted(self.current.name)} is being recorded", "end_recording")
                 )
             onto = self._workflows.find(name) if more or node is not None else None
             name = onto.workflow.name if onto else self._workflows.unused(name)
@@ -111,8 +111,7 @@ class Recorder:
                 await self._discard(recording)
                 outcome = "changed" if recording.onto else "made"
                 raise AlloyError(
-                    f"Nothing was recorded, so no workflow was {outcome}; record again, "
-                    "and do the task in the browser that `alloyd up` opens."
+                    advise(f"Nothing was recorded, so no workflow was {outcome}", "record_again")
                 )
             if draft.problem:
                 raise AlloyError(f"The recording goes on, as it does not fit yet: {draft.problem}")
@@ -164,7 +163,7 @@ class Recorder:
 
     def _required(self) -> Recording:
         if not self.current:
-            raise AlloyError("Nothing is being recorded; begin with `alloyd record start NAME`.")
+            raise AlloyError(advise("Nothing is being recorded", "start_recording"))
         return self.current
 
     async def _discard(self, recording: Recording) -> None:
@@ -193,7 +192,10 @@ def _task_called(saved: SavedWorkflow, called: str) -> str:
     ]
     if len(found) != 1:
         raise UsageError(
-            f"{quoted(called)} is not one node of {quoted(saved.workflow.name)} that has or can "
-            "have steps; give its number in `alloyd show`."
+            advise(
+                f"{quoted(called)} is not one node of {quoted(saved.workflow.name)} that has "
+                "or can have steps",
+                "name_node",
+            )
         )
     return found[0].id

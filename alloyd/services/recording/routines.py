@@ -12,6 +12,7 @@ from alloyd.domain.consent import host_of
 from alloyd.domain.history import RecordingEnded
 from alloyd.domain.routines import RoutineSettled
 from alloyd.errors import NotFoundError
+from alloyd.remedies import advise
 from alloyd.routines.habit import Habit, habit_of
 from alloyd.routines.pieces import chains_in
 from alloyd.routines.proposal import Proposal, proposal, samples, span
@@ -95,7 +96,7 @@ class Routines:
             is_it = any(each[:ID_LENGTH] == id_ for each in routine.hashes)
             if is_it and (found := await self._found(routine)):
                 return found
-        raise NotFoundError("There is no such suggestion now; `alloyd suggestions` lists them.")
+        raise NotFoundError(advise("There is no such suggestion now", "list_suggestions"))
 
     async def accept(self, id_: str, name: str | None) -> SavedWorkflow:
         async with self._settling:

@@ -12,6 +12,7 @@ from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.runs import CommitSent, Progress, Question, RunApproved, RunFinished, commits
 from alloyd.domain.wording import quoted, step_words
 from alloyd.errors import AlloyError
+from alloyd.remedies import Message, retry
 from alloyd.runner.inputs import EarlierProgress, Inputs
 from alloyd.runner.summary import titled
 from alloyd.services.notices.service import Notice
@@ -90,18 +91,21 @@ class ActiveRun:
             return self._worded(await self._work)
         except asyncio.CancelledError:
             cause = self._cancelled or "The run was cancelled"
-            return cut_short(self._reported, "cancelled", cause, "run it again when you like")
+            return cut_short(
+                self._reported, "cancelled", cause, retry(cause, "; run it again when you like")
+            )
         except AlloyError as error:
             if not commits(self._reported)[1]:
                 return RunFinished(status="failed", reason=str(error))
             doubt = "A change was being sent; look at the site to see whether it was made."
-            return RunFinished(
-                status="unknown", reason=f"{without_retry_advice(str(error))} {doubt}"
-            )
+            reason = without_retry_advice(Message(str(error), error))
+            return RunFinished(status="unknown", reason=Message(f"{reason} {doubt}", reason))
         except Exception:
             log.exception("A run met a fault.")
             cause = "The run met a fault in Alloy"
-            return cut_short(self._reported, "failed", cause, "the daemon's log says where")
+            return cut_short(
+                self._reported, "failed", cause, f"{cause}; the daemon's log says where."
+            )
 
     async def _cleared(self) -> RunFinished:
         preflight = await self.means.approvals.preflight(self.plan, self.occasion)
@@ -170,7 +174,7 @@ class ActiveRun:
     def _worded(self, end: RunFinished) -> RunFinished:
         notes = self.occasion.resumes.notes if self.occasion.resumes else ()
         late = (f"Nobody answered within {WAIT_MINUTES} minutes.",) * self._unanswered
-        reason = end.reason and end.reason.replace("resume RUN", f"resume {self.id[:SHORT_ID]}")
-        end = end.but(reason=reason, notes=(*notes, *end.notes, *late))
+        end = end.rewritten(lambda text: text.replace("resume RUN", f"resume {self.id[:SHORT_ID]}"))
+        end = end.but(notes=(*notes, *end.notes, *late))
         is_rehearsed = self.occasion.rehearse and end.status == "succeeded"
         return end.but(status="rehearsed") if is_rehearsed else end

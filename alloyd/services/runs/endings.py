@@ -1,30 +1,32 @@
 """The reason of a run that stopped: what it had changed by then, and how to go on."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.runs import Outcome, RunFinished, RunStarted, StepDone, commits, demonstrated
+from alloyd.remedies import Message, advise, retry
 
 MAX_CHANGES_NAMED = 5
-# Whatever stops a run words its own advice, and cannot know what the run did before.
-_ADVICE_TO_REPEAT = re.compile(
-    r"(?:[;,]| and) (?:then )?(?:try|run it) again\b[^;.(]*?(?=[;.]| \(|$)"
-    r"| before running (?:it|this) again"
-)
 
 
-def without_retry_advice(reason: str) -> str:
-    return _ADVICE_TO_REPEAT.sub("", reason)
+def without_retry_advice(reason: Message) -> Message:
+    """The reason less its advice to repeat the run. What stopped the run knew of no change."""
+    text = str(reason)
+    for remedy in reason.remedies:
+        if remedy.code in ("retry", "approve"):
+            text = text.replace(remedy.text, "")
+    return Message(text, reason)
 
 
-def cut_short(events: Iterable[Frozen], status: Outcome, cause: str, way_out: str) -> RunFinished:
-    """The end of a run that could not give its own. `cause` is a clause."""
+def cut_short(
+    events: Iterable[Frozen], status: Outcome, cause: str, otherwise: str = ""
+) -> RunFinished:
+    """The end of a run that could not give its own. `otherwise` replaces the usual reason."""
     if commits(events)[1]:
-        reason = f"{cause} while a change was being sent; look at the site before running it again."
-        return RunFinished(status="unknown", reason=reason)
-    return RunFinished(status=status, reason=f"{cause}; {way_out}.")
+        doubt = f"{cause} while a change was being sent; look at the site"
+        return RunFinished(status="unknown", reason=retry(doubt, " before running it again"))
+    return RunFinished(status=status, reason=otherwise or retry(cause))
 
 
 def with_changes_made(
@@ -47,10 +49,10 @@ def with_changes_made(
     if more := listed[MAX_CHANGES_NAMED:]:
         listed[MAX_CHANGES_NAMED:] = [f"and {len(more)} more"]
     is_row = any(isinstance(each, RunStarted) and each.batch for each in events)
-    way_on = (
-        "The row is never sent again, so finish it on the site."
-        if is_row
-        else f"To do only the rest, resume it with `alloyd resume {short_id}`."
-    )
-    reason = without_retry_advice(end.reason)
-    return end.but(reason=f"{reason} Already made: {', '.join(listed)}. {way_on}")
+    reason = without_retry_advice(Message(end.reason, end))
+    said = f"{reason} Already made: {', '.join(listed)}."
+    if is_row:
+        said += " The row is never sent again, so finish it on the site."
+    else:
+        said = advise(said, "resume", run=short_id)
+    return end.because(Message(said, said, reason))

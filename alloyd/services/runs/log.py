@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.reasons import Explained
 from alloyd.domain.runs import (
     Committed,
     Outcome,
@@ -23,6 +24,7 @@ from alloyd.domain.runs import (
 )
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, NotFoundError, UsageError
+from alloyd.remedies import Remedy, advise
 from alloyd.services.feed import Feed
 from alloyd.services.runs.endings import cut_short, with_changes_made
 from alloyd.store.store import EventRecord, Store
@@ -41,6 +43,7 @@ class Run(Frozen):
     version: int
     status: Outcome | Literal["running"]
     reason: str | None = None
+    remedies: tuple[Remedy, ...] = ()
     result: str = ""
     """The text of the final node."""
     outputs: dict[str, str] = Field(default_factory=dict)
@@ -96,6 +99,7 @@ def summary(log: Sequence[EventRecord]) -> Run | None:
     return run.but(
         status=end.status,
         reason=end.reason,
+        remedies=end.remedies,
         result=end.result,
         outputs=end.outputs,
         notes=end.notes,
@@ -118,6 +122,8 @@ def masked(event: Event, mask: Callable[[str], str]) -> Event:
             return {name: mask(text) for name, text in value.items()}
         return tuple(map(mask, value)) if isinstance(value, tuple) else mask(value)
 
+    if isinstance(event, Explained):
+        event = event.rewritten(mask)
     return event.but(**{name: clean(value) for name, value in event if value and name in _PROSE})
 
 
@@ -187,14 +193,14 @@ class RunLog:
     async def get(self, id_: str) -> Run:
         if run := summary(await self.read(id_)):
             return run
-        raise NotFoundError("There is no such run; `alloyd runs` lists those that exist.")
+        raise NotFoundError(advise("There is no such run", "list_runs"))
 
     async def find(self, start: str) -> Run:
         """By its id, or the start of it."""
         ids = [each.id for each in await self._store.streams("run")]
         ids = [id_ for id_ in ids if id_.startswith(start.lower())]
         if len(start) < SHORT_ID or len(ids) > 1:
-            raise UsageError("That is too little of a run's id; give it as `alloyd runs` shows it.")
+            raise UsageError(advise("That is too little of a run's id", "give_run_id"))
         return await self.get(ids[0] if ids else start)
 
     def is_damaged(self, id_: str) -> bool:
@@ -211,7 +217,7 @@ class RunLog:
             reason = "The record of this run is damaged; look at the site to see what it did."
             return RunFinished(status="unknown", reason=reason)
         events = [each.event for each in log]
-        end = cut_short(events, "failed", "Alloy stopped during the run", "run it again")
+        end = cut_short(events, "failed", "Alloy stopped during the run")
         return with_changes_made(end, log[0].stream[:SHORT_ID], events, {})
 
     async def _write(self, id_: str, *events: Frozen) -> None:

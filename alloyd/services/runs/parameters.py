@@ -7,6 +7,7 @@ from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import UsageError
+from alloyd.remedies import advise
 from alloyd.services import names
 
 
@@ -15,8 +16,8 @@ def parameter_named(workflow: Workflow, name: str) -> Parameter:
     by_fold = {names.folded(each.name): each for each in workflow.parameters}
     if parameter := known.get(name) or by_fold.get(names.folded(name)):
         return parameter
-    way_out = names.suggestion(name, known, "`alloyd show` lists those that it has.")
-    raise UsageError(f"{quoted(workflow.name)} has no parameter {quoted(name)}; {way_out}")
+    cause = f"{quoted(workflow.name)} has no parameter {quoted(name)}"
+    raise UsageError(names.suggestion(cause, name, known, "list_parameters"))
 
 
 def values_and_secrets(
@@ -50,4 +51,4 @@ def _file(name: str, folder: Path | None) -> str:
             return str(path)
     except (OSError, RuntimeError):
         pass  # too long a name, or an unknown user's home
-    raise UsageError(f"There is no file {quoted(name)}; give the path of one with --set.")
+    raise UsageError(advise(f"There is no file {quoted(name)}", "give_file"))

@@ -10,6 +10,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.consent import host_of
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import NeedsYouError
+from alloyd.remedies import advise
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.runs.parameters import values_and_secrets
 from alloyd.services.workflows.generalization import SentenceReader, read_without_model
@@ -58,8 +59,10 @@ async def plan(
         may_change = has_agent or any(step.commits for step in workflow.steps())
         if reading.assumed and may_change:
             raise NeedsYouError(
-                f"{' '.join(reading.assumed)} No site is changed on an assumption; give the "
-                "values with --set, or check the change with `alloyd adapt`."
+                advise(
+                    f"{' '.join(reading.assumed)} No site is changed on an assumption",
+                    "give_values",
+                )
             )
     folder = Path(request.folder) if request.folder else None
     values, given = values_and_secrets(workflow, request.values, folder)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from alloyd.domain.runs import Question, QuestionAsked, QuestionClosed
 from alloyd.errors import AlloyError, UsageError
+from alloyd.remedies import advise
 from alloyd.services.notices.service import Notice, Notices
 from alloyd.services.runs.log import RunLog
 
@@ -52,9 +53,7 @@ class Questions:
         """It names its question, so that a late yes cannot approve the next one."""
         asked = self._open.get(id_)
         if asked is None or asked.run != run or asked.answer.done():
-            raise AlloyError(
-                "That question is no longer open; `alloyd runs` shows what came of it."
-            )
+            raise AlloyError(advise("That question is no longer open", "see_answer"))
         code = code.strip() if asked.question.kind == "code" else ""
         is_code = 0 < len(code) <= MAX_CODE_LENGTH and code.isprintable()
         if go_on and asked.question.kind == "code" and not is_code:

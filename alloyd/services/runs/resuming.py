@@ -20,6 +20,7 @@ from alloyd.domain.runs import (
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
+from alloyd.remedies import advise
 from alloyd.runner.summary import titled
 from alloyd.services.runs.later_runs import superseded_by
 from alloyd.services.runs.log import SHORT_ID, Run, digest
@@ -74,8 +75,11 @@ class Resumer:
         self._check(run)
         if later := await superseded_by(run, self._runs.log):
             raise AlloyError(
-                f"The later run {later[:SHORT_ID]} has taken over that work, and a resume would "
-                "double it; `alloyd runs` shows how that run went."
+                advise(
+                    f"The later run {later[:SHORT_ID]} has taken over that work, and a resume "
+                    "would double it",
+                    "see_later_run",
+                )
             )
         events = [each.event for each in await self._runs.log.read(run.id)]
         request = RunRequest(
@@ -110,12 +114,15 @@ class Resumer:
             ready = await self.prepare(wish)
             if ready.doubts:
                 raise NeedsYouError(
-                    f"This was sent and not confirmed: {'; '.join(e.words for e in ready.doubts)}; "
-                    "look at the site, then resume with --made or --not-made."
+                    advise(
+                        "This was sent and not confirmed: "
+                        f"{'; '.join(e.words for e in ready.doubts)}",
+                        "settle_doubt",
+                    )
                 )
             for each in ready.redacted():
                 raise NeedsYouError(
-                    f"{quoted(each.name)} was redacted when it was stored; give it with --set."
+                    advise(f"{quoted(each.name)} was redacted when it was stored", "give_again")
                 )
             preflight = await self._runs.preflight(ready.plan, ready.occasion)
             # A run is resumed only once, so none is spent on a start that cannot get anywhere.
@@ -127,7 +134,7 @@ class Resumer:
     def _check(self, run: Run) -> None:
         if run.resumed_by:
             later = run.resumed_by[:SHORT_ID]
-            raise AlloyError(f"That run was resumed already; go on with `alloyd resume {later}`.")
+            raise AlloyError(advise("That run was resumed already", "resume_later", run=later))
         if run.status == "running":
             raise AlloyError("That run is still going; wait for its end, or cancel it.")
         if run.status == "succeeded" or run.rehearsal:

@@ -9,6 +9,7 @@ from alloyd.browser.launching.launch import BrowserPool
 from alloyd.browser.launching.window import check_desktop
 from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
 from alloyd.errors import AlloyError, NeedsYouError
+from alloyd.remedies import advise
 from alloyd.runner.preflight import Preflight
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
@@ -29,7 +30,6 @@ from alloyd.store.store import DiskFullError, EventRecord, Store
 MAX_RUNS_AT_ONCE = 8
 MAX_UNATTENDED = 6
 """Schedules and batches leave room for a run by hand."""
-_NO_WINDOW = "start it from a desktop with `alloyd up`, or share a login with `alloyd login share`"
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +83,7 @@ class Runs:
     async def preflight(self, planned: Plan, occasion: RunOptions = BY_HAND) -> Preflight:
         """What it lacks, and whether it must be approved. Refuses a run that cannot finish."""
         if occasion.visible:
-            check_desktop(_NO_WINDOW)
+            check_desktop("use_desktop")
         preflight = await self.approvals.preflight(planned, occasion)
         if blocker := preflight.blocker():
             raise NeedsYouError(blocker)
@@ -92,7 +92,7 @@ class Runs:
     async def start(self, request: RunRequest, occasion: RunOptions = BY_HAND) -> Run:
         """Returns as soon as the start is stored."""
         if occasion.visible:
-            check_desktop(_NO_WINDOW)
+            check_desktop("use_desktop")
         planned = occasion.plan or await self.plan(request)
         saved = planned.saved
         started = RunStarted(
@@ -180,7 +180,7 @@ class Runs:
 
     def _check_open(self) -> None:
         if self._closed:
-            raise AlloyError("Alloy is stopping; start it again with `alloyd up`.")
+            raise AlloyError(advise("Alloy is stopping", "start_alloy"))
 
     async def _enter(self, active: ActiveRun) -> None:
         self._check_open()

@@ -25,6 +25,7 @@ from alloyd.errors import NeedsYouError, UsageError
 from alloyd.parsing.date_formats import SAMPLE, formats_of
 from alloyd.parsing.dates import resembles_date
 from alloyd.parsing.relative_dates import period_of
+from alloyd.remedies import advise
 from alloyd.services import names
 from alloyd.services.runs.parameters import parameter_named, values_and_secrets
 from alloyd.services.runs.plans import MAX_ASK_LENGTH, RunRequest
@@ -67,7 +68,7 @@ class AmbiguousDateError(NeedsYouError):
         text = f"{quoted(shown)} does not show how the site writes 25 January 2031"
         self.question = DateQuestion(text=text, options=options)
         ways = " or ".join(f"--dates-like {shlex.quote(each)}" for each in options)
-        super().__init__(f"{text}; say so with {ways}.")
+        super().__init__(advise(text, "show_date_format", options=ways))
 
 
 def timetable_in(when: str, zone: str | None) -> Timetable:
@@ -86,8 +87,8 @@ def terms_of(
     for name, value in wish.values.items():
         parameter = parameter_named(workflow, name)
         if parameter.kind == "secret":
-            command = shlex.join(["alloyd", "secret", "set", workflow.name, parameter.name])
-            raise UsageError(f"A schedule holds no secret; store it with `{command}`.")
+            names = shlex.join([workflow.name, parameter.name])
+            raise UsageError(advise("A schedule holds no secret", "set_secret", names=names))
         if parameter.kind == "file":
             alone = workflow.but(parameters=(parameter,))
             value = values_and_secrets(alone, {name: value}, folder)[0][parameter.name]  # noqa: PLW2901
@@ -98,8 +99,7 @@ def terms_of(
         values[parameter.name] = value
     if any(mask(text) != text for text in (*values.values(), wish.ask or "")):
         raise UsageError(
-            "A value looks like a secret, which a schedule does not hold; make its parameter a "
-            "secret and store it with `alloyd secret set`."
+            advise("A value looks like a secret, which a schedule does not hold", "make_secret")
         )
     edits = SentenceEdits() if wish.ask is None else edits_in(workflow, wish.ask)
     swaps = _swaps(edits, workflow, wish.dates_like)

@@ -8,6 +8,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.schedules import Schedule, ScheduleOptions, SchedulePaused, ScheduleSet
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError, UsageError
+from alloyd.remedies import advise
 from alloyd.services.feed import Feed
 from alloyd.services.schedules.options import followed
 from alloyd.services.workflows.repository import SavedWorkflow, Workflows
@@ -46,7 +47,7 @@ class ScheduleRepository:
 
     def get(self, id_: str) -> Schedule:
         if id_ not in self.by_id:
-            raise NotFoundError("There is no such schedule; `alloyd schedule list` shows them.")
+            raise NotFoundError(advise("There is no such schedule", "list_schedules"))
         return self.by_id[id_]
 
     def find(self, which: str) -> Schedule:
@@ -80,8 +81,10 @@ class ScheduleRepository:
             for each in self.by_id.values():
                 if each.workflow_id == workflow_id and _work(each.terms) == _work(first.terms):
                     raise UsageError(
-                        f"Schedule {each.id[:SHORT_ID]} does the same at the same times; "
-                        "change it with `alloyd schedule edit`."
+                        advise(
+                            f"Schedule {each.id[:SHORT_ID]} does the same at the same times",
+                            "edit_schedule",
+                        )
                     )
             stream = await self._store.create("schedule", {"workflow": workflow_id})
             await self._store.append(stream.id, first)

@@ -17,6 +17,7 @@ from alloyd.domain.schedules import (
 )
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError
+from alloyd.remedies import advise
 from alloyd.runner.preflight import Preflight
 from alloyd.services.notices.service import Notices
 from alloyd.services.runs.service import Runs
@@ -156,8 +157,11 @@ class Schedules:
         terms, preflight = await self.plan(saved, wish)
         if any(each.secret == "code" for each in preflight.missing()):
             raise NeedsYouError(
-                f"{quoted(saved.workflow.name)} needs a one-time code, which nobody is there to "
-                "give; share a sign-in with `alloyd login share`, and remove that step."
+                advise(
+                    f"{quoted(saved.workflow.name)} needs a one-time code, which nobody is there "
+                    "to give",
+                    "share_login",
+                )
             )
         if obstacle := preflight.obstacle(approved=terms.approved, when=terms.timetable.words()):
             raise NeedsYouError(obstacle)

@@ -12,6 +12,7 @@ from alloyd.editing import apply
 from alloyd.editing.check import check, faults
 from alloyd.errors import AlloyError, UsageError
 from alloyd.redaction import Mask
+from alloyd.remedies import advise
 from alloyd.services import names
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.workflows.generalization import SentenceReader, read_without_model
@@ -120,9 +121,7 @@ class Editor:
             _check_latest(latest, base)
             done, undone = history.stacks(latest.changes)
             if not (stack := done if move == "undo" else undone):
-                raise AlloyError(
-                    f"There is nothing to {move}; `alloyd history` lists the versions."
-                )
+                raise AlloyError(advise(f"There is nothing to {move}", "list_versions"))
             verb, version = ("Undid", stack[-1] - 1) if move == "undo" else ("Redid", stack[-1])
             summary = f"{verb}: {latest.changes[stack[-1] - 1].summary}"
             return Revision(self._as_of(latest, version), summary, move=move)

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from alloyd.adapting.edits import SentenceEdits
 from alloyd.errors import UsageError
+from alloyd.remedies import advise
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.models.service import Models
 from alloyd.services.workflows.repository import SavedWorkflow
@@ -34,7 +35,7 @@ class Generalizer:
         model = self._models.for_workflow(saved.id, saved.workflow, secrets.values())
         reading = await read(saved.workflow, sentence, model)
         if model and model.calls and any(self._mask(v) != v for v in reading.values.values()):
-            raise UsageError("A new value looks like a secret; give it with `run --set` instead.")
+            raise UsageError(advise("A new value looks like a secret", "give_instead"))
         if len(self._kept) >= _MAX_KEPT:
             del self._kept[next(iter(self._kept))]
         return self._kept.setdefault(key, reading)

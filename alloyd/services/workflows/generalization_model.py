@@ -19,6 +19,7 @@ from alloyd.llm import filler
 from alloyd.llm.client import ModelClient, ModelError
 from alloyd.llm.phrases import ADDRESS, VERBS, is_name, phrases
 from alloyd.parsing.meaning import words
+from alloyd.remedies import advise
 from alloyd.runner.summary import titled
 
 _PAIR = re.compile(r"\b(?:instead of|rather than|in place of)\b|->|→", re.IGNORECASE)
@@ -139,9 +140,7 @@ def _new_task(workflow: Workflow, what: str) -> Node:
 
 def _needed(model: ModelClient | None, what: str) -> ModelClient:
     if model is None:
-        raise UsageError(
-            f"{what} takes a model; choose one with `alloyd model set`, or record that part."
-        )
+        raise UsageError(advise(f"{what} takes a model", "model_or_record"))
     return model
 
 

@@ -12,6 +12,7 @@ from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.editing.merge import merged, user_marks
 from alloyd.errors import AlloyError, NotFoundError, UsageError
+from alloyd.remedies import advise
 from alloyd.services import names
 from alloyd.services.feed import Feed
 from alloyd.store.store import EventRecord, Store
@@ -118,12 +119,12 @@ class Workflows:
         if saved := self._saved.get(name) or self._named(name):
             return saved
         known = (each.workflow.name for each in self._saved.values())
-        way_out = names.suggestion(name, known, "`alloyd list` shows those that exist.")
-        raise NotFoundError(f"There is no workflow named {quoted(name)}; {way_out}")
+        cause = f"There is no workflow named {quoted(name)}"
+        raise NotFoundError(names.suggestion(cause, name, known, "list_workflows"))
 
     def get(self, id_: str) -> SavedWorkflow:
         if id_ not in self._saved:
-            raise NotFoundError("That workflow was deleted; `alloyd list` shows those that exist.")
+            raise NotFoundError(advise("That workflow was deleted", "list_workflows"))
         return self._saved[id_]
 
     def reserve_name(self, recording: Recording | None) -> None:
@@ -141,10 +142,7 @@ class Workflows:
         """The name, tidied, if a new workflow may have it."""
         name = names.checked(name)
         if self.is_taken(name, by_other_than):
-            raise UsageError(
-                f"A workflow named {quoted(name)} exists already; choose another name, "
-                "or remove it with `alloyd delete NAME`."
-            )
+            raise UsageError(advise(f"A workflow named {quoted(name)} exists already", "rename"))
         return name
 
     async def create(self, first: Revision, *before: Frozen) -> SavedWorkflow:

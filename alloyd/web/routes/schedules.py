@@ -198,7 +198,9 @@ async def _told(services: Services, settled: DueSettled) -> DueOutcome:
         run = await services.runs.log.get(settled.run)
         read = {name: numbers_in(text) for name, text in run.outputs.items() if len(text) < 100}
         numbers = {name: float(min(each)) for name, each in read.items() if len(each) == 1}
-        return outcome.but(reason=run.reason, outputs=run.outputs, numbers=numbers)
+        return outcome.but(
+            reason=run.reason, remedies=run.remedies, outputs=run.outputs, numbers=numbers
+        )
     return outcome.but(run=None, reason="Its run was forgotten.")
 
 

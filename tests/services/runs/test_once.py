@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from alloyd.browser.errors import BEFORE_REPEATING
 from alloyd.domain.runs import CommitSent, RunFinished, StepDone
 from alloyd.errors import AlloyError, NeedsYouError
+from alloyd.remedies import Message, retry
 from alloyd.runner import graph
 from alloyd.services.batches.plans import BatchConcurrency, BatchRequest
 from alloyd.services.capture.forgetting import ForgetScope
@@ -213,16 +215,19 @@ async def test_a_schedule_tells_once_of_a_full_disk_and_goes_on_when_there_is_ro
     ("reason", "kept"),
     [
         (
-            "Go: it is down (503); run it again when it is up (“A”, step 1).",
+            retry("Go: it is down (503)", "; run it again when it is up", " (“A”, step 1)."),
             "Go: it is down (503) (“A”, step 1).",
         ),
-        ("It is slow; try again when the site is faster.", "It is slow."),
+        (retry("It is slow", "; try again when the site is faster"), "It is slow."),
         (
-            "It was lost; look at the site before running it again.",
+            Message("It was lost; look at the site before running it again.", *BEFORE_REPEATING),
             "It was lost; look at the site.",
         ),
-        ("The disk is full: free some space and try again.", "The disk is full: free some space."),
-        ("Click “Try again”: it is gone.", "Click “Try again”: it is gone."),
+        (
+            retry("The disk is full: free some space", " and try again"),
+            "The disk is full: free some space.",
+        ),
+        (Message("Click “Try again”: it is gone."), "Click “Try again”: it is gone."),
     ],
 )
 def test_advice_to_repeat_is_taken_out_of_a_reason(reason, kept):

@@ -2,6 +2,7 @@
 
 import type { Answers } from "./generated/answers";
 import type { Requests } from "./generated/requests";
+import { reworded } from "./remedies";
 import { token } from "./session";
 
 type Paths<M extends string, K = keyof Answers> = K extends `${M} ${infer P}` ? P : never;
@@ -52,7 +53,7 @@ export async function request(
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
-  throw new ApiError(refusal.error ?? STOPPED, response.status);
+  throw new ApiError(reworded(refusal.error ?? STOPPED, refusal.remedies), response.status);
 }
 
 export async function get<P extends GetPath>(
@@ -83,7 +84,7 @@ export async function* stream<P extends GetPath>(
       const lines = (rest + part.value).split("\n");
       rest = lines.pop() ?? "";
       for (const item of lines.map((line) => JSON.parse(line))) {
-        if ("error" in item) throw new ApiError(item.error, 409);
+        if ("error" in item) throw new ApiError(reworded(item.error, item.remedies), 409);
         yield item;
       }
     }

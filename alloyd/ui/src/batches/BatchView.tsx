@@ -2,12 +2,12 @@ import { ArrowLeft, ChevronLeft, ChevronRight, Download, Play, Square } from "lu
 import { useState } from "react";
 import { post, stream, useAction, useQuery } from "../api";
 import type { Batch, BatchRow } from "../api/generated/answers";
+import { reworded } from "../api/remedies";
 import { attempt, Button, count, IconButton, Loaded, Notice, saveFile } from "../kit";
 import { Check } from "../workflow/Check";
 import { useDesk } from "../workflow/desk";
 import { Section } from "../workflow/Side";
 import { StatusMark } from "../workflow/StatusMark";
-import { withoutCommands } from "../workflow/Words";
 import { counts, Standing } from "./Standing";
 
 const PAGE = 50;
@@ -85,7 +85,7 @@ function Progress({ batch, lost }: { batch: Batch; lost: string[] }) {
       <p role="status">
         {count(total, "row")}: {counts(batch)}
       </p>
-      {reason && <Notice tone="warning">{withoutCommands(reason)}</Notice>}
+      {reason && <Notice tone="warning">{reworded(reason, batch.remedies)}</Notice>}
       {lost.length > 0 && <Notice tone="warning">Lost the browser at {lost.join(", ")}.</Notice>}
       {tally.unknown > 0 && (
         <Notice tone="warning">A row in doubt is never repeated. Look for it on the site.</Notice>
@@ -127,7 +127,7 @@ async function download({ id, sheet }: Batch, format: keyof typeof NAMES) {
   saveFile(`${sheet.replace(/\.\w+$/, "")}-results.${format}`, new Blob(parts));
 }
 
-function Row({ row: { row, status, cells, reason, outputs, run } }: { row: BatchRow }) {
+function Row({ row: { row, status, cells, reason, remedies, outputs, run } }: { row: BatchRow }) {
   const { showRun } = useDesk();
   const found = Object.values(outputs).join(" · ");
   return (
@@ -141,7 +141,7 @@ function Row({ row: { row, status, cells, reason, outputs, run } }: { row: Batch
         <StatusMark status={status} />
         <span className="grow">
           <span className="clip">{cells.filter(Boolean).join(" · ")}</span>
-          {reason && <span className="hint batch-reason">{withoutCommands(reason)}</span>}
+          {reason && <span className="hint batch-reason">{reworded(reason, remedies)}</span>}
           {!reason && found && <span className="hint clip">{found}</span>}
         </span>
         <span className="hint">Row {row}</span>

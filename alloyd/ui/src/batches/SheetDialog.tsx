@@ -24,9 +24,6 @@ async function withSheet<T>(file: File, read: (sheet: string) => Promise<T>) {
   }
 }
 
-const inOurWords = (text: string) =>
-  text.replace(/with `alloyd batch start [^`]*`( or `[^`]*`)?/, "under Options");
-
 export function SheetDialog({ onStarted, onClose }: Props) {
   const { flow } = useDesk();
   const [ready, setReady] = useState<Ready>();
@@ -75,7 +72,7 @@ export function SheetDialog({ onStarted, onClose }: Props) {
       {...{ fields, busy, onClose }}
     >
       {ready && <Approval plan={ready.plan} again={again} onAgain={setAgain} />}
-      {error && <Notice tone="danger">{inOurWords(error)}</Notice>}
+      {error && <Notice tone="danger">{error}</Notice>}
     </ApprovalDialog>
   );
 }

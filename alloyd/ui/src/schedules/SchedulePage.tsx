@@ -2,6 +2,7 @@ import { ArrowLeft, CalendarX, Pause, Pencil, Play, StepForward, Trash2 } from "
 import { useState } from "react";
 import { post, useQuery } from "../api";
 import type { DueOutcome, ScheduleDetail } from "../api/generated/answers";
+import { reworded } from "../api/remedies";
 import {
   attempt,
   Button,
@@ -16,7 +17,7 @@ import {
   Page,
 } from "../kit";
 import { href, navigate } from "../shell/router";
-import { label, withoutCommands } from "../workflow/Words";
+import { label } from "../workflow/Words";
 import { Chart } from "./Chart";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { Standing } from "./ScheduleList";
@@ -189,7 +190,7 @@ function Due({ outcome, workflow, zone }: { outcome: DueOutcome; workflow: strin
         <span className="grow">
           <span>{marks.filter(Boolean).join(" · ")}</span>
           <span className={reason ? "hint" : "hint clip"}>
-            {reason ? withoutCommands(reason) : read.join(" · ")}
+            {reason ? reworded(reason, outcome.remedies) : read.join(" · ")}
           </span>
         </span>
         <Outcome status={outcome.status} />

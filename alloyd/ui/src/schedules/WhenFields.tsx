@@ -1,7 +1,6 @@
 import { useEffect, useId, useState } from "react";
 import { useQuery } from "../api";
 import { TextField } from "../kit";
-import { withoutCommands } from "../workflow/Words";
 import { inZone, seconds } from "./times";
 
 const TYPING_MS = 350;
@@ -44,7 +43,7 @@ export function WhenFields(props: { when?: string; zone?: string | null }) {
         ))}
       </datalist>
       <div className="schedule-preview hint" role="status">
-        {error && <p className="fault">{withoutCommands(error.message)}</p>}
+        {error && <p className="fault">{error.message}</p>}
         {!fields && <p>The next times appear here.</p>}
         {data && <Coming times={data} />}
       </div>

@@ -6,7 +6,6 @@ import { Button, FormDialog, Notice, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
 import { useDesk } from "./desk";
 import { useUnsaved } from "./unsaved";
-import { withoutCommands } from "./Words";
 
 export function AdaptBar() {
   const { flow, took } = useDesk();
@@ -68,7 +67,7 @@ export function AdaptBar() {
         )}
         {error && (
           <p className="fault" role="alert">
-            {withoutCommands(error)}
+            {error}
           </p>
         )}
         {tried === text && likeliest && (

@@ -20,7 +20,3 @@ export const host = (site: string) => site.replace(/^\w+:\/\//, "");
 export function label(name: string) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
-
-/** The daemon words a way out for the terminal, where the studio has a button or a list. */
-export const withoutCommands = (text: string) =>
-  text.replace(/ with `alloyd [^`]*`|; `alloyd [^`]*`[^.;]*/g, "");

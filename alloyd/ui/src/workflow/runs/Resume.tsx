@@ -5,7 +5,6 @@ import { FormDialog, Notice, Select, TextField, Waiting } from "../../kit";
 import { useDesk } from "../desk";
 import { host, label } from "../Words";
 import { Changes } from "./Changes";
-import { forStudio } from "./reasons";
 
 type Props = { run: RunDetail; visible: boolean; onClose: () => void };
 
@@ -43,7 +42,7 @@ export function Resume({ run, visible, onClose }: Props) {
         It goes on with the same version and values, and makes no change twice.
         {visible && " At a sign-in or a captcha it waits for you; hand back here afterwards."}
       </p>
-      {refusal && <Notice tone="danger">{forStudio(refusal)}</Notice>}
+      {refusal && <Notice tone="danger">{refusal}</Notice>}
       {!left && !refusal && <Waiting>Looking at what is left…</Waiting>}
       {left?.strange && (
         <Notice tone="warning">

@@ -17,7 +17,6 @@ import { type RunWish, useDesk } from "../desk";
 import { host, label } from "../Words";
 import { Changes, Pairs } from "./Changes";
 import { upload, withFileNames } from "./files";
-import { forStudio } from "./reasons";
 
 type Props = { wish: RunWish; onClose: () => void };
 type Ready = {
@@ -133,7 +132,7 @@ function Form({ flow, title, wish, onClose }: Props & { flow: WorkflowDetail; ti
         </Notice>
       )}
       {ready && <Approval {...ready} />}
-      {fault && <Notice tone="danger">{forStudio(fault)}</Notice>}
+      {fault && <Notice tone="danger">{fault}</Notice>}
     </ApprovalDialog>
   );
 }

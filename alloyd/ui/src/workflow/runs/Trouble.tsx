@@ -1,7 +1,8 @@
 import { CircleDot, Crosshair, Hand, KeyRound, StepForward } from "lucide-react";
 import { useEffect, useState } from "react";
 import { post } from "../../api";
-import type { RunDetail } from "../../api/generated/answers";
+import type { Remedy, RunDetail } from "../../api/generated/answers";
+import { reworded } from "../../api/remedies";
 import { attempt, Button, FormDialog, Notice, toast, Waiting } from "../../kit";
 import { Check } from "../Check";
 import { useDesk } from "../desk";
@@ -9,10 +10,6 @@ import { useEditing } from "../editing";
 import { recordInto } from "../recordInto";
 import { Resume } from "./Resume";
 import { stepAnchor } from "./RunNode";
-import { forStudio } from "./reasons";
-
-const SHARE = /`alloyd login share ([^`\s]+)`/;
-const RESUME = / To do only the rest, .*$/;
 
 const ADVICE: Partial<Record<RunDetail["status"], string>> = {
   failed:
@@ -31,8 +28,10 @@ export function Trouble({ run }: { run: RunDetail }) {
   // A new run would make the confirmed changes again.
   const isHalfDone = run.changes_made > 0;
   const advice = isHalfDone && status === "failed" ? undefined : stop && ADVICE[status];
-  const reason = run.reason ?? "";
-  const host = status === "needs_you" ? SHARE.exec(reason)?.[1] : undefined;
+  const remedy = (code: Remedy["code"]) => run.remedies.find((each) => each.code === code);
+  const outdated = later && remedy("resume");
+  const reason = (run.reason ?? "").replace(outdated ? `${outdated.text}.` : "", "");
+  const host = status === "needs_you" ? remedy("sign_in")?.facts.host : undefined;
   const canRecord = status === "failed" && flow.nodes.some((node) => node.id === stop?.node);
   const canResume = !(later || run.rehearsal || run.batch);
   const tone = status === "failed" ? "danger" : status === "cancelled" ? "neutral" : "warning";
@@ -44,7 +43,7 @@ export function Trouble({ run }: { run: RunDetail }) {
 
   return (
     <>
-      <Notice tone={tone}>{forStudio(later ? reason.replace(RESUME, "") : reason)}</Notice>
+      <Notice tone={tone}>{reworded(reason, run.remedies)}</Notice>
       {later ? (
         <p className="hint">A later run has taken over this work.</p>
       ) : (

@@ -1,4 +1,10 @@
-import { useCallback, useEffect, useRef, useState } from "react";
+import {
+  keepPreviousData,
+  QueryClient,
+  type QueryKey,
+  useQuery as useCached,
+} from "@tanstack/react-query";
+import { useCallback, useRef, useState } from "react";
 import { onChange } from "./changes";
 import {
   type Answer,
@@ -20,79 +26,69 @@ type Options = {
   keep?: boolean;
 };
 
+// The feed says when to ask again, nothing unused is kept, and the daemon is there when offline too.
+const client = new QueryClient({
+  defaultOptions: {
+    queries: { gcTime: 0, retry: false, networkMode: "always", structuralSharing: false },
+  },
+});
+
+/** Asks again, after any request in flight: its answer may be older than the change. */
+async function refresh(queryKey: QueryKey) {
+  const which = { queryKey, exact: true, type: "active" } as const;
+  if (client.isFetching(which)) await client.refetchQueries(which, { cancelRefetch: false });
+  await client.refetchQueries(which, { cancelRefetch: false });
+}
+
+onChange((change) => {
+  for (const { queryKey } of client.getQueryCache().getAll()) {
+    const topics = queryKey.at(-1) as Options["topics"];
+    if (queryKey[0] === "GET" && (!change || !topics || topics.includes(change.topic)))
+      refresh(queryKey);
+  }
+});
+
+/** A refusal is held as part of the answer, so that it stays on show while the route is asked again. */
+function useAnswer<T>(method: "GET" | "POST", path: string, fields: unknown, topics?: string[]) {
+  type Result = { data?: T; error?: ApiError };
+  const queryKey = [method, path, fields, topics];
+  async function queryFn({ signal }: { signal: AbortSignal }): Promise<Result> {
+    try {
+      return { data: await (await request(method, path, fields as object, signal)).json() };
+    } catch (caught) {
+      const error = caught as ApiError;
+      return {
+        error,
+        data: error.status === 404 ? undefined : client.getQueryData<Result>(queryKey)?.data,
+      };
+    }
+  }
+  const options = { queryKey, queryFn, enabled: !!fields, placeholderData: keepPreviousData };
+  const { data, isFetchedAfterMount } = useCached<Result>(options, client);
+  return { ...data, current: isFetchedAfterMount, queryKey };
+}
+
 /** A GET that stays current. With null for its fields, nothing is asked. */
 export function useQuery<P extends GetPath>(
   path: P,
   fields: Fields<`GET ${P}`> | null,
   { topics, keep }: Options = {},
 ): Query<Answer<`GET ${P}`>> {
-  const key = JSON.stringify([path, fields, topics]);
-  const [got, setGot] = useState<{ key: string; data?: Answer<`GET ${P}`>; error?: ApiError }>();
-  const again = useRef(() => {});
-
-  useEffect(() => {
-    const [path, fields, topics] = JSON.parse(key);
-    if (!fields) return;
-    const wanted = new AbortController();
-    let asking = false;
-    let stale = false;
-    // One request at a time, so a burst of changes costs two and answers keep their order.
-    async function ask() {
-      stale = true;
-      if (asking) return;
-      asking = true;
-      while (stale && !wanted.signal.aborted) {
-        stale = false;
-        try {
-          const data = await (await request("GET", path, fields, wanted.signal)).json();
-          if (!wanted.signal.aborted) setGot({ key, data });
-        } catch (caught) {
-          const error = caught as ApiError;
-          const kept = (last: typeof got) => (last?.key === key ? last.data : undefined);
-          if (wanted.signal.aborted) break;
-          setGot((last) => ({ key, error, data: error.status === 404 ? undefined : kept(last) }));
-        }
-      }
-      asking = false;
-    }
-    again.current = ask;
-    ask();
-    const stop = onChange((change) => {
-      if (!change || !topics || topics.includes(change.topic)) ask();
-    });
-    return () => {
-      stop();
-      wanted.abort();
-    };
-  }, [key]);
-
-  const reload = useCallback(() => again.current(), []);
-  const current = got?.key === key;
-  return {
-    data: current || keep ? got?.data : undefined,
-    error: current ? got.error : undefined,
-    reload,
-  };
+  const { data, error, current, queryKey } = useAnswer<Answer<`GET ${P}`>>(
+    "GET",
+    path,
+    fields,
+    topics,
+  );
+  const key = JSON.stringify(queryKey);
+  const reload = useCallback(() => void refresh(JSON.parse(key)), [key]);
+  return { data: current || keep ? data : undefined, error: current ? error : undefined, reload };
 }
 
 /** A POST that changes nothing. The last answer stays until the next has come, but not `current`. */
 export function usePreview<P extends PostPath>(path: P, fields: Fields<`POST ${P}`>) {
-  const key = JSON.stringify([path, fields]);
-  const [got, setGot] = useState<{ key: string; data?: Answer<`POST ${P}`>; error?: string }>();
-  useEffect(() => {
-    const [path, fields] = JSON.parse(key);
-    let wanted = true;
-    request("POST", path, fields)
-      .then((answer) => answer.json())
-      .then(
-        (data) => wanted && setGot({ key, data }),
-        (error) => wanted && setGot({ key, error: sentence(error) }),
-      );
-    return () => {
-      wanted = false;
-    };
-  }, [key]);
-  return { data: got?.data, error: got?.error, current: got?.key === key };
+  const { data, error, current } = useAnswer<Answer<`POST ${P}`>>("POST", path, fields);
+  return { data, error: error && sentence(error), current };
 }
 
 /** Something the user sets off, one at a time. `run` never throws: a refusal lands in `error`. */

@@ -1,7 +1,7 @@
 // Models are imported with `import type` from "./generated/answers" and "./generated/requests",
 // which `npm run generate` writes. The bundle is built without them.
 
-export { onChange, useConnection } from "./changes";
+export { useConnection } from "./changes";
 export { ApiError, get, post, request, sentence, stream } from "./client";
 export { type Query, useAction, usePreview, useQuery } from "./hooks";
 export { StatusContext, useStatus } from "./status";

@@ -1,4 +1,4 @@
-// Navigation, which a page cannot report about itself. A move that the user asked the browser for
+// Reports navigation, which a page cannot do itself. A move that the user asked the browser for
 // is an action; any other is an effect of whatever they last did in that tab.
 
 import * as consent from "./consent.js";

@@ -25,13 +25,13 @@ export async function restore() {
   /** @type {{period?: typeof period, rules?: Rules}} */
   const saved = await chrome.storage.session.get(["period", "rules"]);
   period = saved.period ?? period;
-  adopt(saved.rules ?? null);
+  useRules(saved.rules ?? null);
   await learnDaemonPort();
 }
 
 /** @param {Rules | null} given */
-function adopt(given) {
-  if (given && spelt(given) !== spelt(rules)) configureRedaction(given.redaction);
+function useRules(given) {
+  if (given && serialised(given) !== serialised(rules)) configureRedaction(given.redaction);
   rules = given;
 }
 
@@ -64,16 +64,16 @@ export function redaction() {
  */
 export async function set(on, given = rules) {
   const switched = on !== watching();
-  const changed = switched || (on && spelt(given) !== spelt(rules));
+  const changed = switched || (on && serialised(given) !== serialised(rules));
   const now = Date.now() / 1000;
   if (switched) period = on ? { since: now, until: null } : { ...period, until: now };
-  adopt(given);
+  useRules(given);
   await Promise.all([chrome.storage.session.set({ period, rules }), learnDaemonPort()]);
   return changed;
 }
 
 /** Storage does not keep the order of an object's keys. @param {Rules | null} some */
-function spelt(some) {
+function serialised(some) {
   return JSON.stringify([
     some?.excluded,
     some?.only,

@@ -1,4 +1,4 @@
-// How alert, confirm and prompt were answered, which only the page's own world can see.
+// Reports how alert, confirm and prompt were answered. Only the page's own world can see that.
 //
 // `wrap` and `relay` run in a watched frame, as source text, so they use nothing from this module.
 // They meet on an event with a random name. A page that learnt the name could misreport its own

@@ -1,3 +1,4 @@
+// Reports downloads, in the tab that they came from.
 // Chrome's downloads API does not say which tab a file came from, so the answer to a navigation is
 // judged here. Any other file, such as one that a page made itself, is placed by its origin.
 

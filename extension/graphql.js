@@ -1,42 +1,23 @@
-// GraphQL reads by POST. The body is looked at here, for that one fact, and never kept.
+// Tells a GraphQL query from a change. The body is read here for that one fact, and never kept.
 
-const MAX_BODY_BYTES = 256 * 1024;
-const STRINGS_AND_COMMENTS = /"""[\s\S]*?"""|"(?:\\.|[^"\\])*"|#.*/g;
-const OPENS_A_READ = /^\s*(\{\s*[A-Za-z_.]|(query|fragment)\b[^{]*\{)/;
-const HOLDS_A_MUTATION = /(^|\})[\s,]*mutation\b/;
+import rule from "./rules/graphql.json";
+
+const READ_ONLY = new RegExp(rule.read_only);
 
 /**
- * In doubt, as with a persisted operation that has no text, the answer is no.
+ * Whether a request's body only reads. In doubt, as with an operation that has no text, it does not.
  * @param {chrome.webRequest.OnBeforeRequestDetails["requestBody"]} body
  */
 export function isGraphqlQuery(body) {
-  const documents = body?.formData?.query ?? documentsIn(textOf(body?.raw ?? []));
-  return documents.length > 0 && documents.every(onlyReads);
-}
-
-/** @param {chrome.webRequest.UploadData[]} parts */
-function textOf(parts) {
+  const parts = body?.raw ?? [];
   const size = parts.reduce((sum, { bytes }) => sum + (bytes?.byteLength ?? 0), 0);
-  if (size > MAX_BODY_BYTES) return "";
+  if (size > rule.max_body_bytes) return false;
   const decoder = new TextDecoder();
-  return parts.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
-}
-
-/**
- * @param {string} text one operation or a batch in JSON, or a bare document
- * @returns {unknown[]}
- */
-function documentsIn(text) {
+  const json = parts.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
   try {
-    return [JSON.parse(text)].flat().map((operation) => operation?.query);
+    const texts = [JSON.parse(json)].flat().map((operation) => operation.query);
+    return texts.length > 0 && texts.every((it) => typeof it === "string" && READ_ONLY.test(it));
   } catch {
-    return /^\s*query\b/.test(text) ? [text] : [];
+    return false;
   }
-}
-
-/** @param {unknown} source */
-function onlyReads(source) {
-  if (typeof source !== "string") return false;
-  const code = source.replace(STRINGS_AND_COMMENTS, " ");
-  return OPENS_A_READ.test(code) && !HOLDS_A_MUTATION.test(code);
 }

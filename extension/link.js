@@ -12,27 +12,30 @@ const SLOWEST_RETRY_MS = 1000;
 const ABANDONED_MS = 10 * 60_000;
 
 /**
- * @typedef {object} Duties
- * @property {(order: any) => Promise<unknown>} obey gives the order's result
- * @property {(why: "locked" | "down", abandoned: boolean) => Promise<void>} away
+ * @typedef {object} Handlers
+ * @property {(order: any) => Promise<unknown>} onOrder gives the order's result
+ * @property {(why: "locked" | "down", abandoned: boolean) => Promise<void>} onDisconnected
  */
 
 /**
  * Stays connected for as long as the worker lives.
- * @param {Duties} duties
+ * @param {Handlers} handlers
  */
-export async function open(duties) {
+export async function open(handlers) {
   let pause = FIRST_RETRY_MS;
   for (;;) {
     const found = await findDaemon();
-    const accepted = typeof found === "object" && (await converse(found, duties));
-    await duties.away(found === "locked" ? found : "down", (await awayFor()) > ABANDONED_MS);
+    const accepted = typeof found === "object" && (await connect(found, handlers));
+    await handlers.onDisconnected(
+      found === "locked" ? found : "down",
+      (await disconnectedMs()) > ABANDONED_MS,
+    );
     pause = accepted ? FIRST_RETRY_MS : Math.min(pause * 2, SLOWEST_RETRY_MS);
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }
 
-async function awayFor() {
+async function disconnectedMs() {
   const { awaySince } = await chrome.storage.session.get("awaySince");
   if (typeof awaySince === "number") return Date.now() - awaySince;
   await chrome.storage.session.set({ awaySince: Date.now() });
@@ -41,10 +44,10 @@ async function awayFor() {
 
 /**
  * @param {{port: number, token: string}} pairing
- * @param {Duties} duties
+ * @param {Handlers} handlers
  * @returns {Promise<boolean>} once the socket has closed: whether the daemon had accepted it
  */
-function converse({ port, token }, duties) {
+function connect({ port, token }, handlers) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}${SOCKET_PATH}`);
   let accepted = false;
   // One batch travels at a time, which keeps the order and stays under the daemon's rate limit.
@@ -72,7 +75,7 @@ function converse({ port, token }, duties) {
     if (!accepted) {
       accepted = true;
       chrome.storage.session.remove("awaySince");
-      outbox.setCourier(sendSoon);
+      outbox.setListener(sendSoon);
       sendSoon();
     }
     if (message.type === "stored") {
@@ -80,7 +83,7 @@ function converse({ port, token }, duties) {
       sending = false;
       sendSoon();
     } else {
-      const outcome = await duties.obey(message).then(
+      const outcome = await handlers.onOrder(message).then(
         (result) => ({ result }),
         (error) => {
           console.warn(`The order "${message.type}" failed.`, error);
@@ -94,7 +97,7 @@ function converse({ port, token }, duties) {
     socket.onclose = ({ reason }) => {
       if (reason) console.warn(reason);
       clearInterval(keepAlive);
-      outbox.setCourier(null);
+      outbox.setListener(null);
       resolve(accepted);
     };
   });

@@ -22,7 +22,7 @@ const waiters = new Set();
 let totalBytes = 0;
 let lastOrder = 0;
 /** @type {(() => void) | null} */
-let courier = null;
+let listener = null;
 
 export async function restore() {
   const areas = await Promise.all([chrome.storage.session.get(), chrome.storage.local.get()]);
@@ -57,7 +57,7 @@ export async function add(actions) {
     added.push(entry);
   }
   trim();
-  courier?.();
+  listener?.();
   await save(added.filter((entry) => entries.has(entry.id)));
 }
 
@@ -98,9 +98,9 @@ export function delivered() {
 }
 
 /** @param {(() => void) | null} notify told of new actions; null while the daemon is away */
-export function setCourier(notify) {
-  courier = notify;
-  if (!courier) save([...entries.values()].filter((entry) => !entry.onDisk));
+export function setListener(notify) {
+  listener = notify;
+  if (!listener) save([...entries.values()].filter((entry) => !entry.onDisk));
 }
 
 /** @param {Entry} entry */
@@ -126,8 +126,8 @@ function trim() {
 /** @param {Entry[]} unsaved */
 async function save(unsaved) {
   if (!unsaved.length) return;
-  for (const entry of unsaved) entry.onDisk = !courier;
-  const area = courier ? chrome.storage.session : chrome.storage.local;
+  for (const entry of unsaved) entry.onDisk = !listener;
+  const area = listener ? chrome.storage.session : chrome.storage.local;
   await area
     .set(Object.fromEntries(unsaved.map((entry) => [keyOf(entry), entry])))
     .catch((error) => console.warn("The outbox could not be saved.", error));

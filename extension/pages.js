@@ -1,4 +1,4 @@
-// The worker's side of the conversation with the scripts in page/.
+// Messages between the worker and the scripts in page/: their actions, and whether to watch.
 
 import * as consent from "./consent.js";
 import * as dialogs from "./dialogs.js";
@@ -20,19 +20,19 @@ const STUDIO = /^http:\/\/(127\.0\.0\.1|localhost):\d+\/alloy-studio\//;
 export async function answer(message, sender) {
   const { tab, documentId } = sender;
   if (tab?.id === undefined || !documentId || !coversSender(tab, sender)) return stateOf(false);
-  if (message.type === "hello") return greet(tab, documentId, sender.frameId === 0);
+  if (message.type === "hello") return answerHello(tab, documentId, sender.frameId === 0);
   if (message.type === "dialog") await noteDialog(message, tab);
   else {
     const actions = message.actions
       .filter((action) => typeof action?.id === "string" && consent.coversTime(action.at))
-      .map((action) => placed(action, tab, sender.frameId === 0));
+      .map((action) => withTab(action, tab, sender.frameId === 0));
     await outbox.add(actions);
   }
   return true;
 }
 
 /** @param {chrome.tabs.Tab} tab @param {string} documentId @param {boolean} isTop */
-async function greet(tab, documentId, isTop) {
+async function answerHello(tab, documentId, isTop) {
   /** @param {Frame} frame */
   const isIt = (frame) => frame.documentId === documentId && frame.covered;
   const state = stateOf(consent.watching() && (isTop || (await framesOf(tab)).some(isIt)));
@@ -50,26 +50,26 @@ async function noteDialog({ at, told }, tab) {
   const now = Date.now() / 1000;
   const opened = typeof at === "number" && at <= now && consent.coversTime(at) ? at : now;
   const effect = { id: crypto.randomUUID(), at: opened, kind: "effect" };
-  await outbox.add([placed({ ...effect, followed: { dialogs: [dialog] } }, tab, false)]);
+  await outbox.add([withTab({ ...effect, followed: { dialogs: [dialog] } }, tab, false)]);
 }
 
 /** Tells every frame whether it is watched. */
-export async function announce() {
-  await askEveryFrame(inform);
+export async function announceToAll() {
+  await askEveryFrame(sendState);
 }
 
 /**
  * A page that was prerendered, or kept for the back button, has missed the announcements.
  * @param {{tabId: number, frameId: number}} arrival
  */
-export async function remind({ tabId, frameId }) {
+export async function announceToTab({ tabId, frameId }) {
   if (frameId !== 0 || !consent.everWatched()) return;
   const tab = await chrome.tabs.get(tabId).catch(() => null);
-  if (tab) await Promise.allSettled((await framesOf(tab)).map(inform));
+  if (tab) await Promise.allSettled((await framesOf(tab)).map(sendState));
 }
 
 /** @param {Frame} frame */
-async function inform(frame) {
+async function sendState(frame) {
   const state = stateOf(frame.covered);
   await ask(frame, { type: "state", ...state });
   if (state.watching) await dialogs.watch(frame.tabId, frame.documentId);
@@ -81,18 +81,18 @@ export async function flush() {
 }
 
 /** Chrome adds the scripts only to documents that load after the extension did. */
-export async function adoptOpenTabs() {
-  const { adopted } = await chrome.storage.session.get("adopted");
-  if (adopted) return;
-  await chrome.storage.session.set({ adopted: true });
+export async function injectIntoOpenTabs() {
+  const { injected } = await chrome.storage.session.get("injected");
+  if (injected) return;
+  await chrome.storage.session.set({ injected: true });
   const files = chrome.runtime.getManifest().content_scripts?.[0]?.js ?? [];
   // The manifest keeps content scripts out of the studio, which holds a credential.
   const others = (await frames()).filter(({ tab }) => !STUDIO.test(tab.url ?? ""));
-  const adoptions = others.map(async (frame) => {
+  const injections = others.map(async (frame) => {
     const target = { tabId: frame.tabId, documentIds: [frame.documentId] };
-    await inform(frame).catch(() => chrome.scripting.executeScript({ target, files }));
+    await sendState(frame).catch(() => chrome.scripting.executeScript({ target, files }));
   });
-  await Promise.allSettled(adoptions);
+  await Promise.allSettled(injections);
 }
 
 /**
@@ -116,7 +116,7 @@ function isBlank(url) {
  * @param {chrome.tabs.Tab} tab
  * @param {boolean} isTop
  */
-function placed(action, tab, isTop) {
+function withTab(action, tab, isTop) {
   const { url, title = "" } = isTop && action.url ? action : tab;
   return { ...action, tab: tab.id, url: withoutCredentials(String(url || "about:blank")), title };
 }
@@ -130,11 +130,11 @@ function stateOf(covered) {
 
 /**
  * A message to a whole tab resolves with its first answer, so each frame is asked by itself.
- * @param {(frame: Frame) => Promise<unknown>} converse
+ * @param {(frame: Frame) => Promise<unknown>} request
  */
-async function askEveryFrame(converse) {
+async function askEveryFrame(request) {
   const answers = (await frames()).map((frame) => {
-    const answered = converse(frame).catch(() => null);
+    const answered = request(frame).catch(() => null);
     return frame.tab.frozen ? null : answered;
   });
   await Promise.race([Promise.all(answers), timeout()]);

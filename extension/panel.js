@@ -6,11 +6,11 @@ import { readPairing, sign } from "./pairing.js";
 const RETRY_MS = 1000;
 const PROBE_MS = 5000;
 const frame = /** @type {HTMLIFrameElement} */ (document.querySelector("iframe"));
-const away = /** @type {HTMLElement} */ (document.querySelector("main"));
-let entering = false;
+const notRunning = /** @type {HTMLElement} */ (document.querySelector("main"));
+let signingIn = false;
 
 /** @param {string} address @param {RequestInit} [options] */
-async function ask(address, options) {
+async function fetchJson(address, options) {
   const signal = AbortSignal.timeout(PROBE_MS);
   const careful = /** @type {const} */ ({
     cache: "no-store",
@@ -23,23 +23,26 @@ async function ask(address, options) {
 }
 
 /** Both files are read afresh, because each start of the daemon writes a new key. */
-async function entrance() {
-  const [{ port }, { key }] = await Promise.all([readPairing(), ask("panel.json")]);
-  const door = `http://127.0.0.1:${port}/alloy-studio/panel`;
+async function signInAddress() {
+  const [{ port }, { key }] = await Promise.all([readPairing(), fetchJson("panel.json")]);
+  const endpoint = `http://127.0.0.1:${port}/alloy-studio/panel`;
   const challenge = crypto.randomUUID();
-  const { proof } = await ask(`${door}?challenge=${challenge}`);
+  const { proof } = await fetchJson(`${endpoint}?challenge=${challenge}`);
   if (proof !== (await sign(key, challenge))) throw new Error("Another program has the port.");
-  const { path } = await ask(door, { method: "POST", headers: { Authorization: `Bearer ${key}` } });
-  return new URL(path, door).href;
+  const { path } = await fetchJson(endpoint, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${key}` },
+  });
+  return new URL(path, endpoint).href;
 }
 
 /** @param {string} page */
-async function enter(page) {
-  if (entering) return;
-  entering = true;
+async function signIn(page) {
+  if (signingIn) return;
+  signingIn = true;
   for (;;) {
-    const address = await entrance().catch(() => null);
-    away.hidden = !!address;
+    const address = await signInAddress().catch(() => null);
+    notRunning.hidden = !!address;
     frame.hidden = !address;
     if (address) {
       frame.src = `${address}&page=${page}`;
@@ -47,11 +50,11 @@ async function enter(page) {
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
-  entering = false;
+  signingIn = false;
 }
 
 // The studio asks when its session has ended, as it does when the daemon restarts.
 addEventListener("message", ({ source, data }) => {
-  if (source === frame.contentWindow && typeof data?.signIn === "string") enter(data.signIn);
+  if (source === frame.contentWindow && typeof data?.signIn === "string") signIn(data.signIn);
 });
-enter("/");
+signIn("/");

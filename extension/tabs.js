@@ -15,9 +15,9 @@ export async function restore() {
   addresses = new Map(/** @type {[number, string][] | undefined} */ (saved.addresses));
 }
 
-export async function survey() {
+export async function noteOpenTabs() {
   for (const { id, url } of await chrome.tabs.query({})) {
-    if (id !== undefined && url) addresses.set(id, kept(url));
+    if (id !== undefined && url) addresses.set(id, addressIfCovered(url));
   }
   await save();
 }
@@ -38,7 +38,7 @@ export function latestAt(origin) {
  */
 export function moved(tab, url) {
   addresses.delete(tab);
-  addresses.set(tab, kept(url));
+  addresses.set(tab, addressIfCovered(url));
   save();
 }
 
@@ -68,7 +68,7 @@ export function withoutCredentials(address) {
 }
 
 /** @param {string} url */
-function kept(url) {
+function addressIfCovered(url) {
   return consent.coversAddress(url) ? url : "";
 }
 

@@ -1,5 +1,5 @@
-// Joins the pages, the browser's own events and the daemon. Chrome stops this worker when it is
-// idle, and wakes it only for listeners that are added in its first turn.
+// The extension's service worker: passes what pages and the browser report on to the daemon.
+// Chrome stops it when idle, and wakes it only for listeners that are added in its first turn.
 
 import * as badge from "./badge.js";
 import * as browsing from "./browsing.js";
@@ -12,7 +12,7 @@ import * as requests from "./requests.js";
 import * as signin from "./signin.js";
 import * as tabs from "./tabs.js";
 
-const PATIENCE_MS = 2000;
+const SETTLE_MS = 2000;
 const POLL_MS = 25;
 
 const ready = Promise.all([consent.restore(), outbox.restore(), tabs.restore()]);
@@ -27,7 +27,7 @@ const whenReady = (handle) => (details) => void ready.then(() => handle(details)
 
 /** Waits a little for the answers to what the user has just done. */
 async function settle() {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + SETTLE_MS;
   while ((requests.busy() || browsing.busy()) && Date.now() < deadline) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
@@ -46,8 +46,8 @@ function change({ watching, shown, rules }) {
     const changed = await consent.set(watching, rules);
     await badge.show(shown);
     if (!changed) return;
-    await (watching ? tabs.survey() : pages.flush());
-    await pages.announce();
+    await (watching ? tabs.noteOpenTabs() : pages.flush());
+    await pages.announceToAll();
     if (watching) return;
     await settle();
     await tabs.forgetAll();
@@ -73,10 +73,10 @@ const ORDERS = {
   sign_in: ({ hosts }) => signin.gather(hosts),
 };
 
-/** @type {link.Duties} */
-const duties = {
-  obey: async (order) => ORDERS[order.type](order),
-  async away(shown, abandoned) {
+/** @type {link.Handlers} */
+const handlers = {
+  onOrder: async (order) => ORDERS[order.type](order),
+  async onDisconnected(shown, abandoned) {
     await lastChange;
     if (abandoned && consent.watching()) await change({ watching: false, shown });
     else await badge.show(shown);
@@ -95,7 +95,7 @@ navigation.onErrorOccurred.addListener(whenReady(browsing.failed));
 navigation.onHistoryStateUpdated.addListener(whenReady(browsing.movedWithinPage));
 navigation.onReferenceFragmentUpdated.addListener(whenReady(browsing.movedWithinPage));
 navigation.onCreatedNavigationTarget.addListener(whenReady(browsing.openedTab));
-navigation.onCommitted.addListener(whenReady(pages.remind));
+navigation.onCommitted.addListener(whenReady(pages.announceToTab));
 chrome.downloads.onCreated.addListener(whenReady(downloads.created));
 chrome.downloads.onChanged.addListener(whenReady(downloads.changed));
 chrome.tabs.onRemoved.addListener(whenReady(browsing.closedTab));
@@ -119,6 +119,6 @@ chrome.alarms.onAlarm.addListener(() => {});
 chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 
 ready.then(() => {
-  link.open(duties);
-  return pages.adoptOpenTabs();
+  link.open(handlers);
+  return pages.injectIntoOpenTabs();
 });

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 import time
 from collections import deque
 from contextlib import suppress
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from playwright.async_api import Error
 
+from alloyd.browser.graphql import is_graphql_query
 from alloyd.domain.actions import Request
 from alloyd.domain.traffic import kind_of, only_measures, origin
 
@@ -85,18 +84,8 @@ def _complaint(body: object, is_refusal: bool) -> str | None:
 def described(request: pw.Request) -> Request:
     kind = _KINDS.get(request.resource_type, "fetch")
     url = request.url.partition("?")[0]
-    return Request(method=request.method, url=url, kind=kind, query=_is_graphql_query(request))
-
-
-def _is_graphql_query(request: pw.Request) -> bool:
-    with suppress(ValueError, TypeError, KeyError):
-        body = json.loads(request.post_data_buffer or b"")
-        texts = [each["query"] for each in (body if isinstance(body, list) else [body])]
-        return all(
-            re.match(r"\s*(query\b|fragment\b|\{)", text) and not re.search(r"\bmutation\b", text)
-            for text in texts
-        )
-    return False
+    query = is_graphql_query(request.post_data_buffer or b"")
+    return Request(method=request.method, url=url, kind=kind, query=query)
 
 
 class RequestTracker:

@@ -1,4 +1,4 @@
-"""Check digits, which tell a card or an id from an order number. Mirrors `redaction/hash.js`."""
+"""Check digits, which tell a card or an id from an order number. The twin of `checks.js`."""
 
 from collections.abc import Callable
 

@@ -6,15 +6,16 @@ from functools import lru_cache
 
 from alloyd.domain.actions import SecretKind
 from alloyd.domain.targets import Target
-from alloyd.redaction.rules import TOPICS, WORDS
+from alloyd.redaction.rules import LIMITS, RULES, TOPICS, WORDS
 
-_STRONG: tuple[SecretKind, ...] = ("card", "key", "code", "password", "identifier")
-_WEAK: tuple[SecretKind, ...] = ("card", "code", "key", "password")
-_NEVER_SECRET_TYPES = {"email", "search", "url", "date", "time", "month", "range", "color"}
-_MAX_PHRASE_LENGTH = 4
+_NAMED_KINDS: list[SecretKind] = RULES["named_kinds"]
+_HINTED_KINDS: list[SecretKind] = RULES["hinted_kinds"]
+_NEVER_SECRET_TYPES = RULES["never_secret_types"]
+_MAX_PHRASE_LENGTH = LIMITS["short_phrase_words"]
 
 
 def words_of(text: str) -> str:
+    """The text in lower case, without accents, and with one space between words."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", text[:200])
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced.lower()))
     parted = re.sub(r"[\x00-/:-@\[-`{-\xbf\u2010-\u2027]+", " ", bare)
@@ -22,10 +23,13 @@ def words_of(text: str) -> str:
 
 
 def named_kind(words: str) -> SecretKind | None:
-    """A phrase is about its last noun ("password hint"), a sentence about its first."""
+    """The kind of secret that the words name, if any.
+
+    A phrase is about its last noun ("password hint"), a sentence about its first.
+    """
     if WORDS["question"].search(words):
         return "password"
-    for kind in _STRONG:
+    for kind in _NAMED_KINDS:
         found = list(WORDS[kind].finditer(words))
         if not found:
             continue
@@ -39,7 +43,7 @@ def named_kind(words: str) -> SecretKind | None:
 
 
 def _hinted_kind(words: str) -> SecretKind | None:
-    return next((kind for kind in _WEAK if WORDS[f"weak_{kind}"].search(words)), None)
+    return next((kind for kind in _HINTED_KINDS if WORDS[f"weak_{kind}"].search(words)), None)
 
 
 @lru_cache(maxsize=512)
@@ -55,12 +59,13 @@ def parameter_kind(name: str) -> tuple[SecretKind | None, bool]:
 
 
 def field_kind(target: Target) -> SecretKind | None:
+    """The kind of secret that the field holds, if any."""
     if target.family != "field":
         return None
-    said = target.attributes.get
-    own = (target.name, said("placeholder", ""), said("name", ""), said("id", ""))
-    type_ = said("type", "").lower()
-    kind = _judge(type_, said("autocomplete", "").lower(), own, target.label)
+    attribute = target.attributes.get
+    own = (target.name, attribute("placeholder", ""), attribute("name", ""), attribute("id", ""))
+    type_ = attribute("type", "").lower()
+    kind = _kind_from_markup(type_, attribute("autocomplete", "").lower(), own, target.label)
     return kind or (None if type_ in _NEVER_SECRET_TYPES else _kind_by_topic(target))
 
 
@@ -82,7 +87,9 @@ def _is_question(text: str) -> bool:
 
 
 @lru_cache(maxsize=512)
-def _judge(type_: str, autocomplete: str, own: tuple[str, ...], label: str) -> SecretKind | None:
+def _kind_from_markup(
+    type_: str, autocomplete: str, own: tuple[str, ...], label: str
+) -> SecretKind | None:
     if "cc-number" in autocomplete or "cc-csc" in autocomplete:
         return "card"
     clues = [words_of(each) for each in own if each]
@@ -93,10 +100,10 @@ def _judge(type_: str, autocomplete: str, own: tuple[str, ...], label: str) -> S
         return named or "password"
     if type_ in _NEVER_SECRET_TYPES:
         return None
-    return _worded_kind(clues, words_of(label), "new-password" in autocomplete)
+    return _kind_from_words(clues, words_of(label), "new-password" in autocomplete)
 
 
-def _worded_kind(clues: list[str], beside: str, new_password: bool) -> SecretKind | None:
+def _kind_from_words(clues: list[str], beside: str, new_password: bool) -> SecretKind | None:
     # An id often carries its form's name, so what the user reads comes first.
     for clue in clues:
         if kind := named_kind(clue):

@@ -1,9 +1,7 @@
-"""Users' own patterns run in every page and in the daemon, so each must be portable and quick."""
+"""Checks a user's own pattern: it runs in every page and in the daemon, so it must suit both."""
 
 import re
 import warnings
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any
 
 from alloyd.errors import UsageError
 from alloyd.redaction.rules import SHAPES
@@ -17,7 +15,13 @@ _UNPORTABLE = re.compile(
 )
 _HARMLESS_ESCAPE = re.compile(r"\\[^AZzNUa0-9]")
 _CLASS = re.compile(r"\[\^?[^\]\\^][^\]\\]*\]")
-_CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
+_TOKEN = re.compile(
+    r"(\\x..|\\u....|\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?<?.)?|.)(?:([*+?]|\{\d+,?\d*\})\??)?",
+    re.DOTALL,
+)
+"""A character, class or bracket, and the repeat that follows it."""
+_LITERAL = re.compile(r"\\\W|[^.^$|()]")
+_REPEATS = {"": "1", "?": "0,1", "*": "0,", "+": "1,"}
 
 
 def check_pattern(pattern: str) -> None:
@@ -27,7 +31,6 @@ def check_pattern(pattern: str) -> None:
     pattern = SHAPES["padding"].sub("", pattern)
     try:
         with warnings.catch_warnings(action="error"):
-            tree = _parser.parse(pattern, re.ASCII)
             re.compile(pattern, re.ASCII)
     except (re.error, ValueError, OverflowError, Warning) as error:
         raise UsageError(f"That is not a regular expression ({error}); correct it.") from error
@@ -36,45 +39,44 @@ def check_pattern(pattern: str) -> None:
             "A pattern must mean the same in JavaScript and Python; leave out flags, named groups,"
             " back-references, possessive repeats, \\A and \\Z."
         )
-    if tree.getwidth()[0] == 0:
+    shortest, ways = _measure(_TOKEN.findall(pattern))
+    if shortest == 0:
         raise UsageError("That pattern can match empty text; make it require a character.")
     if re.fullmatch(pattern, " "):
         raise UsageError("That pattern matches a lone space; make it require a letter or a digit.")
-    if _ways(list(tree)) > _MAX_WAYS:
+    if ways > _MAX_WAYS:
         raise UsageError(
             "That pattern could take very long on some texts; give its repeats a small upper"
             " bound, as in \\d{4,8}, and do not nest them."
         )
 
 
-def _ways(items: list[Any]) -> int:
-    """An upper bound on the ways in which a sequence can be tried at one place in a text."""
-    total = 1
-    for (operator, argument), following in zip(items, [*items[1:], None], strict=False):
-        if operator.name in ("MAX_REPEAT", "MIN_REPEAT"):
-            least, most, body = argument
-            lengths = 1 if _stops_at(list(body), following) else min(most - least + 1, _OPEN_ENDED)
-            total *= lengths * _ways(list(body)) ** min(most, _OPEN_ENDED)
-        elif operator.name == "BRANCH":
-            total *= sum(_ways(list(each)) for each in argument[1])
-        elif operator.name in ("SUBPATTERN", "ASSERT", "ASSERT_NOT"):
-            total *= _ways(list(argument[-1]))
-    return min(total, _MAX_WAYS + 1)
+def _measure(tokens: list[tuple[str, str]]) -> tuple[int, int]:
+    """The length of the shortest match, and a bound on the ways to try it at one place in a text.
+
+    Consumes the tokens up to the end of the current group.
+    """
+    widths, ways = [0], [1]
+    while tokens and tokens[0][0] != ")":
+        atom, repeat = tokens.pop(0)
+        if atom == "|":
+            widths, ways = [*widths, 0], [*ways, 1]
+            continue
+        width, inner = int(atom not in ("^", "$", r"\b", r"\B")), 1
+        if atom[0] == "(":
+            width, inner = _measure(tokens)
+            width, repeat = 0 if atom[-1] in "=!" else width, tokens.pop(0)[1]
+        bounds = _REPEATS.get(repeat, repeat[1:-1]).split(",")
+        least = int(bounds[0])
+        most = int(bounds[-1] or least + _OPEN_ENDED)
+        lengths = 1 if tokens and _stops_at(atom, *tokens[0]) else most - least + 1
+        widths[-1] += width * least
+        ways[-1] *= min(lengths, _OPEN_ENDED) * inner ** min(most, _OPEN_ENDED)
+    return min(widths), min(sum(ways), _MAX_WAYS + 1)
 
 
-def _stops_at(body: list[Any], following: Any) -> bool:
-    """Whether a repeated class is followed by a character outside it, so only one length fits."""
-    if len(body) != 1 or body[0][0].name != "IN" or not following:
+def _stops_at(atom: str, following: str, its_repeat: str) -> bool:
+    """Whether a repeat is followed by a character that it cannot match, so only one length fits."""
+    if atom[0] == "(" or its_repeat or not _LITERAL.fullmatch(following):
         return False
-    return following[0].name == "LITERAL" and not any(
-        _may_hold(operator.name, argument, following[1]) for operator, argument in body[0][1]
-    )
-
-
-def _may_hold(operator: str, argument: Any, character: int) -> bool:
-    if operator == "LITERAL":
-        return bool(argument == character)
-    if operator == "RANGE":
-        return bool(argument[0] <= character <= argument[1])
-    category = operator == "CATEGORY" and _CATEGORIES.get(argument.name.removeprefix("CATEGORY_"))
-    return not category or re.match(category, chr(character)) is not None
+    return not re.match(atom, following[-1], re.ASCII)

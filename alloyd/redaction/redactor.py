@@ -8,13 +8,13 @@ from typing import Any
 from alloyd.domain.actions import Action, Dialog, SecretKind
 from alloyd.domain.base import Frozen
 from alloyd.redaction.fields import field_kind, named_kind, words_of
-from alloyd.redaction.rules import SHAPES
+from alloyd.redaction.rules import RULES, SHAPES
 from alloyd.redaction.values import SecretSpan, normalised, secrets_in
 
 MARKER = SHAPES["marker"]
 """Matches what stands in for a secret: `⟦kind:hash⟧`."""
 
-_STRUCTURE = {"id", "kind", "secret", "family", "tone", "method", "rewritten", "path", "region"}
+_STRUCTURE = set(RULES["structure_fields"])
 """Fields whose text is the extension's own."""
 _SPLIT_TEXT = {"parts", "cells"}
 """Fields whose pieces stand side by side on the page, so that one number may run across them."""
@@ -22,6 +22,8 @@ _MAX_REMEMBERED = 20_000
 
 
 class Redactor:
+    """Puts a marker in place of each secret that the rules or the user's `patterns` find."""
+
     def __init__(self, key: bytes, patterns: Sequence[str] = ()) -> None:
         self._key = key
         self._patterns = [re.compile(SHAPES["padding"].sub("", p), re.ASCII) for p in patterns]
@@ -33,7 +35,7 @@ class Redactor:
         if hash(text) in self._clean:
             return text
         while spans := self._secrets_in(text):
-            text = self._cut([text], "", spans)[0]
+            text = self._replace_spans([text], "", spans)[0]
         if len(self._clean) >= _MAX_REMEMBERED:
             self._clean.clear()
         self._clean.add(hash(text))
@@ -41,11 +43,11 @@ class Redactor:
 
     def action(self, action: Action) -> Action:
         if action.kind in ("enter", "select") or action.secret:
-            action = self._withhold(action)
+            action = self._without_secret_value(action)
         redacted: Action = self._walk(action)
         return redacted
 
-    def _withhold(self, action: Action) -> Action:
+    def _without_secret_value(self, action: Action) -> Action:
         value = action.value or ""
         kind = action.secret or self._field_kind(action)
         if not kind and action.kind == "enter":
@@ -53,7 +55,9 @@ class Redactor:
         if kind:
             return action.but(secret=kind, value=None, options=(), around=("", ""), appended=False)
         if value and any(action.around):
-            before, value, after = self._pieces((action.around[0], value, action.around[1]), "")
+            before, value, after = self._redact_joined(
+                (action.around[0], value, action.around[1]), ""
+            )
             return action.but(value=value, around=(before, after))
         return action
 
@@ -84,7 +88,7 @@ class Redactor:
         for name, old in vars(model).items():
             if not old or name in _STRUCTURE or name == "box":
                 continue
-            new = self._walk(self._pieces(old, " ") if name in _SPLIT_TEXT else old)
+            new = self._walk(self._redact_joined(old, " ") if name in _SPLIT_TEXT else old)
             if new is not old and new != old:
                 changes[name] = new
         asked = isinstance(model, Dialog) and model.answer and named_kind(words_of(model.text))
@@ -92,13 +96,15 @@ class Redactor:
             changes["answer"] = self._marker("", asked)
         return model.but(**changes) if changes else model
 
-    def _pieces(self, pieces: tuple[str, ...], glue: str) -> tuple[str, ...]:
+    def _redact_joined(self, pieces: tuple[str, ...], glue: str) -> tuple[str, ...]:
         whole = glue.join(pieces)
         if self.text(whole) == whole:
             return pieces
-        return tuple(self._cut(pieces, glue, self._secrets_in(whole)))
+        return tuple(self._replace_spans(pieces, glue, self._secrets_in(whole)))
 
-    def _cut(self, pieces: Sequence[str], glue: str, spans: list[SecretSpan]) -> list[str]:
+    def _replace_spans(
+        self, pieces: Sequence[str], glue: str, spans: list[SecretSpan]
+    ) -> list[str]:
         whole, offset, results = glue.join(pieces), 0, []
         for piece in pieces:
             done, limit, kept = offset, offset + len(piece), []

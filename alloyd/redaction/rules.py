@@ -1,32 +1,29 @@
-"""The extension's `redaction/rules.js`, compiled, so that page and daemon share the rules."""
+"""The rules of `extension/rules/secrets.json`, compiled. The extension reads the same file."""
 
+import json
 import re
 from importlib.resources import files
 
-_SOURCE = (files("alloyd.extension") / "redaction" / "rules.js").read_text(encoding="utf-8")
+_FOLDER = files("alloyd.extension") / "rules"
+RULES = json.loads((_FOLDER / "secrets.json").read_bytes())
+LIMITS: dict[str, int] = RULES["limits"]
 
 
-def _section(title: str) -> dict[str, str]:
-    body = _SOURCE.split(f"\n  {title}: {{\n")[1].split("\n  },\n")[0]
-    rules = re.findall(r"(\w+): String\.raw`([^`]*)`", body)
-    return {name: "".join(rule.split()) for name, rule in rules}
+def _expanded(rule: str | list[str]) -> str:
+    lines = [rule] if isinstance(rule, str) else rule
+    joined = "".join(line for line in lines if not line.startswith("// "))
+    return re.sub(r"«(\w+)»", lambda part: f"(?:{_expanded(RULES['parts'][part[1]])})", joined)
 
 
-_PARTS = _section("parts")
-
-
-def _expanded(rule: str) -> str:
-    return re.sub(r"«(\w+)»", lambda part: f"(?:{_expanded(_PARTS[part[1]])})", rule)
-
-
-def _compiled(title: str, ignores_case: bool = False) -> dict[str, re.Pattern[str]]:
+def _compiled(section: str, ignores_case: bool = False) -> dict[str, re.Pattern[str]]:
     # JavaScript's \d, \w and \b know only ASCII.
     return {
         name: re.compile(
             _expanded(rule),
             re.ASCII | (re.IGNORECASE if ignores_case or name.endswith("Cue") else 0),
         )
-        for name, rule in _section(title).items()
+        for name, rule in RULES[section].items()
+        if name != "//"
     }
 
 
@@ -36,9 +33,11 @@ SHAPES = _compiled("shapes")
 WORDS = _compiled("words")
 TOPICS = _compiled("topics", ignores_case=True)
 NEARBY = _compiled("nearby")
-PHRASE_WORDS = frozenset(_section("lists")["phrase_words"].split(","))
+PHRASE_WORDS = frozenset(
+    " ".join(json.loads((_FOLDER / "phrase-words.json").read_bytes())["words"]).split()
+)
 IBAN_LENGTHS = {
     country: int(length)
-    for length, countries in re.findall(r"(\d+)(\D+)", _section("ibans")["lengths"])
-    for country in re.findall("..", countries)
+    for length, countries in RULES["iban_countries_by_length"].items()
+    for country in countries.split()
 }

@@ -1,4 +1,4 @@
-"""Finds the secrets in a text. Mirrors `redaction/redact.js`."""
+"""Finds the secrets in a text. The extension's twin is `redaction/values.js`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,7 @@ from alloyd.redaction import checks
 from alloyd.redaction.fields import parameter_kind
 from alloyd.redaction.rules import (
     IBAN_LENGTHS,
+    LIMITS,
     NEARBY,
     NUMBERS,
     PHRASE_WORDS,
@@ -16,11 +17,6 @@ from alloyd.redaction.rules import (
     TOPICS,
     VALUES,
 )
-
-_MAX_CARD_GROUPS = 5
-_SHORTEST_PHRASE = 12
-_KEY_REACH, _REACH = 1000, 120
-"""How many characters from its topic a secret may start: a key on either side, others after it."""
 
 
 class SecretSpan(NamedTuple):
@@ -30,13 +26,14 @@ class SecretSpan(NamedTuple):
 
 
 def secrets_in(text: str, patterns: Sequence[re.Pattern[str]]) -> list[SecretSpan]:
-    """In order, with none overlapping another or a marker."""
+    """The secrets in a text, in order, with none overlapping another or a marker."""
     found: list[SecretSpan] = []
     offset = 0
     for marker in (*SHAPES["marker"].finditer(text), None):
         part = text[offset : marker.start() if marker else None]
         found += (
-            SecretSpan(offset + a, offset + b, kind) for a, b, kind in _in_part(part, patterns)
+            SecretSpan(offset + a, offset + b, kind)
+            for a, b, kind in _spans_in_any_encoding(part, patterns)
         )
         offset = marker.end() if marker else 0
     merged: list[SecretSpan] = []
@@ -49,7 +46,8 @@ def secrets_in(text: str, patterns: Sequence[re.Pattern[str]]) -> list[SecretSpa
 
 
 def normalised(piece: str, kind: SecretKind) -> str:
-    plain = SHAPES["disguised"].sub(lambda match: _undisguised(match[0]), piece)
+    """The secret in one spelling, so that it gets the same marker however it was written."""
+    plain = SHAPES["disguised"].sub(lambda match: _decoded(match[0]), piece)
     return plain if kind == "key" else _compact(plain)
 
 
@@ -57,7 +55,7 @@ def _compact(text: str) -> str:
     return re.sub(r"[ \t\n+.-]", "", text).upper()
 
 
-def _undisguised(piece: str) -> str:
+def _decoded(piece: str) -> str:
     if piece[0] == "%":
         return " " if piece == "%C2%A0" else chr(int(piece[-2:], 16))
     if piece >= "\uff10":
@@ -65,26 +63,26 @@ def _undisguised(piece: str) -> str:
     return "-" if "\u2010" <= piece <= "\u2013" else " "
 
 
-def _in_part(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[SecretSpan]:
-    yield from _in_plain(text, patterns)
+def _spans_in_any_encoding(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[SecretSpan]:
+    yield from _spans_in(text, patterns)
     plain, places, done = "", list[int](), 0
     for match in SHAPES["disguised"].finditer(text):
-        plain += text[done : match.start()] + _undisguised(match[0])
+        plain += text[done : match.start()] + _decoded(match[0])
         places += range(done, match.start() + 1)
         done = match.end()
     if done:
         places += range(done, len(text) + 1)
-        for start, end, kind in _in_plain(plain + text[done:], patterns):
+        for start, end, kind in _spans_in(plain + text[done:], patterns):
             yield SecretSpan(places[start], places[end], kind)
 
 
-def _in_plain(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[SecretSpan]:
+def _spans_in(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[SecretSpan]:
     if SHAPES["suspect"].search(text):
         if SHAPES["numeric"].search(text):
             yield from _ibans(text)
             yield from _cards(text)
-            yield from _by_rules(text, NUMBERS)
-        yield from _by_rules(text, VALUES)
+            yield from _matches_of(text, NUMBERS)
+        yield from _matches_of(text, VALUES)
         if "=" in text:
             yield from _parameters(text)
     yield from _by_topics(text)
@@ -100,7 +98,8 @@ def _by_topics(text: str) -> Iterator[SecretSpan]:
     for name, topic in TOPICS.items():
         if places := [match.start() for match in topic.finditer(text)]:
             kind = cast("SecretKind", name.split("_")[0])
-            least, most = (-_KEY_REACH, _KEY_REACH) if kind == "key" else (1, _REACH)
+            most = LIMITS["key_reach" if kind == "key" else "reach"]
+            least = -most if kind == "key" else 1
             for match in NEARBY[name].finditer(text):
                 if any(least <= match.start() - at <= most for at in places):
                     yield SecretSpan(*match.span(), kind)
@@ -113,7 +112,7 @@ def _phrases(text: str) -> Iterator[SecretSpan]:
             count = count + 1 if word[0].lower() in PHRASE_WORDS else 0
             if count == 1:
                 start = run.start() + word.start()
-            if count >= _SHORTEST_PHRASE:
+            if count >= LIMITS["recovery_phrase_words"]:
                 yield SecretSpan(start, run.start() + word.end(), "key")
 
 
@@ -124,7 +123,7 @@ def _link_tokens(text: str) -> Iterator[SecretSpan]:
                 yield SecretSpan(link.end() + token.start(), link.end() + token.end(), "key")
 
 
-def _by_rules(text: str, rules: dict[str, re.Pattern[str]]) -> Iterator[SecretSpan]:
+def _matches_of(text: str, rules: dict[str, re.Pattern[str]]) -> Iterator[SecretSpan]:
     for name, rule in rules.items():
         for match in rule.finditer(text):
             check = checks.BY_RULE.get(name)
@@ -139,7 +138,7 @@ def _cards(text: str) -> Iterator[SecretSpan]:
             continue
         groups = list(re.finditer("[0-9]+", run[0]))
         for first, opening in enumerate(groups):
-            for last in range(first, min(first + _MAX_CARD_GROUPS, len(groups))):
+            for last in range(first, min(first + LIMITS["card_groups"], len(groups))):
                 parts = [group[0] for group in groups[first : last + 1]]
                 digits = "".join(parts)
                 shaped = SHAPES["issuer"].match(digits) and SHAPES["grouping"].match(

@@ -1,17 +1,16 @@
 // Decides, in the page, which fields hold secrets.
 // The daemon judges again from the fingerprint: alloyd/redaction/fields.py.
 
-import { kindByTopic, namedKind, says, wordsOf } from "../redaction/rules.js";
+import { kindByTopic, namedKind, says, wordsOf } from "../redaction/fields.js";
+import { RULES } from "../redaction/rules.js";
 import { lineOf, rootOf, textOf } from "./dom.js";
 import { labelElementOf, labelOf, nameOf, textBeside } from "./names.js";
-import { columnOf } from "./records.js";
+import { inputsIn, isPartOfCard, splitKindOf } from "./split-fields.js";
 import { sectionOf } from "./target.js";
 
 /** @import { SecretKind } from "../redaction/rules.js" */
 
-const NEVER_SECRET_TYPES = /^(email|search|url|date|time|month|range|color)$/;
-/** @type {SecretKind[]} */
-const HINTED_KINDS = ["card", "code", "key", "password"];
+const HINTED_KINDS = /** @type {SecretKind[]} */ (RULES.hinted_kinds);
 
 /** A "show password" button changes a field's type, and it stays a password. @type {WeakSet<Node>} */
 const oncePasswords = new WeakSet();
@@ -31,28 +30,33 @@ function noteRevealed(changes) {
   }
 }
 
-/** @param {Element} field @returns {SecretKind | null} */
+/** The kind of secret that the field holds, if any. @param {Element} field @returns {SecretKind | null} */
 export function judgeField(field) {
   /** @param {string} name */
-  const said = (name) => field.getAttribute(name) ?? "";
-  const [type, autocomplete] = [said("type").toLowerCase(), said("autocomplete").toLowerCase()];
+  const attribute = (name) => field.getAttribute(name) ?? "";
+  const [type, autocomplete] = [
+    attribute("type").toLowerCase(),
+    attribute("autocomplete").toLowerCase(),
+  ];
   if (/cc-(number|csc)/.test(autocomplete)) return "card";
-  const own = ["placeholder", "name", "id", "title", "data-testid", "formcontrolname"].map(said);
+  const own = ["placeholder", "name", "id", "title", "data-testid", "formcontrolname"].map(
+    attribute,
+  );
   const clues = [nameOf(field), ...own].filter(Boolean).map(wordsOf);
   const named = clues.map(namedKind).find(Boolean);
   if (autocomplete.includes("one-time-code")) return named === "card" ? "card" : "code";
   const split = splitKindOf(field, clues);
   if (isMasked(field) || autocomplete.includes("current-password"))
     return named ?? split ?? "password";
-  if (NEVER_SECRET_TYPES.test(type)) return null;
+  if (RULES.never_secret_types.includes(type)) return null;
   if (isPartOfCard(field)) return "card";
-  const byTopic = topicalKindOf(field);
+  const byTopic = kindFromTopic(field);
   if (byTopic === "key") return byTopic;
-  return split ?? wordedKindOf(field, clues, autocomplete.includes("new-password")) ?? byTopic;
+  return split ?? kindFromWords(field, clues, autocomplete.includes("new-password")) ?? byTopic;
 }
 
 /** For a word of a recovery phrase or a security answer. @param {Element} field */
-function topicalKindOf(field) {
+function kindFromTopic(field) {
   const line = lineOf(field);
   const before = line.slice(0, 7).map((level) => textBeside(level, "previousSibling", 1));
   const title = rootOf(field).querySelector("h1");
@@ -66,28 +70,6 @@ function introductionOf(line) {
   return group ? textOf(group) : "";
 }
 
-/** Whether it holds one group of a card number that is spread over a row of boxes. @param {Element} field */
-function isPartOfCard(field) {
-  if (!(field instanceof HTMLInputElement) || !/^\d{4,6}$/.test(field.value)) return false;
-  const { top } = field.getBoundingClientRect();
-  const groups = lineOf(field).slice(1, 6).map(inputsIn);
-  const inputs = groups.find((group) => group.length > 2) ?? [];
-  const row = inputs.filter((box) => Math.abs(box.getBoundingClientRect().top - top) < 5);
-  const boxes = row.length > 2 ? row : inputs.filter((box) => box.size === field.size);
-  if (boxes.length < 3 || !boxes.includes(field) || columnOf(field)) return false;
-  const own = wordsOf(`${nameOf(field)} ${field.name}`);
-  if (says("ordinary", own) || says("counted", own)) return false;
-  // A card number starts with its issuer's digits.
-  const first = boxes.find((box) => /^(?:[3-6]\d|2[2-7])\d\d$/.test(box.value));
-  if (!first) return false;
-  const heading = wordsOf(`${nameOf(first)} ${labelOf(first)}`);
-  if (says("ordinary", heading)) return false;
-  const said = `${heading} ${wordsOf(`${first.name} ${sectionOf(lineOf(first))}`)}`;
-  if (["card", "weak_card", "card_brand"].some((rule) => says(rule, said))) return true;
-  const quarters = boxes.filter((box) => box.size === 4 || box.maxLength === 4);
-  return quarters.length === 4 && quarters.slice(1).every((box) => !nameOf(box));
-}
-
 /** @param {Element} field */
 function isMasked(field) {
   noteRevealed(typeChanges.takeRecords());
@@ -98,7 +80,7 @@ function isMasked(field) {
 }
 
 /** @param {Element} field @param {string[]} clues @param {boolean} newPassword @returns {SecretKind | null} */
-function wordedKindOf(field, clues, newPassword) {
+function kindFromWords(field, clues, newPassword) {
   // An id often carries its form's name, so what the user reads comes first.
   for (const clue of clues) {
     const kind = namedKind(clue);
@@ -111,15 +93,17 @@ function wordedKindOf(field, clues, newPassword) {
   const named = namedKind(beside);
   if (named) return named;
   if (says("ordinary", beside) && !says("asking", beside)) return null;
-  for (const phrase of [...clues, beside].filter((each) => each.split(" ").length <= 4)) {
+  for (const phrase of [...clues, beside].filter(
+    (each) => each.split(" ").length <= RULES.limits.short_phrase_words,
+  )) {
     const kind = HINTED_KINDS.find((each) => says(`weak_${each}`, phrase));
     if (kind) return kind;
   }
-  return field instanceof HTMLInputElement ? surroundedKindOf(field, beside) : null;
+  return field instanceof HTMLInputElement ? kindFromSurroundings(field, beside) : null;
 }
 
 /** For a field whose own words say nothing. @param {HTMLInputElement} field @param {string} beside @returns {SecretKind | null} */
-function surroundedKindOf(field, beside) {
+function kindFromSurroundings(field, beside) {
   if (/^([\dx•*·]{4}[ -]+){3}[\dx•*·]{4}$/i.test(field.placeholder)) return "card";
   if (/^[•●*·]{6,}$/.test(field.placeholder)) return "password";
   const wrappers = lineOf(field)
@@ -136,43 +120,4 @@ function surroundedKindOf(field, beside) {
   return says("asking", around) || says("asking", beside) || namedKind(around) === "code"
     ? "code"
     : null;
-}
-
-/** @param {Element} part @returns {HTMLInputElement[]} */
-function inputsIn(part) {
-  const typedIn = "input:not([type=hidden],[type=checkbox],[type=radio],[type=submit])";
-  // A large part of the page is nobody's wrapper, and is not worth searching.
-  if (part.childElementCount > 30) return Array(30).fill(part);
-  return /** @type {HTMLInputElement[]} */ ([...part.querySelectorAll(typedIn)]);
-}
-
-/** The boxes, of a character or four each, over which one value is spread. @param {Element} field */
-export function boxesWith(field) {
-  if (!(field instanceof HTMLInputElement)) return [];
-  /** @param {HTMLInputElement} box */
-  const size = (box) => {
-    if (box.maxLength > 0 && box.maxLength <= 4) return box.maxLength;
-    const { width, height } = box.getBoundingClientRect();
-    return width > 0 && width <= Math.min(72, height * 1.6) ? 1 : 0;
-  };
-  const own = size(field);
-  if (!own) return [];
-  const groups = lineOf(field).slice(1, 5).map(inputsIn);
-  const boxes = groups.find((group) => group.length > 1) ?? [];
-  return boxes.length <= 12 ? boxes.filter((box) => size(box) === own) : [];
-}
-
-/** @param {Element} field @param {string[]} clues @returns {SecretKind | null} */
-function splitKindOf(field, clues) {
-  const boxes = boxesWith(field);
-  if (boxes.length < 3) return null;
-  // Only the first box stands beside the label.
-  const heading = wordsOf(labelOf(boxes[0]));
-  const named = [...clues, heading].map(namedKind).find(Boolean);
-  if (named) return named;
-  if (boxes[0].maxLength === 4) return says("weak_card", heading) ? "card" : null;
-  if (boxes[0].maxLength === 3 || clues.some((clue) => says("counted", clue))) return null;
-  const isLimited = boxes[0].maxLength === 1 || boxes[0].maxLength === 2;
-  const isOrdinary = field.closest("td") || clues.some((clue) => says("ordinary", clue));
-  return isLimited || (boxes.length > 3 && !isOrdinary) ? "code" : null;
 }

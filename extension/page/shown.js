@@ -16,7 +16,7 @@ const MAX_SHOWN = 600;
 /** @type {Map<string, SecretKind>} */
 export const secretsShown = new Map();
 /** The text at the last look, if it named no topic. */
-let topicless = "";
+let textWithoutTopic = "";
 
 /**
  * The page's text, with a line for each block or field, and where each word of it stands.
@@ -50,16 +50,16 @@ export function pageWords(counts = () => true) {
   return { text, words };
 }
 
-/** A quick test, which spares most pages the walk above. */
+/** Whether the page names a topic of secrets. It is quick, and spares most pages the walk above. */
 function namesTopic() {
   const shadows = (globalThis.event?.composedPath() ?? []).filter((at) => at instanceof ShadowRoot);
   const texts = [document.body, ...shadows].map((root) => root?.textContent);
   const text = [document.title, ...texts].join("\n");
-  if (text === topicless) return false;
+  if (text === textWithoutTopic) return false;
   // The texts of neighbouring elements run together.
   const line = text.replace(/\s+|(?<=[a-z])(?=[A-Z\d])/g, " ");
   const isNamed = Object.values(topics).some((it) => line.search(it) >= 0);
-  topicless = isNamed ? "" : text;
+  textWithoutTopic = isNamed ? "" : text;
   return isNamed;
 }
 

@@ -3,8 +3,9 @@
 import { oneLine } from "./dom.js";
 import { listening } from "./listening.js";
 import { contentOf, familyOf, nameOf } from "./names.js";
-import { boxesWith, judgeField } from "./sensitive.js";
+import { judgeField } from "./sensitive.js";
 import { shownSecrets } from "./shown.js";
+import { boxesWith } from "./split-fields.js";
 
 /** @import { SecretKind } from "../redaction/rules.js" */
 
@@ -22,13 +23,13 @@ let ownWords = "";
 export function secretKindOf(field) {
   const known = secretFields.get(field);
   if (known) {
-    keepEcho(known.value, known.kind);
+    rememberSecret(known.value, known.kind);
     return known.kind;
   }
   if (familyOf(field) !== "field") return null;
   try {
     const kind = judgeField(field);
-    if (kind) followSecret(field, kind);
+    if (kind) trackSecretField(field, kind);
     return kind;
   } catch {
     // A rule that fails must not let the value through.
@@ -37,7 +38,7 @@ export function secretKindOf(field) {
 }
 
 /** A page may empty the field before the entry ends, so its content is noted as it is typed. @param {Element} field @param {SecretKind} kind */
-function followSecret(field, kind) {
+function trackSecretField(field, kind) {
   const state = { kind, value: contentOf(field) };
   if (secretFields.size >= MAX_SECRET_FIELDS) secretFields.delete([...secretFields.keys()][0]);
   secretFields.set(field, state);
@@ -58,7 +59,7 @@ function followSecret(field, kind) {
 }
 
 /** @param {string} value @param {SecretKind} kind */
-function keepEcho(value, kind) {
+function rememberSecret(value, kind) {
   if (earlierSecrets.size >= MAX_SECRET_FIELDS)
     earlierSecrets.delete([...earlierSecrets.keys()][0]);
   earlierSecrets.set(value, kind);

@@ -4,14 +4,15 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes, randomBytes, utf8ToBytes } from "@noble/hashes/utils.js";
-import { namedKind, shapes, wordsOf } from "./rules.js";
+import { namedKind, wordsOf } from "./fields.js";
+import { RULES, shapes } from "./rules.js";
 import { compact, decoded, secretNames, secretsIn, setPatterns } from "./values.js";
 
 /** @import { SecretKind } from "./rules.js" */
 /** @import { Context } from "./values.js" */
 
 /** Fields whose text is the extension's own. */
-const STRUCTURE = /^(id|kind|secret|family|tone|method|rewritten|path|region)$/;
+const STRUCTURE = new Set(RULES.structure_fields);
 /** Fields that are the site's code, where a typed secret appears only by chance. */
 const MARKUP = /^(tag|role|classes|shape|type|autocomplete)$/;
 const MAX_NAMES = 100;
@@ -85,7 +86,7 @@ function redactFields(value, context, isAttributes = false) {
   if (Array.isArray(value)) return value.map((each) => redactFields(each, context));
   if (!value || typeof value !== "object") return value;
   const fields = Object.entries(value).map(([name, each]) => {
-    if (!isAttributes && STRUCTURE.test(name)) return [name, each];
+    if (!isAttributes && STRUCTURE.has(name)) return [name, each];
     const asked = name === "answer" && each && namedKind(wordsOf(value.text ?? ""));
     if (asked) return [name, markerOf("", asked)];
     const joined = name === "parts" || name === "cells" ? redactJoined(each, " ", context) : each;
@@ -95,7 +96,7 @@ function redactFields(value, context, isAttributes = false) {
 }
 
 /**
- * A card's code of 123 is no reason to hide "123 Main Street".
+ * The context without its short secrets. A card's code of 123 is no reason to hide "123 Main Street".
  * @param {Context} context @param {number} shortest @param {SecretKind} [always] A kind kept at any length.
  */
 function withoutShortSecrets({ tab, typed = new Map() }, shortest, always) {
@@ -103,7 +104,7 @@ function withoutShortSecrets({ tab, typed = new Map() }, shortest, always) {
   return { tab, typed: new Map(kept) };
 }
 
-/** @param {any} action @param {Context} context */
+/** The action without its value, if that is a secret. @param {any} action @param {Context} context */
 function withoutSecretValue(action, context) {
   const { value, options, around, appended, ...rest } = action;
   const isEntry = action.kind === "enter" && value;

@@ -1,26 +1,21 @@
 // Finds the secrets in a text. The daemon's twin is alloyd/redaction/values.py.
 
 import { CHECK_BY_RULE, isIban, luhn } from "./checks.js";
+import { namedKind, says, wordsOf } from "./fields.js";
 import {
   ibanLengths,
-  namedKind,
   nearby,
   numbers,
   phraseWords,
-  says,
+  RULES,
   shapes,
   topics,
   values,
-  wordsOf,
 } from "./rules.js";
 
 /** @import { SecretKind } from "./rules.js" */
 
-const MAX_CARD_GROUPS = 5;
-const SHORTEST_PHRASE = 12;
-/** How many characters from its topic a secret may start: a key on either side, others after it. */
-const KEY_REACH = 1000;
-const REACH = 120;
+const { limits } = RULES;
 
 /** @type {RegExp[]} */
 let patterns = [];
@@ -72,7 +67,7 @@ function* cards(text) {
     const groups = [...(run[1] ?? "").matchAll(/\d+/g)];
     for (const [first, opening] of groups.entries()) {
       const parts = [];
-      for (const group of groups.slice(first, first + MAX_CARD_GROUPS)) {
+      for (const group of groups.slice(first, first + limits.card_groups)) {
         parts.push(group[0]);
         const digits = parts.join("");
         if (!has(shapes.issuer, digits) || !has(shapes.grouping, parts.join(" "))) continue;
@@ -101,7 +96,8 @@ function* byTopics(text) {
     const places = [...text.matchAll(topic)].map((match) => match.index);
     if (!places.length) continue;
     const kind = /** @type {SecretKind} */ (name.split("_")[0]);
-    const [least, most] = kind === "key" ? [-KEY_REACH, KEY_REACH] : [1, REACH];
+    const [least, most] =
+      kind === "key" ? [-limits.key_reach, limits.key_reach] : [1, limits.reach];
     for (const match of text.matchAll(nearby[name])) {
       const isNear = places.some((at) => at + least <= match.index && match.index <= at + most);
       if (isNear) yield spanOf(match, kind);
@@ -117,7 +113,7 @@ function* phrases(text) {
       count = phraseWords.has(word[0].toLowerCase()) ? count + 1 : 0;
       if (count === 1) start = run.index + word.index;
       const end = run.index + word.index + word[0].length;
-      if (count >= SHORTEST_PHRASE) yield { start, end, kind: "key" };
+      if (count >= limits.recovery_phrase_words) yield { start, end, kind: "key" };
     }
   }
 }

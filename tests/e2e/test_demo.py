@@ -37,14 +37,14 @@ def test_the_demo_does_the_whole_job_and_leaves_nothing_behind(
 
 def test_a_wheel_made_from_the_source_archive_holds_all_that_alloy_reads(tmp_path: Path) -> None:
     source = tmp_path / "source"
-    unwanted = shutil.ignore_patterns("__pycache__", "node_modules", "static")
+    unwanted = shutil.ignore_patterns("__pycache__", "node_modules", "static", "bundles")
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, source / folder, ignore=unwanted)
     files = (file.relative_to(source) for file in source.rglob("*") if file.is_file())
     wanted = {
         f"alloyd/{file.as_posix().removeprefix('alloyd/')}"
         for file in files
-        if file.parts[1] != "ui" and not file.name.endswith(".d.ts")
+        if file.parts[1] != "ui"
     }
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
@@ -59,5 +59,6 @@ def test_a_wheel_made_from_the_source_archive_holds_all_that_alloy_reads(tmp_pat
     subprocess.run([*build, "--wheel", unpacked], check=True)
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         held = set(wheel.namelist())
-    assert held >= {*wanted, "alloyd/web/static/index.html"}
+    bundles = ("web/static/index.html", "bundles/probe.js", "bundles/extension/recorder.js")
+    assert held >= {*wanted, *(f"alloyd/{name}" for name in bundles)}
     assert not [name for name in held if "node_modules" in name]

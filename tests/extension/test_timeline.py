@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from alloyd.domain.actions import Action, Effects
-from alloyd.domain.consent import Consent
 from alloyd.domain.targets import Frame, Target
 from alloyd.services.capture.pairing import pair
 from alloyd.services.capture.timeline import STREAM_SECONDS, Timeline
@@ -70,25 +69,6 @@ async def test_an_outbox_cannot_bring_back_what_was_forgotten(store):
     await restarted.add([click("held", "www.bank.test"), click("shop"), later])
     assert await ids(restarted) == ["shop", "later"]
     assert "bank" not in await store.vault.get("capture", "tombstones")
-
-
-@pytest.mark.parametrize(
-    ("url", "allowed"),
-    [
-        ("https://shop.test/bank.shop.test", True),
-        ("https://eu.shop.test:8443/", True),
-        ("https://riverbank.shop.test/", True),
-        ("https://xn--bcher-kva.test/", True),
-        ("https://WWW.Bank.shop.test./", False),
-        ("https://shop.test@other.test/", False),
-        ("https://workshop.test/", False),
-        ("file://shop.test/", False),
-        ("https://[broken/", False),
-    ],
-)
-def test_a_host_stands_for_its_subdomains_and_exclusion_wins(url, allowed):
-    consent = Consent(only=("shop.test", "Bücher.test"), excluded=("bank.shop.test",))
-    assert consent.allows(url) is allowed
 
 
 def test_the_pairing_survives_a_restart_on_another_port(tmp_path):

@@ -15,6 +15,7 @@ from alloyd.redaction.patterns import check_pattern
         r"[A-Z]+-\d+",
         r"(?<=ref )[*+?]\w{4,12}",
         r"C:\\Users",
+        r"[(|]\d+-\d+\.\d+?\)",
     ],
 )
 def test_accepts_a_pattern_that_both_languages_run(pattern: str, page: Page) -> None:
@@ -34,6 +35,7 @@ def test_accepts_a_pattern_that_both_languages_run(pattern: str, page: Page) -> 
         (r"\s+", "lone space"),
         (r"\d*", "empty"),
         (r"(?=a)", "empty"),
+        (r"a|\b", "empty"),
         ("(?i)secret", "JavaScript"),
         ("(?P<n>a)", "JavaScript"),
         (r"\Aabc", "JavaScript"),

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlencode
 from alloyd.config import API, HOST, Config
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 _ERRORS = {400: UsageError, 404: NotFoundError, 413: UsageError, 428: NeedsYouError}
 
 
@@ -28,6 +28,8 @@ def segment(name: str) -> str:
 
 
 class Client:
+    """Makes requests to the daemon with its token, and returns their JSON."""
+
     def __init__(self, config: Config) -> None:
         self.config = config
 
@@ -41,7 +43,7 @@ class Client:
         self,
         path: str,
         body: Mapping[str, Any] | None = None,
-        timeout: float | None = _PATIENCE_SECONDS,
+        timeout: float | None = _TIMEOUT_SECONDS,
     ) -> Any:
         with self._request("POST", path, json.dumps(body or {}), timeout) as response:
             return json.load(response)
@@ -64,7 +66,7 @@ class Client:
         method: str,
         path: str,
         body: str | None = None,
-        timeout: float | None = _PATIENCE_SECONDS,
+        timeout: float | None = _TIMEOUT_SECONDS,
     ) -> Iterator[HTTPResponse]:
         headers = {"Authorization": f"Bearer {self._token()}", "Content-Type": "application/json"}
         try:
@@ -85,7 +87,7 @@ class Client:
                 "Alloy stopped before it had answered; start it again with `alloyd up`."
             ) from None
         except json.JSONDecodeError:
-            raise self._stranger() from None
+            raise self._wrong_server() from None
 
     def _token(self) -> str:
         try:
@@ -101,9 +103,9 @@ class Client:
         match json.load(response):
             case {"error": str(sentence)} if response.status != 401:
                 return _ERRORS.get(response.status, AlloyError)(sentence)
-        return self._stranger()
+        return self._wrong_server()
 
-    def _stranger(self) -> AlloyError:
+    def _wrong_server(self) -> AlloyError:
         return NotRunningError(
             f"Port {self.config.port} belongs to another program or another home's Alloy; "
             "check ALLOY_PORT and ALLOY_HOME."
@@ -116,7 +118,7 @@ def connect() -> Client:
 
 
 def connect_unlocked() -> Client:
-    """Fails at once with no open daemon, so that nobody answers a question in vain."""
+    """A client of an unlocked daemon. It fails before the user is asked anything in vain."""
     client = connect()
     if (status := client.get("/status"))["state"] == "locked":
         raise NeedsYouError(status["needs_you"][0])

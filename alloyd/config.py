@@ -14,6 +14,8 @@ DEFAULT_PORT = 7455
 
 @dataclass(frozen=True)
 class Config:
+    """Where Alloy keeps its data, its port, and the passphrase and browser if given."""
+
     home: Path
     port: int = DEFAULT_PORT
     passphrase: str | None = field(default=None, repr=False)
@@ -22,7 +24,7 @@ class Config:
 
     @classmethod
     def from_env(cls) -> "Config":
-        """A variable that is empty counts as unset."""
+        """Reads the ALLOY_ variables. One that is empty counts as unset."""
         return cls(
             home=_home(os.environ.get("ALLOY_HOME")),
             port=_port(os.environ.get("ALLOY_PORT")),
@@ -32,12 +34,12 @@ class Config:
 
     @property
     def token_file(self) -> Path:
-        """Holds the API's token for as long as a daemon runs on this home."""
+        """The file that holds the API's token while a daemon runs on this home."""
         return self.home / "api-token"
 
     @property
     def lock_file(self) -> Path:
-        """Locked by the daemon that runs on this home."""
+        """The file that a running daemon keeps locked."""
         return self.home / "daemon.lock"
 
 

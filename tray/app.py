@@ -18,14 +18,14 @@ from alloyd.errors import AlloyError
 from . import autostart, icons, toolkit
 from .menu import SEPARATOR, MenuItem, headline, menu
 from .orders import Order, Quit, StartDaemon
-from .view import TrayState, look
+from .view import TrayState, fetch_state
 
 RETRY_SECONDS = 1.0
 MAX_TOLD = 3
 
 
 def show(config: Config, *, start: bool, showing: Callable[[], None]) -> None:
-    """Returns when the user quits, or at once if this home already has its icon."""
+    """Shows the icon until the user quits. Returns at once if this home already has one."""
     pystray = toolkit.load()
     try:
         config.home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -42,6 +42,8 @@ def show(config: Config, *, start: bool, showing: Callable[[], None]) -> None:
 
 
 class Tray:
+    """The icon with its menu and notifications."""
+
     def __init__(self, pystray: Any, client: Client) -> None:
         self._pystray = pystray
         self._client = client
@@ -59,7 +61,7 @@ class Tray:
             showing()
             _in_background(self._follow)
             if start:
-                _in_background(self._obey, StartDaemon())
+                _in_background(self._perform, StartDaemon())
 
         # With no notification service, pystray fails to withdraw its notification as it ends.
         with suppress(*toolkit.bus_errors()):
@@ -75,9 +77,9 @@ class Tray:
             self._refresh()
             time.sleep(RETRY_SECONDS)
 
-    def _obey(self, order: Order) -> None:
+    def _perform(self, order: Order) -> None:
         try:
-            notice = order.obey(self._client) or ""
+            notice = order.perform(self._client) or ""
         except AlloyError as error:
             notice = str(error)
         else:
@@ -105,7 +107,7 @@ class Tray:
         """A notice stays in the menu until the next order, or until anything else changes."""
         with self._drawing:
             try:
-                view = replace(look(self._client), at_login=autostart.is_on())
+                view = replace(fetch_state(self._client), at_login=autostart.is_on())
             except AlloyError as error:
                 view = replace(self._drawn or TrayState(), notice=str(error))
             else:
@@ -130,7 +132,7 @@ class Tray:
             return self._pystray.Menu.SEPARATOR
 
         def chosen() -> None:
-            _in_background(self._obey, item.order)
+            _in_background(self._perform, item.order)
 
         return self._pystray.MenuItem(
             item.label.replace("&", "&&") if sys.platform == "win32" else item.label,

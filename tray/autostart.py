@@ -16,7 +16,7 @@ RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
 
 def login_command(config: Config) -> list[str]:
-    """Carries the settings that a login would lack, but never the passphrase."""
+    """The command run at login, with this home's settings but never the passphrase."""
     python = Path(sys.executable)
     if sys.platform == "win32":
         python = python.with_name("pythonw.exe")
@@ -41,6 +41,7 @@ def launch_agent(command: list[str]) -> bytes:
 
 
 def turn(on: bool, config: Config) -> None:
+    """Turns start at login on or off."""
     try:
         if on:
             _add(login_command(config))

@@ -93,7 +93,7 @@ LOOKS: dict[str, tuple[str, Callable[[Pen], None]]] = {
 
 @cache
 def icon(state: str, watching: bool = False) -> Image.Image:
-    """A run's icon carries a dot while Alloy is also watching, so that a run never hides that."""
+    """The image for a state. A run's has a dot while capture is also on."""
     colour, sign = LOOKS[state]
     image = Image.new("RGBA", (CANVAS, CANVAS), CLEAR)
     pen = ImageDraw.Draw(image)

@@ -1,10 +1,10 @@
-"""The menu as data: a pure function from what the daemon last said."""
+"""Builds the tray's menu, as data, from the daemon's state."""
 
 import textwrap
 from dataclasses import dataclass
 from time import localtime, strftime
 
-from alloyd.cli.output import counted, harmless, one_line
+from alloyd.cli.output import counted, one_line, printable
 
 from . import orders
 from .view import FORGET_MINUTES, RecentRun, TrayState
@@ -26,7 +26,7 @@ HEADLINES = {
 
 @dataclass(frozen=True)
 class MenuItem:
-    """With neither an order nor items, a line that only informs."""
+    """One line of the menu. With neither an order nor items, it only informs."""
 
     label: str
     order: orders.Order | None = None
@@ -102,12 +102,12 @@ def _run(workflow: RecentRun) -> MenuItem:
     name, version = workflow.name, workflow.version
     if not (workflow.commits or workflow.imported):
         return MenuItem(_short(name), orders.RunWorkflow(name, version))
-    deed = (
+    effect = (
         "With its saved values, it changes something on"
         if workflow.commits
         else "It came from a file, and visits"
     )
-    warning = _lines(f"{deed} {', '.join(workflow.sites)}")
+    warning = _lines(f"{effect} {', '.join(workflow.sites)}")
     approve = MenuItem("Approve and run", orders.RunWorkflow(name, version, approved=True))
     return MenuItem(_short(name), items=(*warning, SEPARATOR, approve))
 
@@ -120,9 +120,9 @@ def _attention(view: TrayState) -> tuple[MenuItem, ...]:
 
 
 def _lines(text: str) -> list[MenuItem]:
-    return [MenuItem(line) for line in textwrap.wrap(one_line(harmless(text)), WIDTH, max_lines=4)]
+    return [MenuItem(line) for line in textwrap.wrap(one_line(printable(text)), WIDTH, max_lines=4)]
 
 
 def _short(text: str) -> str:
-    plain = one_line(harmless(text))
+    plain = one_line(printable(text))
     return plain if len(plain) <= WIDTH else plain[: WIDTH - 1] + "…"

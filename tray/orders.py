@@ -1,4 +1,4 @@
-"""What the menu's items do. Each order may answer with a sentence for the user."""
+"""The actions behind the items of the tray's menu."""
 
 import time
 from contextlib import suppress
@@ -14,21 +14,23 @@ from . import autostart
 
 
 class Order(Protocol):
-    def obey(self, client: Client) -> str | None: ...
+    """What a menu item does. It may return a sentence to show to the user."""
+
+    def perform(self, client: Client) -> str | None: ...
 
 
 @dataclass(frozen=True)
 class StartDaemon:
-    def obey(self, client: Client) -> None:
+    def perform(self, client: Client) -> None:
         if not background.is_running(client.config):
             background.start_daemon(client.config)
 
 
 @dataclass(frozen=True)
 class Quit:
-    """Ends the daemon too: with the icon gone, nothing on the desktop would show it watching."""
+    """Ends the tray and the daemon, so that capture never goes on with no icon to show it."""
 
-    def obey(self, client: Client) -> None:
+    def perform(self, client: Client) -> None:
         with suppress(NotRunningError):
             client.post("/stop")
 
@@ -37,7 +39,7 @@ class Quit:
 class AtLogin:
     on: bool
 
-    def obey(self, client: Client) -> None:
+    def perform(self, client: Client) -> None:
         autostart.turn(self.on, client.config)
 
 
@@ -45,7 +47,7 @@ class AtLogin:
 class OpenStudio:
     page: str = ""
 
-    def obey(self, client: Client) -> None:
+    def perform(self, client: Client) -> None:
         open_studio(client, executable.for_recording(client.config.browser), self.page)
 
 
@@ -53,7 +55,7 @@ class OpenStudio:
 class SwitchCapture:
     on: bool
 
-    def obey(self, client: Client) -> str | None:
+    def perform(self, client: Client) -> str | None:
         client.post("/capture", {"on": self.on})
         return _if_no_browser(client) if self.on else None
 
@@ -62,7 +64,7 @@ class SwitchCapture:
 class PauseCapture:
     minutes: int
 
-    def obey(self, client: Client) -> None:
+    def perform(self, client: Client) -> None:
         client.post("/capture/pause", {"minutes": self.minutes})
 
 
@@ -70,27 +72,27 @@ class PauseCapture:
 class Forget:
     minutes: int
 
-    def obey(self, client: Client) -> str:
+    def perform(self, client: Client) -> str:
         client.post("/forget", {"since": time.time() - self.minutes * 60})
         return f"The last {self.minutes} minutes are forgotten."
 
 
 @dataclass(frozen=True)
 class StartRecording:
-    def obey(self, client: Client) -> str | None:
+    def perform(self, client: Client) -> str | None:
         client.post("/recording/start", {"name": time.strftime("Recording %Y-%m-%d %H.%M.%S")})
         return _if_no_browser(client)
 
 
 @dataclass(frozen=True)
 class StopRecording:
-    def obey(self, client: Client) -> str:
+    def perform(self, client: Client) -> str:
         return f"“{client.post('/recording/stop')['name']}” is ready to run."
 
 
 @dataclass(frozen=True)
 class Hindsight:
-    def obey(self, client: Client) -> str:
+    def perform(self, client: Client) -> str:
         made = client.post("/hindsight", {"name": time.strftime("Task %Y-%m-%d %H.%M.%S")})
         return f"“{made['name']}” is made. Check its steps in the studio before you run it."
 
@@ -101,7 +103,7 @@ class RunWorkflow:
     version: int
     approved: bool = False
 
-    def obey(self, client: Client) -> str:
+    def perform(self, client: Client) -> str:
         """Neither result nor reason is quoted: notifications show on a locked screen."""
         request = {"version": self.version, "approved": self.approved}
         path = f"/runs/{client.post(f'/workflows/{segment(self.name)}/runs', request)['id']}"
@@ -113,7 +115,7 @@ class RunWorkflow:
 
 @dataclass(frozen=True)
 class Dismiss:
-    def obey(self, client: Client) -> None:
+    def perform(self, client: Client) -> None:
         client.post("/attention/clear")
 
 

@@ -1,4 +1,4 @@
-"""What the tray knows: as much of the daemon's state as its icon and menu show."""
+"""Fetches the part of the daemon's state that the tray's icon and menu show."""
 
 from dataclasses import dataclass
 
@@ -28,6 +28,8 @@ class RecentRun:
 
 @dataclass(frozen=True)
 class TrayState:
+    """The daemon's state, as far as the icon and the menu show it."""
+
     state: str = "down"
     capture: bool = False
     connected: bool = True
@@ -45,8 +47,8 @@ class TrayState:
     """The outcome of the user's last order."""
 
 
-def look(client: Client) -> TrayState:
-    """Raises AlloyError for a daemon that is there but silent, since it may still be watching."""
+def fetch_state(client: Client) -> TrayState:
+    """Asks the daemon for its state. Raises AlloyError if it is there but does not answer."""
     try:
         status = client.get("/status")
     except NotRunningError:
@@ -69,7 +71,7 @@ def look(client: Client) -> TrayState:
 
 
 def _headline(notice: dict[str, str]) -> str:
-    """Its text is left out: it may quote a page, and notifications show on a locked screen."""
+    """A notice without its text, which may quote a page and would show on a locked screen."""
     news = _NEWS.get(notice["kind"])
     return f"“{notice['workflow']}” {news}. The studio has the details." if news else notice["text"]
 

@@ -22,7 +22,7 @@ POLL_SECONDS = 0.05
 def detach(
     command: Sequence[str], log: Path | None, env: Mapping[str, str] | None = None
 ) -> subprocess.Popen[bytes]:
-    """Neither Ctrl-C nor closing the terminal reaches the program."""
+    """Starts a program that neither Ctrl-C nor closing the terminal ends."""
     try:
         if log:
             log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -53,7 +53,7 @@ def has_desktop() -> bool:
 
 
 def wait_until(ready: Callable[[], bool]) -> bool:
-    """False if patience ran out first."""
+    """Waits for a condition, and returns whether it held in time."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not ready():
         if time.monotonic() > deadline:
@@ -75,7 +75,7 @@ def extension_connected(config: Config) -> bool:
 
 
 def environment(config: Config) -> dict[str, str]:
-    """For another `alloyd` process that is to have the same settings."""
+    """The environment that gives another `alloyd` process the same settings."""
     return os.environ | {
         "ALLOY_HOME": str(config.home),
         "ALLOY_PORT": str(config.port),
@@ -86,7 +86,7 @@ def environment(config: Config) -> dict[str, str]:
 
 
 def start_daemon(config: Config) -> subprocess.Popen[bytes]:
-    """Returns once the daemon answers. If it refuses to start, raises its own reason."""
+    """Starts the daemon and waits until it answers, or raises its reason for refusing."""
     log = config.home / "daemon.log"
     daemon = detach([*ALLOYD, "serve"], log, environment(config))
     if not wait_until(lambda: daemon.poll() is not None or is_running(config)):

@@ -1,4 +1,4 @@
-"""All that commands print goes through here, since much of it was written by web pages."""
+"""Prints what commands say, without the control codes that text from web pages may hold."""
 
 import json
 import re
@@ -15,27 +15,29 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON a
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def harmless(text: str) -> str:
+def printable(text: str) -> str:
+    """The text with each character that could drive a terminal replaced."""
     return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:
+    """The text with each run of white space, line breaks included, as one space."""
     return " ".join(text.split())
 
 
 def out(text: str = "", **style: Any) -> None:
-    """A result, on stdout. `style` is as for `click.style`."""
+    """Prints a result on stdout. `style` is as for `click.style`."""
     _echo(text, False, style)
 
 
 def say(text: str = "", **style: Any) -> None:
-    """Progress, a question or an error, on stderr."""
+    """Prints progress, a question or an error on stderr."""
     _echo(text, True, style)
 
 
 def _echo(text: str, err: bool, style: dict[str, Any]) -> None:
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    safe = harmless(text).encode(encoding, "replace").decode(encoding)
+    safe = printable(text).encode(encoding, "replace").decode(encoding)
     click.echo(click.style(safe, **style) if style else safe, err=err)
 
 
@@ -44,6 +46,7 @@ def out_json(value: Any, indent: int | None = 2) -> None:
 
 
 def out_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    """Prints rows in aligned columns."""
     cells = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
@@ -51,6 +54,7 @@ def out_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
 
 
 def counted(number: int, noun: str) -> str:
+    """The number with its noun, such as “1 row” or “2 rows”."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 

@@ -1,20 +1,20 @@
-"""What commands ask of the user. A question is put only on a terminal."""
+"""What the user gives a command: secrets, confirmations and the values of --set."""
 
 import sys
 
 import click
 
-from alloyd.cli.output import harmless, on_terminal
+from alloyd.cli.output import on_terminal, printable
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 
 MAX_SECRET_BYTES = 64 * 1024
 
 
 def read_secret(what: str, *, twice: bool = False) -> str:
-    """Typed unseen on a terminal; otherwise all of stdin, less the end of its last line."""
+    """Reads a secret: typed unseen on a terminal, or else stdin less its last line break."""
     if sys.stdin.isatty():
         return str(
-            click.prompt(harmless(what), hide_input=True, confirmation_prompt=twice, err=True)
+            click.prompt(printable(what), hide_input=True, confirmation_prompt=twice, err=True)
         )
     given = sys.stdin.buffer.read(MAX_SECRET_BYTES + 1)
     if len(given) > MAX_SECRET_BYTES:
@@ -26,10 +26,24 @@ def read_secret(what: str, *, twice: bool = False) -> str:
 
 
 def confirm(question: str, yes: bool) -> None:
-    """Returns only if the answer is yes."""
+    """Asks a yes-or-no question, and raises unless the answer is yes."""
     if yes:
         return
     if not on_terminal():
         raise NeedsYouError("This needs your approval; run it again with --yes.")
     if not click.confirm(question, err=True):
         raise AlloyError("Nothing was changed.")
+
+
+def parse_values(pairs: tuple[str, ...]) -> dict[str, str]:
+    """The values of --set, by parameter."""
+    values = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        # The pair is not quoted back, since it may be a secret.
+        if not (name and equals):
+            raise UsageError("--set takes PARAMETER=VALUE; `alloyd show` lists the parameters.")
+        if name in values:
+            raise UsageError(f"“{name}” is set twice; give it one value.")
+        values[name] = value
+    return values

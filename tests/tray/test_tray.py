@@ -16,7 +16,7 @@ from alloyd.services.workflows.repository import SavedWorkflow, Workflows
 from alloyd.store.store import Store
 from alloyd.tray.icons import LOOKS
 from alloyd.tray.menu import menu
-from alloyd.tray.view import look
+from alloyd.tray.view import fetch_state
 from support.daemon import ALLOYD, PASSPHRASE, Daemon, free_port
 
 from .desktop import Desktop, running, until, virtual_desktop
@@ -29,7 +29,7 @@ class Tray:
     process: subprocess.Popen[str]
 
     def choose(self, *labels: str) -> None:
-        items, downs = menu(look(self.daemon.client)), []
+        items, downs = menu(fetch_state(self.daemon.client)), []
         for label in labels:
             enabled = [item for item in items if item.order or item.items]
             downs.append(next(n for n, item in enumerate(enabled) if item.label.startswith(label)))
@@ -37,7 +37,7 @@ class Tray:
         self.desktop.choose(*downs)
 
     def becomes(self, state: str) -> None:
-        until(lambda: look(self.daemon.client).state == state, f"the state {state}")
+        until(lambda: fetch_state(self.daemon.client).state == state, f"the state {state}")
         until(lambda: self.desktop.shows(LOOKS[state][0]), f"the icon for {state}")
 
 

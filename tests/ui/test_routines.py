@@ -3,7 +3,7 @@ import time
 from playwright.sync_api import expect
 
 from alloyd.tray import orders
-from alloyd.tray.view import look
+from alloyd.tray.view import fetch_state
 from support.actions import click, enter, go, link, save, shown
 from support.chromium import browser
 from support.studio import faults_in_every_look, studio
@@ -31,7 +31,7 @@ def test_suggestions_are_settled_and_a_stretch_becomes_a_workflow(daemon):
         dialog, preview = page.get_by_role("dialog"), page.get_by_role("region", name="Preview")
         expect(cards.first).to_contain_text("Done 3 times")
         expect(page.get_by_role("img", name="2 suggestions")).to_be_visible()
-        assert look(daemon.client).suggestions == 2
+        assert fetch_state(daemon.client).suggestions == 2
         cards.last.get_by_role("button", name="Dismiss").click()
         dialog.get_by_role("button", name="Dismiss for good").click()
         expect(cards).to_have_count(1)
@@ -63,5 +63,5 @@ def test_suggestions_are_settled_and_a_stretch_becomes_a_workflow(daemon):
 
     made = daemon.client.get("/workflows/Draft%20a%20note")
     assert (made["sites"], made["commits"]) == (["https://shop.example"], False)
-    assert "is made" in orders.Hindsight().obey(daemon.client)
+    assert "is made" in orders.Hindsight().perform(daemon.client)
     assert daemon.client.get("/workflows")[-1]["commits"]

@@ -33,6 +33,7 @@ def install(as_json: bool) -> None:
 
 
 def find_or_offer(config: Config, yes: bool) -> Path:
+    """Finds the browser for recording, or offers to install one."""
     try:
         return executable.for_recording(config.browser)
     except executable.NoBrowserError:

@@ -10,7 +10,8 @@ from alloyd.cli.questions import confirm
 from alloyd.client import connect
 
 
-def moment(text: str) -> float:
+def parse_time(text: str) -> float:
+    """A local ISO time as seconds since the epoch."""
     try:
         return datetime.fromisoformat(text).timestamp()
     except (ValueError, OverflowError, OSError):
@@ -21,8 +22,8 @@ def moment(text: str) -> float:
 @click.option("--site", metavar="HOST", help="Also its subdomains, and workflows and runs there.")
 @click.option("--workflow", metavar="NAME", help="With its demonstration, secrets and runs.")
 @click.option("--last", "last_minutes", type=float, metavar="MINUTES", help="The latest minutes.")
-@click.option("--since", type=moment, metavar="TIME", help="From this local ISO time.")
-@click.option("--until", type=moment, metavar="TIME", help="Up to this local ISO time.")
+@click.option("--since", type=parse_time, metavar="TIME", help="From this local ISO time.")
+@click.option("--until", type=parse_time, metavar="TIME", help="Up to this local ISO time.")
 @click.option("--older-than", "older_than_days", type=float, metavar="DAYS", help="By age.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @json_option

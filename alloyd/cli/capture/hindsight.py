@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from alloyd.cli.capture.forget import moment
+from alloyd.cli.capture.forget import parse_time
 from alloyd.cli.output import counted, json_option, local_time, out, out_json, out_table, say
 from alloyd.cli.workflows.show import draw
 from alloyd.client import Client, connect
@@ -16,8 +16,8 @@ from alloyd.errors import UsageError
 @click.argument("name", required=False)
 @click.option("--stretch", type=click.IntRange(1), help="By its number in the list.")
 @click.option("--last", type=click.FloatRange(0, 24 * 60), metavar="MINUTES", help="The latest.")
-@click.option("--since", type=moment, metavar="TIME", help="From this local ISO time.")
-@click.option("--until", type=moment, metavar="TIME", help="With --since. Default: now.")
+@click.option("--since", type=parse_time, metavar="TIME", help="From this local ISO time.")
+@click.option("--until", type=parse_time, metavar="TIME", help="With --since. Default: now.")
 @click.option("--without", type=int, multiple=True, metavar="TAB", help="Leave out this tab.")
 @click.option("--preview", is_flag=True, help="Draw the draft and list its tabs; make nothing.")
 @json_option

@@ -1,4 +1,4 @@
-"""`alloyd record`: one demonstration."""
+"""`alloyd record`: starts, stops or cancels the recording of a task."""
 
 import click
 

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from alloyd.cli.output import (
-    harmless,
     json_option,
     local_time,
     on_terminal,
     out_json,
     out_table,
+    printable,
     say,
 )
 from alloyd.client import connect, connect_unlocked
@@ -30,7 +30,7 @@ def share(host: str, named: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Let runs use the connected browser's sign-in to HOST."""
     client = connect()
     others = [] if named else client.post("/logins/chain", {"host": host})["hosts"]
-    through = harmless(f"It signs in through {', '.join(others)}")
+    through = printable(f"It signs in through {', '.join(others)}")
     if others and not yes and on_terminal():
         yes = click.confirm(f"{through}. Share your sign-in there too?", err=True)
     elif others and not yes:

@@ -13,18 +13,18 @@ from alloyd.cli.output import (
     out_table,
     say,
 )
+from alloyd.cli.questions import parse_values
 from alloyd.cli.runs.batch_progress import (
-    agreed,
-    checked_out,
-    conclude,
+    approved_request,
     counts_of,
-    exposure,
-    followed,
-    precedent,
-    write_out,
+    earlier_batch_note,
+    follow,
+    output_path,
+    remote_browser_warning,
+    report_end,
+    write_output,
 )
 from alloyd.cli.runs.progress import SHORT_ID, refusal_as_json
-from alloyd.cli.runs.run import given_values
 from alloyd.client import connect, segment
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -61,7 +61,7 @@ def batch() -> None:
 @json_option
 def start(name: str, sheet: Path, pairs: tuple[str, ...], **options: Any) -> None:
     """As `run --each`, with more options."""
-    run_each(name, sheet, values=given_values(pairs), **options)
+    run_each(name, sheet, values=parse_values(pairs), **options)
 
 
 def run_each(
@@ -74,19 +74,21 @@ def run_each(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """`options` are further fields of the request."""
+    """Runs a batch and reports its end. `options` are further fields of the request."""
     path = f"/workflows/{segment(name)}/batches"
     with refusal_as_json(as_json):
-        target = checked_out(out, each)
+        target = output_path(out, each)
         client = connect()
         request = {"sheet": str(Path(each).absolute()), "folder": str(Path.cwd()), "ask": ask}
-        request = agreed(client, path, {**request, **options, "values": dict(values)}, yes)
+        request = approved_request(
+            client, path, {**request, **options, "values": dict(values)}, yes
+        )
         begun = client.post(path, request, timeout=None)
         if before := begun["before"]:
-            say(precedent(before), fg="yellow")
-        ended = followed(client, begun["batch"])
-        write_out(client, ended["id"], target)
-    conclude(client, ended, as_json, bool(before and before["status"] == "finished"))
+            say(earlier_batch_note(before), fg="yellow")
+        ended = follow(client, begun["batch"])
+        write_output(client, ended["id"], target)
+    report_end(client, ended, as_json, bool(before and before["status"] == "finished"))
 
 
 @batch.command("list")
@@ -117,7 +119,7 @@ def show(id_: str, out: Path | None, as_json: bool) -> None:
     """How a batch stands, and its rows that did not succeed."""
     client = connect()
     page = client.get(f"/batches/{segment(id_)}", troubled="true", limit=1000)
-    write_out(client, page["batch"]["id"], checked_out(out, page["batch"]["sheet"]))
+    write_output(client, page["batch"]["id"], output_path(out, page["batch"]["sheet"]))
     if as_json:
         return out_json(page)
     shown = page["batch"]
@@ -138,13 +140,13 @@ def resume(
     """Run the rows that are waiting, and those that failed having sent nothing."""
     with refusal_as_json(as_json):
         client, path = connect(), f"/batches/{segment(id_)}"
-        target = checked_out(out, client.get(path, limit=1)["batch"]["sheet"])
+        target = output_path(out, client.get(path, limit=1)["batch"]["sheet"])
         if browsers:
-            say(exposure(["the addresses given"]), fg="yellow")
+            say(remote_browser_warning(["the addresses given"]), fg="yellow")
         request: dict[str, Any] = pace | {"browsers": browsers or ([] if here else None)}
-        ended = followed(client, client.post(f"{path}/resume", request))
-        write_out(client, ended["id"], target)
-    conclude(client, ended, as_json)
+        ended = follow(client, client.post(f"{path}/resume", request))
+        write_output(client, ended["id"], target)
+    report_end(client, ended, as_json)
 
 
 @batch.command()

@@ -1,4 +1,4 @@
-"""A batch on the terminal: the approval, the progress bar, the output file and the last word."""
+"""A batch on the terminal: its approval, progress bar, output file and summary."""
 
 import base64
 import os
@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from alloyd.cli.output import counted, harmless, local_time, on_terminal, one_line, out_json, say
+from alloyd.cli.output import counted, local_time, on_terminal, one_line, out_json, printable, say
 from alloyd.cli.questions import confirm
 from alloyd.cli.runs.progress import SHORT_ID
 from alloyd.client import Client, NotRunningError
@@ -18,8 +18,8 @@ _ROWS_SHOWN = 10
 _COUNTS = {"succeeded": "succeeded", "failed": "failed", "unknown": "in doubt", "left": "left"}
 
 
-def checked_out(out: str | Path | None, sheet: str | Path) -> Path | None:
-    """Checked before any row runs. Of an earlier batch's sheet only the name is known."""
+def output_path(out: str | Path | None, sheet: str | Path) -> Path | None:
+    """The checked path for --out. `sheet` is a path, or for an earlier batch only a name."""
     if out is None:
         return None
     target, source = Path(out), Path(sheet)
@@ -33,7 +33,8 @@ def checked_out(out: str | Path | None, sheet: str | Path) -> Path | None:
     return target
 
 
-def write_out(client: Client, id_: str, target: Path | None) -> None:
+def write_output(client: Client, id_: str, target: Path | None) -> None:
+    """Writes the sheet with each row's outcome to `target`, if one is given."""
     if target is None:
         return
     parts = client.stream(f"/batches/{id_}/output?format={target.suffix.lower()[1:]}")
@@ -47,12 +48,14 @@ def write_out(client: Client, id_: str, target: Path | None) -> None:
         ) from None
 
 
-def exposure(hosts: list[str]) -> str:
+def remote_browser_warning(hosts: list[str]) -> str:
     return f"The browsers at {', '.join(hosts)} see every login, secret and value that they use."
 
 
-def agreed(client: Client, path: str, request: dict[str, Any], yes: bool) -> dict[str, Any]:
-    """Shows how the sheet was understood, and gives the request with the user's approval."""
+def approved_request(
+    client: Client, path: str, request: dict[str, Any], yes: bool
+) -> dict[str, Any]:
+    """Shows how the sheet was understood, and returns the request with the user's approval."""
     plan = client.post(f"{path}/plan", request, timeout=None)
     request = request | {"version": plan["version"], "approved": yes}
     if plan["same"] and plan["same"]["status"] in ("running", "finished"):
@@ -67,7 +70,7 @@ def agreed(client: Client, path: str, request: dict[str, Any], yes: bool) -> dic
         confirm("Go ahead?", yes=False)
         request["approved"] = True
     for each in plan["missing"]:
-        question = harmless(f"{each['name']} (for every row)")
+        question = printable(f"{each['name']} (for every row)")
         hide = each["kind"] == "secret"
         request["values"][each["name"]] = click.prompt(question, hide_input=hide, err=True)
     return request
@@ -84,10 +87,11 @@ def _show(plan: dict[str, Any]) -> None:
     if unused := [f"“{each['heading']}”" for each in plan["columns"] if not each["parameter"]]:
         say(one_line(f"Not used: {', '.join(unused)}."))
     if plan["browsers"]:
-        say(exposure(plan["browsers"]), fg="yellow")
+        say(remote_browser_warning(plan["browsers"]), fg="yellow")
 
 
-def precedent(before: dict[str, Any]) -> str:
+def earlier_batch_note(before: dict[str, Any]) -> str:
+    """Says that an earlier batch had the same rows, and what happens now."""
     which = f"batch {before['id'][:SHORT_ID]} of {local_time(before['started'])}"
     if before["status"] == "finished":
         return (
@@ -99,11 +103,13 @@ def precedent(before: dict[str, Any]) -> str:
 
 
 def counts_of(batch: dict[str, Any]) -> str:
+    """A batch's tally in words, such as “3 succeeded, 1 failed”."""
     tally = batch["tally"]
     return ", ".join(f"{tally[key]} {words}" for key, words in _COUNTS.items() if tally[key])
 
 
-def followed(client: Client, batch: dict[str, Any]) -> dict[str, Any]:
+def follow(client: Client, batch: dict[str, Any]) -> dict[str, Any]:
+    """Shows progress until the end, and returns the final state. Ctrl-C cancels."""
     path = f"/batches/{batch['id']}"
     bar: Any = click.progressbar(
         length=batch["total"],
@@ -128,8 +134,10 @@ def followed(client: Client, batch: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def conclude(client: Client, batch: dict[str, Any], as_json: bool, was_done: bool = False) -> None:
-    """Succeeds only if every row did."""
+def report_end(
+    client: Client, batch: dict[str, Any], as_json: bool, was_done: bool = False
+) -> None:
+    """Prints how it ended, and raises unless all of it succeeded."""
     page = client.get(f"/batches/{batch['id']}", troubled="true", limit=_ROWS_SHOWN)
     for host in page["lost"]:
         say(f"The browser at {host} was lost.", fg="yellow")
@@ -138,10 +146,10 @@ def conclude(client: Client, batch: dict[str, Any], as_json: bool, was_done: boo
     result = f"{counted(batch['total'], 'row')}: {counts_of(batch)}."
     short, reason = batch["id"][:SHORT_ID], None
     if batch["tally"]["succeeded"] != batch["total"]:
-        way_out = f"`alloyd batch show {short}` lists the rows that did not succeed."
+        advice = f"`alloyd batch show {short}` lists the rows that did not succeed."
         if batch["tally"]["resumable"]:
-            way_out = f"`alloyd batch resume {short}` runs those that have sent nothing."
-        reason = " ".join(filter(None, [batch["reason"], result, way_out]))
+            advice = f"`alloyd batch resume {short}` runs those that have sent nothing."
+        reason = " ".join(filter(None, [batch["reason"], result, advice]))
     status = "needs_you" if batch["status"] == "paused" else "failed" if reason else "succeeded"
     if as_json:
         said = {"status": status, "reason": reason, "result": result}

@@ -1,4 +1,4 @@
-"""Stays with a run: asks what it needs first, shows how it goes, and prints how it ended."""
+"""A run on the terminal: asks for what it needs, shows its progress, and prints its end."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from alloyd.cli.output import harmless, local_time, on_terminal, one_line, out, out_json, say
+from alloyd.cli.output import local_time, on_terminal, one_line, out, out_json, printable, say
 from alloyd.cli.questions import confirm
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
@@ -24,6 +24,7 @@ visible_option = click.option(
 
 @contextmanager
 def refusal_as_json(as_json: bool) -> Iterator[None]:
+    """With --json, also prints an error raised inside as the JSON of a run that stopped."""
     try:
         yield
     except AlloyError as error:
@@ -33,8 +34,8 @@ def refusal_as_json(as_json: bool) -> Iterator[None]:
         raise
 
 
-def completed(request: Json, plan: Json, plan_again: Callable[[Json], Json]) -> Json:
-    """The request, with the user's answers and approval."""
+def complete_request(request: Json, plan: Json, plan_again: Callable[[Json], Json]) -> Json:
+    """Asks for missing values and for approval, and returns the request with them."""
     if plain := [each for each in plan["missing"] if each["kind"] != "secret"]:
         request["values"] |= {each["name"]: _asked(each) for each in plain}
         plan = plan_again(request)
@@ -46,7 +47,8 @@ def completed(request: Json, plan: Json, plan_again: Callable[[Json], Json]) -> 
     return request
 
 
-def followed(client: Client, started: Json) -> Json:
+def follow(client: Client, started: Json) -> Json:
+    """Shows progress until the end, and returns the final state. Ctrl-C cancels."""
     path = f"/runs/{started['id']}"
     nodes = started.pop("nodes")
     try:
@@ -55,7 +57,7 @@ def followed(client: Client, started: Json) -> Json:
             if kind == "RunFinished":
                 return _ended(client, started | event | {"finished": recorded["at"]})
             if kind == "QuestionAsked":
-                _pass_on(client, started["id"], event)
+                _ask_or_announce(client, started["id"], event)
             elif words := _progress(kind, event):
                 say(one_line(f"{nodes.get(event['node'], event['node'])}: {words}"))
     except (KeyboardInterrupt, click.Abort):
@@ -66,7 +68,8 @@ def followed(client: Client, started: Json) -> Json:
     return started | {"status": "unknown", "reason": reason}
 
 
-def conclude(ended: Json, as_json: bool) -> None:
+def report_end(ended: Json, as_json: bool) -> None:
+    """Prints how it ended, and raises unless all of it succeeded."""
     if as_json:
         out_json(ended)
     elif ended["result"]:
@@ -84,6 +87,7 @@ def conclude(ended: Json, as_json: bool) -> None:
 
 
 def reply_on_terminal(question: Json) -> Json:
+    """Asks a run's question on the terminal, and returns the answer to send."""
     say(f"{one_line(question['text'])} {_deadline(question)}", bold=True)
     if question["kind"] == "code":
         code = click.prompt("Code", hide_input=True, err=True)
@@ -102,7 +106,7 @@ def _ended(client: Client, known: Json) -> Json:
         return known | {"committed": "in_doubt"} if known["status"] == "unknown" else known
 
 
-def _pass_on(client: Client, run: str, question: Json) -> None:
+def _ask_or_announce(client: Client, run: str, question: Json) -> None:
     if not on_terminal():
         how = f"Answer in the studio, or with `alloyd answer {run[:SHORT_ID]}`."
         say(f"{one_line(question['text'])} {how} {_deadline(question)}")
@@ -137,8 +141,8 @@ def _show(plan: Json) -> None:
         say(f"“{plan['name']}” came from a file. It visits:", bold=True)
         for site in plan["sites"]:
             say(f"  {one_line(site)}")
-    deed = "will make changes:" if plan["commits"] else "says that it changes nothing."
-    say(f"“{plan['name']}” {deed}", bold=True)
+    effect = "will make changes:" if plan["commits"] else "says that it changes nothing."
+    say(f"“{plan['name']}” {effect}", bold=True)
     for commit in plan["commits"]:
         say(one_line(f"On {commit['site']}, {commit['node']}: {commit['words']}"))
     for name, value in plan["values"].items():
@@ -147,5 +151,5 @@ def _show(plan: Json) -> None:
 
 def _asked(parameter: Json) -> str:
     where = f" for {parameter['site']}" if parameter["site"] else ""
-    question = harmless(f"{parameter['name']}{where} (this run only)")
+    question = printable(f"{parameter['name']}{where} (this run only)")
     return str(click.prompt(question, hide_input=parameter["kind"] == "secret", err=True))

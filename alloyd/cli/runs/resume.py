@@ -5,10 +5,9 @@ from pathlib import Path
 import click
 
 from alloyd.cli.output import json_option, on_terminal, one_line, say
-from alloyd.cli.questions import read_secret
+from alloyd.cli.questions import parse_values, read_secret
 from alloyd.cli.runs import progress
 from alloyd.cli.runs.progress import SHORT_ID, Json
-from alloyd.cli.runs.run import given_values
 from alloyd.client import Client, connect, segment
 from alloyd.errors import NeedsYouError, NotFoundError, UsageError
 
@@ -41,7 +40,7 @@ def resume(
         if made and not_made:
             raise UsageError("--made and --not-made contradict each other; give one.")
         client = connect()
-        request: Json = {"values": given_values(pairs), "folder": str(Path.cwd()), "approved": yes}
+        request: Json = {"values": parse_values(pairs), "folder": str(Path.cwd()), "approved": yes}
         request |= {"visible": visible, "waits": wait or on_terminal()}
 
         def plan(request: Json) -> Json:
@@ -53,9 +52,9 @@ def resume(
         elif on_terminal():
             request["made"] = {each["step"]: _was_made(each) for each in doubts}
         if on_terminal():
-            request = progress.completed(request, plan(request), plan)
-        ended = progress.followed(client, client.post(f"{path}/resume", request))
-    progress.conclude(ended, as_json)
+            request = progress.complete_request(request, plan(request), plan)
+        ended = progress.follow(client, client.post(f"{path}/resume", request))
+    progress.report_end(ended, as_json)
 
 
 def _was_made(doubt: Json) -> bool:

@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from alloyd.cli.output import json_option, on_terminal
+from alloyd.cli.questions import parse_values
 from alloyd.cli.runs import progress
+from alloyd.cli.runs.batch import run_each
 from alloyd.cli.runs.progress import Json
 from alloyd.client import connect, segment
 from alloyd.errors import UsageError
@@ -41,7 +43,7 @@ def run(
     """Run a workflow and print its result."""
     path = f"/workflows/{segment(name)}"
     with progress.refusal_as_json(as_json):
-        values = given_values(pairs)
+        values = parse_values(pairs)
         if bool(each) != bool(out):
             raise UsageError("--each and --out go together; give both.")
         if each and (rehearse or visible or wait or version is not None):
@@ -50,8 +52,6 @@ def run(
                 "try one row with --set instead."
             )
     if each and out:
-        from alloyd.cli.runs.batch import run_each
-
         run_each(name, each, out, values, ask, yes, as_json)
         return
     with progress.refusal_as_json(as_json):
@@ -72,19 +72,8 @@ def run(
 
         if on_terminal():
             first = plan(request)
-            request = progress.completed(request | {"version": first["version"]}, first, plan)
-        ended = progress.followed(client, client.post(f"{path}/runs", request))
-    progress.conclude(ended, as_json)
-
-
-def given_values(pairs: tuple[str, ...]) -> dict[str, str]:
-    values = {}
-    for pair in pairs:
-        name, equals, value = pair.partition("=")
-        # The pair is not quoted back, since it may be a secret.
-        if not (name and equals):
-            raise UsageError("--set takes PARAMETER=VALUE; `alloyd show` lists the parameters.")
-        if name in values:
-            raise UsageError(f"“{name}” is set twice; give it one value.")
-        values[name] = value
-    return values
+            request = progress.complete_request(
+                request | {"version": first["version"]}, first, plan
+            )
+        ended = progress.follow(client, client.post(f"{path}/runs", request))
+    progress.report_end(ended, as_json)

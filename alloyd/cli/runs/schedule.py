@@ -9,10 +9,9 @@ from zoneinfo import ZoneInfo
 import click
 
 from alloyd.cli.output import json_option, on_terminal, one_line, out, out_json, out_table, say
-from alloyd.cli.questions import confirm
+from alloyd.cli.questions import confirm, parse_values
 from alloyd.cli.runs import progress
 from alloyd.cli.runs.progress import Json
-from alloyd.cli.runs.run import given_values
 from alloyd.client import Client, connect, segment
 from alloyd.errors import UsageError
 
@@ -64,8 +63,10 @@ def schedule() -> None:
 def add(name: str, pairs: tuple[str, ...], yes: bool, as_json: bool, **given: Any) -> None:
     """Add a schedule to a workflow."""
     client = connect()
-    wish = _completed(client, name, _said(given) | {"values": given_values(pairs)}, yes)
-    _report(client.post(f"/workflows/{segment(name)}/schedules", wish), as_json)
+    request = _complete_request(
+        client, name, _given_options(given) | {"values": parse_values(pairs)}, yes
+    )
+    _report(client.post(f"/workflows/{segment(name)}/schedules", request), as_json)
 
 
 @schedule.command()
@@ -129,13 +130,13 @@ def edit(
     """Change a schedule. What you leave out stays as it is."""
     client = connect()
     old = client.get(_path(which), limit=1)
-    if strangers := set(unset) - old["wish"]["values"].keys():
-        raise UsageError(f"It does not set “{min(strangers)}”; `alloyd schedule show` lists those.")
+    if unknown := set(unset) - old["wish"]["values"].keys():
+        raise UsageError(f"It does not set “{min(unknown)}”; `alloyd schedule show` lists those.")
     kept = {name: value for name, value in old["wish"]["values"].items() if name not in unset}
-    changes: Json = ({"watched": [], "limits": []} if no_alerts else {}) | _said(given)
+    changes: Json = ({"watched": [], "limits": []} if no_alerts else {}) | _given_options(given)
     changes["dates_like"] = [*old["wish"]["dates_like"], *given["dates_like"]]
     changes["ask"] = changes.get("ask", old["wish"]["ask"]) or None
-    _change(client, old, changes | {"values": kept | given_values(pairs)}, yes, as_json)
+    _change(client, old, changes | {"values": kept | parse_values(pairs)}, yes, as_json)
 
 
 @schedule.command()
@@ -171,8 +172,8 @@ def run(which: str, as_json: bool) -> None:
     """Run a schedule now, besides its due times."""
     with progress.refusal_as_json(as_json):
         client = connect()
-        ended = progress.followed(client, client.post(f"{_path(which)}/run"))
-    progress.conclude(ended, as_json)
+        ended = progress.follow(client, client.post(f"{_path(which)}/run"))
+    progress.report_end(ended, as_json)
 
 
 @schedule.command()
@@ -191,25 +192,27 @@ def _path(which: str) -> str:
     return f"/schedules/{segment(which)}"
 
 
-def _said(options: Json) -> Json:
+def _given_options(options: Json) -> Json:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
 def _change(client: Client, old: Json, changes: Json, yes: bool, as_json: bool) -> None:
-    wish = _completed(client, old["workflow_id"], old["wish"] | changes, yes, old["id"])
-    _report(client.post(f"{_path(old['id'])}/edit", wish), as_json)
+    request = _complete_request(client, old["workflow_id"], old["wish"] | changes, yes, old["id"])
+    _report(client.post(f"{_path(old['id'])}/edit", request), as_json)
 
 
-def _completed(client: Client, name: str, wish: Json, yes: bool, old: str | None = None) -> Json:
-    """The wish, with the user's answers and approval."""
-    wish = wish | {"folder": str(Path.cwd()), "approved": yes}
+def _complete_request(
+    client: Client, name: str, request: Json, yes: bool, old: str | None = None
+) -> Json:
+    """Asks about date formats and for approval, and returns the request with the answers."""
+    request = request | {"folder": str(Path.cwd()), "approved": yes}
     if not on_terminal():
-        return wish
+        return request
     path = f"/workflows/{segment(name)}/schedules/plan"
-    while question := (plan := client.post(path, wish | {"replaces": old}))["question"]:
+    while question := (plan := client.post(path, request | {"replaces": old}))["question"]:
         say(f"{question['text']}.")
         answer = click.prompt("Which", type=click.Choice(question["options"]), err=True)
-        wish["dates_like"] = [*wish.get("dates_like", ()), answer]
+        request["dates_like"] = [*request.get("dates_like", ()), answer]
     if plan["needs_approval"] and not yes:
         say(one_line(f"It runs {plan['when']}."), bold=True)
         say(f"From {_time(plan['coming'][0])} on, without asking, each run will:", bold=True)
@@ -219,8 +222,8 @@ def _completed(client: Client, name: str, wish: Json, yes: bool, old: str | None
         for parameter, value in plan["values"].items():
             say(f"  {parameter} = {one_line(value)}")
         confirm("Go ahead?", yes=False)
-        wish["approved"] = True
-    return wish | {"version": plan["version"]}
+        request["approved"] = True
+    return request | {"version": plan["version"]}
 
 
 def _time(iso: str) -> str:
@@ -255,14 +258,14 @@ def _report(found: Json, as_json: bool) -> None:
         out_json(found)
     else:
         id_, name, when, *_ = _row(found)
-        wish = found["wish"]
-        out(f"{id_}: “{name}”, version {wish['version']}, {when}", bold=True)
+        request = found["wish"]
+        out(f"{id_}: “{name}”, version {request['version']}, {when}", bold=True)
         facts = [
             ("Next", ", ".join(map(_time, found["coming"])) or "none, it is paused"),
-            *(("Set", f"{parameter} = {value}") for parameter, value in wish["values"].items()),
-            *([("Ask", wish["ask"])] if wish["ask"] else []),
-            *(("Alert", f"{output} changes") for output in wish["watched"]),
-            *(("Alert", limit) for limit in wish["limits"]),
+            *(("Set", f"{parameter} = {value}") for parameter, value in request["values"].items()),
+            *([("Ask", request["ask"])] if request["ask"] else []),
+            *(("Alert", f"{output} changes") for output in request["watched"]),
+            *(("Alert", limit) for limit in request["limits"]),
         ]
         out_table(facts)
     _warn(found)

@@ -104,7 +104,7 @@ def stop() -> None:
 
 
 def _home_is_taken(config: Config) -> bool:
-    """The token's file outlives a crash; the lock does not."""
+    """Whether a daemon runs on this home. Its lock tells, since the token outlives a crash."""
     from filelock import FileLock, Timeout
 
     if not config.lock_file.exists():

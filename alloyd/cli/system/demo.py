@@ -1,4 +1,4 @@
-"""`alloyd demo`: the whole job, through the same commands that a user types."""
+"""`alloyd demo`: records and runs a practice task, with the commands that a user would type."""
 
 import asyncio
 import json

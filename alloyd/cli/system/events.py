@@ -1,4 +1,4 @@
-"""`alloyd events`: the log."""
+"""`alloyd events`: prints the stored events."""
 
 import click
 

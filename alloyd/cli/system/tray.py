@@ -1,4 +1,4 @@
-"""`alloyd tray` and `alloyd autostart`."""
+"""`alloyd tray` and `alloyd autostart`: the tray icon, and starting it at login."""
 
 import os
 
@@ -31,7 +31,7 @@ def tray(start: bool, settings: tuple[str, ...]) -> None:
 
 
 def start_tray(config: Config) -> None:
-    """Returns once an icon is showing, whether or not one already was."""
+    """Starts the tray if it is not running, and waits until its icon shows."""
     log = config.home / "tray.log"
     process = background.detach([*background.ALLOYD, "tray"], log, background.environment(config))
 

@@ -46,7 +46,7 @@ def up(yes: bool) -> None:
 
 
 def studio_url(client: Client, page: str = "") -> str:
-    """Signs in whoever opens it first, within two minutes."""
+    """The studio's address, which signs in whoever opens it first within two minutes."""
     entrance = f"http://{HOST}:{client.config.port}{client.post('/studio/ticket')['path']}"
     return f"{entrance}&page={page}" if page else entrance
 

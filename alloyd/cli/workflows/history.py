@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from alloyd.cli.output import (
-    harmless,
     json_option,
     local_time,
     on_terminal,
@@ -13,6 +12,7 @@ from alloyd.cli.output import (
     out,
     out_json,
     out_table,
+    printable,
     say,
 )
 from alloyd.cli.questions import confirm
@@ -81,7 +81,7 @@ def adapt(name: str, text: str, yes: bool, as_json: bool) -> None:
         if yes or not on_terminal():
             raise UsageError(preview["notes"][0])
         say("That sentence is not clear. Press Enter to accept this reading, or type another.")
-        text = click.prompt("Change", default=harmless(likeliest), err=True)
+        text = click.prompt("Change", default=printable(likeliest), err=True)
         preview = client.post(f"{path}/preview", {"text": text}, timeout=None)
     say("\n".join([*_lines(preview["differences"]), *map(one_line, preview["notes"])]))
     confirm("Apply this?", yes)

@@ -1,4 +1,4 @@
-"""`alloyd list` and `alloyd show`."""
+"""`alloyd list` and `alloyd show`: print the workflows, or one in full."""
 
 import shlex
 from typing import Any

@@ -8,6 +8,7 @@ from alloyd.browser.launching.session import Session
 from alloyd.browser.launching.visits import report_visits
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
+from alloyd.runner.advice import AdviceFilter
 from alloyd.runner.agent.think import written_summary
 from alloyd.runner.context import ProgressCallback, RunContext
 from alloyd.runner.inputs import Inputs
@@ -24,6 +25,7 @@ async def execute(
     workflow: Workflow, inputs: Inputs, browsers: BrowserPool, report: ProgressCallback
 ) -> RunFinished:
     """The caller has the user's approval for the steps that commit."""
+    advice = AdviceFilter(report)
     async with browsers.context(inputs.sign_ins) as context:
         pictures = PictureTaker(inputs.on_picture)
         values = workflow.defaults() | dict(inputs.values)
@@ -38,14 +40,16 @@ async def execute(
         if inputs.rehearse:
             await gate.close(context)
         secrets = dict(inputs.secrets)
-        scope = RunContext(workflow, inputs, session, report, pictures, values, secrets, gate)
+        scope = RunContext(
+            workflow, inputs, session, advice.report, pictures, values, secrets, gate
+        )
         end = await _Graph(scope).run()
         await pictures.finish()
         if inputs.on_sign_ins and (state := await sign_ins(context)):
             await inputs.on_sign_ins(state)
     if end.status == "succeeded" and scope.repairs and inputs.on_repairs:
         await inputs.on_repairs(scope.repairs)
-    return end
+    return advice.filtered(end)
 
 
 class _Graph:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.condition_text import is_unparsed
-from alloyd.domain.text import Values
+from alloyd.domain.text import Values, references
 from alloyd.domain.wording import commit_words, quoted
 from alloyd.domain.workflows import SUMMARY, Parameter, Workflow
 from alloyd.remedies import advise
 from alloyd.runner.summary import titled
+from alloyd.sheets.exported import is_redacted
 
 
 class Commit(Frozen):
@@ -83,6 +84,19 @@ class Preflight:
             if each.name in lacking and not (each.secret == "code" and self.asks_for_codes)
         ]
 
+    def redacted(self) -> list[str]:
+        """The names of the values that hold a redaction marker where the site needs real text.
+
+        A demonstrated marker may stay in what is only looked for: its hash finds the row again.
+        """
+        steps, defaults = self.workflow.steps(), self.workflow.defaults()
+        typed = {r.name for step in steps if step.kind == "enter" for r in references(step.value)}
+        return [
+            name
+            for name, value in self.values.items()
+            if is_redacted(value) and (name in typed or value != defaults.get(name))
+        ]
+
     def blocker(self) -> str | None:
         """Why it could not finish as meant, whatever values and approval it is given."""
         nodes = self.workflow.nodes
@@ -102,6 +116,8 @@ class Preflight:
         """Why it cannot start. `when` says how often a schedule would run it."""
         if blocker := self.blocker():
             return blocker
+        for name in self.redacted():
+            return advise(f"The value of {quoted(name)} was redacted", "give_again")
         if missing := self.missing():
             return self.advise(missing[0], self.workflow)
         return None if approved or not self.needs_approval else self.refusal(when)

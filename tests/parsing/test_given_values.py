@@ -2,13 +2,16 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import UsageError
 from alloyd.exchange.script import script
+from alloyd.runner.preflight import Preflight
 from alloyd.services.runs.parameters import values_and_secrets
+from alloyd.services.schedules.options import ScheduleRequest, terms_of
 from support.actions import compiled, enter, go, save
 
 WORKFLOW = Workflow(
@@ -39,3 +42,17 @@ def test_an_exported_script_reads_its_values_in_the_same_way(tmp_path):
     ended = subprocess.run(command, capture_output=True, text=True, check=False)
     assert ended.returncode == 1
     assert "day or the month" in ended.stderr
+
+
+@pytest.mark.parametrize("value", ["⟦card:3fa91c07⟧", "Pay ⟦iban:3fa91c07⟧ now", "•••"])
+def test_a_redaction_marker_keeps_a_run_or_schedule_from_starting(value):
+    workflow = compiled(go("/"), enter("Memo", "Rent"), save())
+    preflight = Preflight(workflow, {"memo": value}, secrets=(), has_model=False)
+    assert "was redacted" in preflight.obstacle(approved=True)
+
+
+def test_a_schedule_refuses_a_relative_time_that_would_go_stale():
+    workflow = compiled(go("/"), enter("Due", "24.12.2031 14:30"), save())
+    wish = ScheduleRequest(when="@daily", zone="UTC", values={"due": "yesterday at 9:00"})
+    with pytest.raises(UsageError, match="anew for each run"):
+        terms_of(wish, SimpleNamespace(workflow=workflow, version=1), str)

@@ -12,6 +12,7 @@ from alloyd.browser.guards import watchdog
 from alloyd.domain.runs import CommitSent
 from support.stage import SAVED, field, form, press, type_in
 
+from .test_conditions import two_memos
 from .test_loops import BILLS, paged, repeat
 
 MEMO = form(field("Memo"))
@@ -98,3 +99,11 @@ def test_a_change_is_sent_once_when_its_connection_closes_with_no_answer(stage):
     stage.site.answer = lambda _: SAVED if len(stage.site.posts) > 1 else HangUp()
     end = stage.run()
     assert (end.status, stage.site.posts) == ("unknown", [{"memo": "Ring Monday"}])
+
+
+def test_a_run_that_freezes_after_a_confirmed_change_does_not_advise_another(stage, impatient):
+    pages, _, _ = two_memos(stage)
+    end = stage.run(pages | {"/second": form(field("Tag", f"oninput='{FREEZE}'"))})
+    assert ("the page froze" in end.reason, len(stage.site.posts)) == (True, 1)
+    reasons = [getattr(each, "reason", None) or "" for each in (end, *stage.events)]
+    assert not [each for each in reasons if "again" in each]

@@ -13,11 +13,12 @@ from alloyd.domain.runs import CommitSent, Progress, Question, RunApproved, RunF
 from alloyd.domain.wording import quoted, step_words
 from alloyd.errors import AlloyError
 from alloyd.remedies import Message, retry
+from alloyd.runner.advice import without_retry_advice
 from alloyd.runner.inputs import EarlierProgress, Inputs
 from alloyd.runner.summary import titled
 from alloyd.services.notices.service import Notice
 from alloyd.services.runs.approvals import Approvals
-from alloyd.services.runs.endings import cut_short, with_changes_made, without_retry_advice
+from alloyd.services.runs.endings import cut_short, with_changes_made
 from alloyd.services.runs.inputs import RunInputs
 from alloyd.services.runs.log import SHORT_ID, RunLog, masked
 from alloyd.services.runs.options import RunOptions

@@ -6,17 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from alloyd.domain.base import Frozen
 from alloyd.domain.runs import Outcome, RunFinished, RunStarted, StepDone, commits, demonstrated
 from alloyd.remedies import Message, advise, retry
+from alloyd.runner.advice import without_retry_advice
 
 MAX_CHANGES_NAMED = 5
-
-
-def without_retry_advice(reason: Message) -> Message:
-    """The reason less its advice to repeat the run. What stopped the run knew of no change."""
-    text = str(reason)
-    for remedy in reason.remedies:
-        if remedy.code in ("retry", "approve"):
-            text = text.replace(remedy.text, "")
-    return Message(text, reason)
 
 
 def cut_short(

@@ -20,7 +20,7 @@ from alloyd.domain.history import renames
 from alloyd.domain.schedules import RelativeDate, ScheduleOptions
 from alloyd.domain.timetable import Timetable, timetable
 from alloyd.domain.wording import quoted
-from alloyd.domain.workflows import Workflow
+from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import NeedsYouError, UsageError
 from alloyd.parsing.date_formats import SAMPLE, formats_of
 from alloyd.parsing.dates import resembles_date
@@ -95,7 +95,7 @@ def terms_of(
         elif dated := _dated(value, parameter.default or "", wish.dates_like):
             dates[parameter.name] = dated
         else:
-            value = as_site_writes(value, parameter)  # noqa: PLW2901
+            value = _fixed(value, parameter)  # noqa: PLW2901
         values[parameter.name] = value
     if any(mask(text) != text for text in (*values.values(), wish.ask or "")):
         raise UsageError(
@@ -191,6 +191,16 @@ def _written(value: str | RelativeDate, day: date) -> str:
     period = period_of(value.phrase, day)
     assert period
     return value.format.write(period.first)
+
+
+def _fixed(value: str, parameter: Parameter) -> str:
+    """The value as the site writes it. One that depends on the day would go stale."""
+    written = as_site_writes(value, parameter)
+    if written != as_site_writes(value, parameter, SAMPLE):
+        raise UsageError(
+            f"A schedule cannot count {quoted(value)} anew for each run; give a fixed date."
+        )
+    return written
 
 
 def _dated(phrase: str, shown: str, dates_like: Iterable[str]) -> RelativeDate | None:

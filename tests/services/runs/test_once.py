@@ -15,9 +15,9 @@ from alloyd.domain.runs import CommitSent, RunFinished, StepDone
 from alloyd.errors import AlloyError, NeedsYouError
 from alloyd.remedies import Message, retry
 from alloyd.runner import graph
+from alloyd.runner.advice import without_retry_advice
 from alloyd.services.batches.plans import BatchConcurrency, BatchRequest
 from alloyd.services.capture.forgetting import ForgetScope
-from alloyd.services.runs.endings import without_retry_advice
 from alloyd.services.runs.plans import RunRequest
 from alloyd.services.runs.resuming import ResumeRequest
 from alloyd.services.workflows.repository import Revision

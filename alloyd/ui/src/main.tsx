@@ -1,3 +1,5 @@
+// The studio's entry point: signs in, follows changes and renders the app.
+
 import "./kit/tokens.css";
 import "./kit/controls.css";
 import "./kit/surfaces.css";

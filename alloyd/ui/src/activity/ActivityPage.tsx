@@ -1,3 +1,6 @@
+// The Activity page: captured actions by visit, with search and forgetting.
+
+import { useDebounced } from "../kit";
 import "./activity.css";
 import { Eraser, History, SearchX, WandSparkles } from "lucide-react";
 import { Fragment, useEffect, useState } from "react";
@@ -20,15 +23,11 @@ const RANGES: Record<string, ForgetScope> = {
 
 export function ActivityPage() {
   const [typed, setTyped] = useState("");
-  const [search, setSearch] = useState("");
+  const search = useDebounced(typed.trim(), TYPING_MS);
   const [range, setRange] = useState<string>();
   // Forgetting can touch every page that is shown, so all of them are read again.
   const [round, setRound] = useState(0);
   const again = () => setRound((last) => last + 1);
-  useEffect(() => {
-    const timer = setTimeout(() => setSearch(typed.trim()), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
 
   const items = Object.keys(RANGES).map((label) => ({ label, onSelect: () => setRange(label) }));
   const actions = (

@@ -1,3 +1,5 @@
+// The dialog that confirms forgetting, and lists what else it destroys.
+
 import type { ReactNode } from "react";
 import { post, usePreview } from "../api";
 import type { ForgetScope } from "../api/generated/requests";

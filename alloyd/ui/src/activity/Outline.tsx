@@ -1,19 +1,21 @@
+// A read-only outline of a workflow that is not saved yet.
+
 import type { WorkflowGraph } from "../api/generated/answers";
 import { Badge, Notice } from "../kit";
 import { SUMMARY } from "../workflow/editing";
+import { ParameterText } from "../workflow/ParameterText";
 import { Pairs } from "../workflow/runs/Changes";
-import { Words } from "../workflow/Words";
 
 /** A workflow that is not made yet: its steps, and the values that a run can change. */
-export function Outline({ flow }: { flow: WorkflowGraph }) {
-  const tasks = flow.nodes.filter((node) => node.id !== SUMMARY);
-  const values = flow.parameters.map((each) => [
+export function Outline({ workflow }: { workflow: WorkflowGraph }) {
+  const tasks = workflow.nodes.filter((node) => node.id !== SUMMARY);
+  const values = workflow.parameters.map((each) => [
     each.name,
     each.kind === "secret" ? "A secret, which you give later" : (each.default ?? ""),
   ]);
   return (
     <div className="stack">
-      {flow.warnings.map((warning) => (
+      {workflow.warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}
         </Notice>
@@ -21,14 +23,14 @@ export function Outline({ flow }: { flow: WorkflowGraph }) {
       {tasks.map((node) => (
         <div key={node.id}>
           <h3>
-            <Words>{node.name}</Words>
+            <ParameterText>{node.name}</ParameterText>
           </h3>
           <ol className="wf-steps">
             {node.steps.map((step, place) => (
               <li key={step.id} className="wf-step">
                 <span className="wf-number">{place + 1}</span>
                 <p className="grow">
-                  <Words>{flow.words[node.id][place]}</Words>
+                  <ParameterText>{workflow.words[node.id][place]}</ParameterText>
                   {step.commits && <Badge tone="warning">Changes the site</Badge>}
                 </p>
               </li>

@@ -1,15 +1,19 @@
+// The page that makes a workflow from a stretch of always-on capture.
+
 import { ArrowLeft, Check as Done, History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { post, usePreview, useQuery, useStatus } from "../api";
 import type { StretchSummary } from "../api/generated/answers";
 import {
   Button,
+  Check,
   clock,
   count,
   day,
   Empty,
   Failure,
   FormDialog,
+  IconLink,
   LinkButton,
   Notice,
   Page,
@@ -18,9 +22,8 @@ import {
   Waiting,
 } from "../kit";
 import { href, navigate } from "../shell/router";
-import { Check } from "../workflow/Check";
-import { Boundaries } from "./Boundaries";
 import { Outline } from "./Outline";
+import { StretchEnds } from "./StretchEnds";
 
 /** How far past a chosen moment its task may go on. */
 const AFTER_SECONDS = 15 * 60;
@@ -45,16 +48,7 @@ export function StretchPage({ at }: { at?: number }) {
 }
 
 function Frame({ actions, children }: { actions?: ReactNode; children: ReactNode }) {
-  const back = (
-    <LinkButton
-      variant="ghost"
-      className="icon-only"
-      icon={ArrowLeft}
-      href={href("activity")}
-      title="Back to Activity"
-      aria-label="Back to Activity"
-    />
-  );
+  const back = <IconLink icon={ArrowLeft} href={href("activity")} label="Back to Activity" />;
   return (
     <Page title="Make a workflow" lead={back} actions={actions}>
       {children}
@@ -68,8 +62,8 @@ function Picker({ stretches, at }: { stretches: StretchSummary[]; at?: number })
   );
   const [dropped, setDropped] = useState<number[]>([]);
   const [naming, setNaming] = useState(false);
-  const deeds = stretches.toReversed().flatMap((each) => each.deeds);
-  const used = new Set(deeds.filter((d) => since <= d.at && d.at <= until).map((d) => d.tab));
+  const entries = stretches.toReversed().flatMap((each) => each.deeds);
+  const used = new Set(entries.filter((d) => since <= d.at && d.at <= until).map((d) => d.tab));
   const which = { since, until, without: dropped.filter((tab) => used.has(tab)) };
   const { data: draft, error, current } = usePreview("/hindsight/draft", which);
   const chosen = stretches.findIndex((each) => each.since === since && each.until === until);
@@ -112,7 +106,7 @@ function Picker({ stretches, at }: { stretches: StretchSummary[]; at?: number })
               </option>
             ))}
           </Select>
-          <Boundaries deeds={deeds} {...which} onMove={setEnds} />
+          <StretchEnds entries={entries} {...which} onMove={setEnds} />
           {tabs.length > 1 && (
             <fieldset>
               <legend>Tabs to keep</legend>
@@ -131,7 +125,7 @@ function Picker({ stretches, at }: { stretches: StretchSummary[]; at?: number })
           {draft?.nodes.length === 0 && (
             <p className="muted">Nothing is done in this stretch. Widen it, or keep another tab.</p>
           )}
-          {draft && <Outline flow={draft} />}
+          {draft && <Outline workflow={draft} />}
         </section>
       </div>
       {naming && (

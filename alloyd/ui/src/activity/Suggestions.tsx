@@ -1,18 +1,19 @@
+// Cards for the routines found in capture, to accept or dismiss.
+
 import { CalendarClock, Globe } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { post, useQuery, useStatus } from "../api";
 import type { Suggestion, WorkflowDetail } from "../api/generated/answers";
-import { Button, count, FormDialog, hostOf, Notice, TextField, toast } from "../kit";
+import { Button, Check, count, FormDialog, hostOf, Notice, TextField, toast } from "../kit";
 import { ScheduleDialog } from "../schedules/ScheduleDialog";
 import { href, navigate } from "../shell/router";
-import { Check } from "../workflow/Check";
 import { Outline } from "./Outline";
 
 const FOLDED = 3;
 
 type Open =
   | { to: "accept" | "dismiss"; found: Suggestion }
-  | { to: "schedule"; flow: WorkflowDetail; when: string };
+  | { to: "schedule"; workflow: WorkflowDetail; when: string };
 
 /** The routines found in capture. With none, it takes no room. */
 export function Suggestions() {
@@ -29,18 +30,18 @@ export function Suggestions() {
   const close = () => setOpen((now) => (now === open ? undefined : now));
 
   async function accept({ id, schedule }: Suggestion, form: FormData) {
-    const flow = await post("/suggestions/{id}/accept", { id, name: String(form.get("name")) });
-    if (schedule && form.has("schedule")) setOpen({ to: "schedule", flow, when: schedule });
-    else navigate(href("workflows", flow.name));
+    const workflow = await post("/suggestions/{id}/accept", { id, name: String(form.get("name")) });
+    if (schedule && form.has("schedule")) setOpen({ to: "schedule", workflow, when: schedule });
+    else navigate(href("workflows", workflow.name));
   }
   async function dismiss({ id }: Suggestion) {
     await post("/suggestions/{id}/dismiss", { id });
     toast("It will not be suggested again.");
     reload();
   }
-  function leave(flow: WorkflowDetail) {
+  function leave(workflow: WorkflowDetail) {
     // A schedule that was saved has gone on to its own page.
-    if (location.hash === href("activity")) navigate(href("workflows", flow.name));
+    if (location.hash === href("activity")) navigate(href("workflows", workflow.name));
   }
 
   return (
@@ -79,7 +80,7 @@ export function Suggestions() {
           {open.found.schedule && (
             <Check name="schedule">Then set it to run {open.found.schedule}</Check>
           )}
-          <Outline flow={open.found.preview} />
+          <Outline workflow={open.found.preview} />
         </FormDialog>
       )}
       {open?.to === "dismiss" && (
@@ -93,7 +94,11 @@ export function Suggestions() {
         </FormDialog>
       )}
       {open?.to === "schedule" && (
-        <ScheduleDialog choices={[open.flow]} when={open.when} onClose={() => leave(open.flow)} />
+        <ScheduleDialog
+          choices={[open.workflow]}
+          when={open.when}
+          onClose={() => leave(open.workflow)}
+        />
       )}
     </>
   );

@@ -1,10 +1,12 @@
+// The card of one visit to a site, with its actions and its menu.
+
 import { Ban, Eraser, Trash2, WandSparkles } from "lucide-react";
 import { useState } from "react";
 import { post, useStatus } from "../api";
 import type { Visit } from "../api/generated/answers";
 import { attempt, Button, clock, FormDialog, Menu, type MenuItem, Notice, toast } from "../kit";
 import { href, navigate } from "../shell/router";
-import { DeedLine } from "./DeedLine";
+import { ActivityLine } from "./ActivityLine";
 import { ForgetDialog } from "./ForgetDialog";
 
 const FOLDED = 8;
@@ -51,9 +53,9 @@ export function VisitCard({ visit, onForgotten }: { visit: Visit; onForgotten: (
         <Menu label={`Actions for ${called} at ${clock(since)}`} items={items} />
       </header>
       <ol>
-        {deeds.slice(0, whole ? undefined : FOLDED).map((deed) => (
-          <li key={deed.id} title={deed.url}>
-            <DeedLine deed={deed} />
+        {deeds.slice(0, whole ? undefined : FOLDED).map((entry) => (
+          <li key={entry.id} title={entry.url}>
+            <ActivityLine entry={entry} />
           </li>
         ))}
       </ol>

@@ -1,9 +1,9 @@
-// The one feed of changes, which also tells whether the daemon is there.
+// Follows the daemon's feed of changes, which also tells whether it is running.
 
 import { useSyncExternalStore } from "react";
 import { ApiError, stream } from "./client";
 import type { Change } from "./generated/answers";
-import { askPanelForTicket, recall } from "./session";
+import { askPanelForTicket, loadToken } from "./session";
 
 export type Connection = "connecting" | "open" | "stopped" | "signed_out";
 /** Null stands for anything: the feed was away, and may have missed it. */
@@ -37,7 +37,7 @@ async function follow(signal: AbortSignal) {
     let ending: Connection = "stopped";
     let first = true;
     try {
-      await recall();
+      await loadToken();
       for await (const change of stream("/changes", {}, signal)) {
         if (first) become("open");
         for (const listener of listeners) listener(first ? null : change);

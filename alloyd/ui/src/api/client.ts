@@ -24,7 +24,8 @@ export class ApiError extends Error {
   }
 }
 
-export const sentence = (error: unknown) => (error instanceof Error ? error.message : `${error}`);
+export const errorMessage = (error: unknown) =>
+  error instanceof Error ? error.message : `${error}`;
 
 /** The raw answer. A field that the path names goes there; the rest is the query or the body. */
 export async function request(

@@ -1,3 +1,5 @@
+// React hooks that read from the API and keep the answer current, or send to it.
+
 import {
   keepPreviousData,
   QueryClient,
@@ -9,11 +11,11 @@ import { onChange } from "./changes";
 import {
   type Answer,
   type ApiError,
+  errorMessage,
   type Fields,
   type GetPath,
   type PostPath,
   request,
-  sentence,
 } from "./client";
 import type { Change } from "./generated/answers";
 
@@ -88,7 +90,7 @@ export function useQuery<P extends GetPath>(
 /** A POST that changes nothing. The last answer stays until the next has come, but not `current`. */
 export function usePreview<P extends PostPath>(path: P, fields: Fields<`POST ${P}`>) {
   const { data, error, current } = useAnswer<Answer<`POST ${P}`>>("POST", path, fields);
-  return { data, error: error && sentence(error), current };
+  return { data, error: error && errorMessage(error), current };
 }
 
 /** Something the user sets off, one at a time. `run` never throws: a refusal lands in `error`. */
@@ -103,7 +105,7 @@ export function useAction<A extends unknown[]>(act: (...given: A) => Promise<unk
       await act(...given);
       setState({ busy: false });
     } catch (error) {
-      setState({ busy: false, error: sentence(error) });
+      setState({ busy: false, error: errorMessage(error) });
     }
     going.current = false;
   }

@@ -2,6 +2,6 @@
 // which `npm run generate` writes. The bundle is built without them.
 
 export { useConnection } from "./changes";
-export { ApiError, get, post, request, sentence, stream } from "./client";
+export { ApiError, errorMessage, get, post, request, stream } from "./client";
 export { type Query, useAction, usePreview, useQuery } from "./hooks";
 export { StatusContext, useStatus } from "./status";

@@ -2,7 +2,7 @@
 // stops. The answer is kept in the origin's cache storage: a cookie would go to every port of this
 // host, and sharing the login of another local site would hand local storage to runs.
 
-const DOOR = "sign-in";
+const SIGN_IN_PATH = "sign-in";
 const TICKET = "#ticket=";
 const kept = () => caches.open("session");
 let current = "";
@@ -10,21 +10,21 @@ let current = "";
 export const token = () => current;
 
 /** Another tab, or the panel, may have signed in since. */
-export async function recall() {
-  current = (await (await (await kept()).match(DOOR))?.json())?.token ?? "";
+export async function loadToken() {
+  current = (await (await (await kept()).match(SIGN_IN_PATH))?.json())?.token ?? "";
 }
 
 export async function signIn() {
   if (location.hash.startsWith(TICKET)) await redeem();
-  await recall();
+  await loadToken();
 }
 
 async function redeem() {
   const [ticket, page = "/"] = location.hash.slice(TICKET.length).split("&page=");
   history.replaceState(null, "", `#${page}`);
   // With no answer, or a spent ticket, the feed of changes finds out how things stand.
-  const answer = await fetch(DOOR, { method: "POST", body: ticket }).catch(() => null);
-  if (answer?.ok) await (await kept()).put(DOOR, answer);
+  const answer = await fetch(SIGN_IN_PATH, { method: "POST", body: ticket }).catch(() => null);
+  if (answer?.ok) await (await kept()).put(SIGN_IN_PATH, answer);
 }
 
 // A ticket for a studio that is already open loads no new document.

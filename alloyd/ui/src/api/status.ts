@@ -1,3 +1,5 @@
+// The daemon's status, as a React context.
+
 import { createContext, use } from "react";
 import type { Status } from "./generated/answers";
 

@@ -1,8 +1,9 @@
+// The approval step of a batch: its columns, and what each row will change.
+
 import type { BatchPreview } from "../api/generated/answers";
-import { ago, count, Notice } from "../kit";
-import { Check } from "../workflow/Check";
+import { ago, Check, count, Notice } from "../kit";
 import { Changes, Pairs } from "../workflow/runs/Changes";
-import { counts } from "./Standing";
+import { counts } from "./BatchBadge";
 
 type Props = { plan: BatchPreview; again: boolean; onAgain: (again: boolean) => void };
 

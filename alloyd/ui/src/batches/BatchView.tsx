@@ -1,14 +1,16 @@
+// One batch: its progress, its rows, and the download of its results.
+
 import { ArrowLeft, ChevronLeft, ChevronRight, Download, Play, Square } from "lucide-react";
 import { useState } from "react";
 import { post, stream, useAction, useQuery } from "../api";
 import type { Batch, BatchRow } from "../api/generated/answers";
 import { reworded } from "../api/remedies";
-import { attempt, Button, count, IconButton, Loaded, Notice, saveFile } from "../kit";
-import { Check } from "../workflow/Check";
-import { useDesk } from "../workflow/desk";
-import { Section } from "../workflow/Side";
+import { attempt, Button, Check, count, IconButton, Loaded, Notice } from "../kit";
+import { usePageState } from "../workflow/pageState";
+import { download } from "../workflow/runs/files";
+import { Section } from "../workflow/SidePanel";
 import { StatusMark } from "../workflow/StatusMark";
-import { counts, Standing } from "./Standing";
+import { BatchBadge, counts } from "./BatchBadge";
 
 const PAGE = 50;
 
@@ -22,7 +24,7 @@ export function BatchView({ id, onBack }: { id: string; onBack: () => void }) {
       <div className="row batch-head">
         <IconButton icon={ArrowLeft} label="All batches" onClick={onBack} />
         <h2 className="grow clip">{page.data?.batch.sheet ?? "Batch"}</h2>
-        {page.data && <Standing batch={page.data.batch} />}
+        {page.data && <BatchBadge batch={page.data.batch} />}
       </div>
       <Loaded query={page}>
         {({ batch, lost, rows, matching }) => (
@@ -107,7 +109,7 @@ function Progress({ batch, lost }: { batch: Batch; lost: string[] }) {
             key={format}
             icon={Download}
             aria-label={`Download as ${NAMES[format]}`}
-            onClick={() => attempt(download(batch, format))}
+            onClick={() => attempt(saveResults(batch, format))}
           >
             {NAMES[format]}
           </Button>
@@ -119,16 +121,13 @@ function Progress({ batch, lost }: { batch: Batch; lost: string[] }) {
 
 const NAMES = { csv: "CSV", xlsx: "Excel" };
 
-async function download({ id, sheet }: Batch, format: keyof typeof NAMES) {
-  const parts = [];
-  for await (const { content } of stream("/batches/{id}/output", { id, format })) {
-    parts.push(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));
-  }
-  saveFile(`${sheet.replace(/\.\w+$/, "")}-results.${format}`, new Blob(parts));
+function saveResults({ id, sheet }: Batch, format: keyof typeof NAMES) {
+  const name = `${sheet.replace(/\.\w+$/, "")}-results.${format}`;
+  return download(name, stream("/batches/{id}/output", { id, format }));
 }
 
 function Row({ row: { row, status, cells, reason, remedies, outputs, run } }: { row: BatchRow }) {
-  const { showRun } = useDesk();
+  const { showRun } = usePageState();
   const found = Object.values(outputs).join(" · ");
   return (
     <li>

@@ -1,19 +1,21 @@
+// The Batches tab of a workflow.
+
 import "./batches.css";
 import { Sheet } from "lucide-react";
 import { useState } from "react";
 import { useQuery } from "../api";
 import { ago, Button, Empty, Loaded, moment } from "../kit";
-import { useDesk } from "../workflow/desk";
-import { Section } from "../workflow/Side";
+import { usePageState } from "../workflow/pageState";
+import { Section } from "../workflow/SidePanel";
+import { BatchBadge, counts } from "./BatchBadge";
 import { BatchView } from "./BatchView";
 import { SheetDialog } from "./SheetDialog";
-import { counts, Standing } from "./Standing";
 
 export function BatchesPanel() {
-  const { flow } = useDesk();
+  const { workflow } = usePageState();
   const [open, setOpen] = useState<string>();
   const [asking, setAsking] = useState(false);
-  const batches = useQuery("/batches", open ? null : { name: flow.id }, { topics: ["run"] });
+  const batches = useQuery("/batches", open ? null : { name: workflow.id }, { topics: ["run"] });
   if (open) return <BatchView id={open} onBack={() => setOpen(undefined)} />;
   const begin = (
     <Button icon={Sheet} onClick={() => setAsking(true)}>
@@ -37,7 +39,7 @@ export function BatchesPanel() {
                           {counts(batch)} · {ago(batch.started)}
                         </span>
                       </span>
-                      <Standing batch={batch} />
+                      <BatchBadge batch={batch} />
                     </button>
                   </li>
                 ))}

@@ -1,13 +1,13 @@
+// The dialog that uploads a sheet, previews the batch and starts it.
+
 import { Play } from "lucide-react";
 import { useState } from "react";
 import { post, useAction } from "../api";
 import type { BatchPreview } from "../api/generated/answers";
 import type { BatchRequest } from "../api/generated/requests";
-import { ApprovalDialog, count, Notice, Select, TextArea, TextField } from "../kit";
-import { Check } from "../workflow/Check";
-import { useDesk } from "../workflow/desk";
+import { ApprovalDialog, Check, count, label, Notice, Select, TextArea, TextField } from "../kit";
+import { usePageState } from "../workflow/pageState";
 import { upload } from "../workflow/runs/files";
-import { label } from "../workflow/Words";
 import { Approval } from "./Approval";
 
 type Props = { onStarted: (id: string) => void; onClose: () => void };
@@ -25,7 +25,7 @@ async function withSheet<T>(file: File, read: (sheet: string) => Promise<T>) {
 }
 
 export function SheetDialog({ onStarted, onClose }: Props) {
-  const { flow } = useDesk();
+  const { workflow } = usePageState();
   const [ready, setReady] = useState<Ready>();
   const [again, setAgain] = useState(false);
 
@@ -41,7 +41,7 @@ export function SheetDialog({ onStarted, onClose }: Props) {
     }
     const file = form.get("sheet") as File;
     const options: Options = {
-      name: flow.id,
+      name: workflow.id,
       at_once: Number(form.get("at_once")),
       dates: (form.get("dates") || null) as Options["dates"],
       hidden_rows: (form.get("hidden_rows") || null) as Options["hidden_rows"],
@@ -60,7 +60,7 @@ export function SheetDialog({ onStarted, onClose }: Props) {
     setReady({ plan, file, options });
   });
 
-  const fields = <Fields names={flow.parameters.map(({ name }) => name)} />;
+  const fields = <Fields names={workflow.parameters.map(({ name }) => name)} />;
   return (
     <ApprovalDialog
       title="Run a sheet"

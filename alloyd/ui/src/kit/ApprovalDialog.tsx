@@ -1,3 +1,5 @@
+// A dialog in two steps: a form, then the approval of what it will do.
+
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
 import { Button } from "./Button";

@@ -1,3 +1,5 @@
+// Buttons, and links that look like them.
+
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 import { Spinner } from "./States";
@@ -36,3 +38,10 @@ export function LinkButton(props: ComponentProps<"a"> & Look) {
     </a>
   );
 }
+
+export const IconLink = ({
+  label,
+  ...rest
+}: ComponentProps<typeof LinkButton> & { label: string }) => (
+  <LinkButton variant="ghost" className="icon-only" aria-label={label} title={label} {...rest} />
+);

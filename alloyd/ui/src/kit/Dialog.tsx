@@ -1,3 +1,5 @@
+// Modal dialogs, plain or with a form.
+
 import { X } from "lucide-react";
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { useAction } from "../api";

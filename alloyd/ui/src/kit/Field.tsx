@@ -1,11 +1,13 @@
+// Form fields, each with its label, hint and error.
+
 import { Search } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId, useRef } from "react";
 import { useKey } from "./keys";
 
-type Words = { label: string; hint?: ReactNode; error?: string; hideLabel?: boolean };
+type Labels = { label: string; hint?: ReactNode; error?: string; hideLabel?: boolean };
 type Wiring = { id: string; className: string; "aria-describedby"?: string };
 
-function Field(props: Words & { children: (wiring: Wiring) => ReactNode }) {
+function Field(props: Labels & { children: (wiring: Wiring) => ReactNode }) {
   const { label, hint, error, hideLabel, children } = props;
   const id = useId();
   const note = error || hint ? `${id}-note` : undefined;
@@ -26,7 +28,7 @@ function Field(props: Words & { children: (wiring: Wiring) => ReactNode }) {
 }
 
 // Spell checking is off because some browsers send the text to a server for it.
-export function TextField(props: Words & ComponentProps<"input">) {
+export function TextField(props: Labels & ComponentProps<"input">) {
   const { label, hint, error, hideLabel, ...rest } = props;
   return (
     <Field {...{ label, hint, error, hideLabel }}>
@@ -35,7 +37,7 @@ export function TextField(props: Words & ComponentProps<"input">) {
   );
 }
 
-export function TextArea(props: Words & ComponentProps<"textarea">) {
+export function TextArea(props: Labels & ComponentProps<"textarea">) {
   const { label, hint, error, hideLabel, ...rest } = props;
   return (
     <Field {...{ label, hint, error, hideLabel }}>
@@ -44,7 +46,7 @@ export function TextArea(props: Words & ComponentProps<"textarea">) {
   );
 }
 
-export function Select(props: Words & ComponentProps<"select">) {
+export function Select(props: Labels & ComponentProps<"select">) {
   const { label, hint, error, hideLabel, ...rest } = props;
   return (
     <Field {...{ label, hint, error, hideLabel }}>
@@ -53,7 +55,7 @@ export function Select(props: Words & ComponentProps<"select">) {
   );
 }
 
-type SwitchProps = Words & { checked: boolean; onChange: (on: boolean) => void };
+type SwitchProps = Labels & { checked: boolean; onChange: (on: boolean) => void };
 
 export function Switch({ label, hint, checked, onChange }: SwitchProps) {
   const id = useId();
@@ -102,3 +104,20 @@ export function SearchField({ label, value, onChange }: SearchProps) {
     </div>
   );
 }
+
+export function Check({ children, ...rest }: ComponentProps<"input">) {
+  return (
+    <label className="wf-check">
+      <input type="checkbox" {...rest} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+/** The options of a `Select`, one for each thing with an id and a name. */
+export const NamedOptions = ({ items }: { items: { id: string; name: string }[] }) =>
+  items.map(({ id, name }) => (
+    <option key={id} value={id}>
+      {name}
+    </option>
+  ));

@@ -1,3 +1,5 @@
+// A button that opens a menu of actions.
+
 import { Ellipsis, type LucideIcon } from "lucide-react";
 import { type KeyboardEvent, type ToggleEvent, useEffect, useId, useRef, useState } from "react";
 import { Button, IconButton } from "./Button";

@@ -1,3 +1,5 @@
+// The frame of a page: its title, actions and body.
+
 import { type ReactNode, useEffect } from "react";
 
 type Props = {

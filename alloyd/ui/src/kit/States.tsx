@@ -3,6 +3,7 @@
 import { CircleAlert, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Query } from "../api";
+import { label } from "./format";
 
 type Tone = "neutral" | "accent" | "success" | "warning" | "danger";
 
@@ -23,8 +24,7 @@ const OUTCOMES: Record<string, Tone> = {
 
 /** The status of a run or a node. */
 export function Outcome({ status }: { status: string }) {
-  const words = status.charAt(0).toUpperCase() + status.slice(1).replaceAll("_", " ");
-  return <Badge tone={OUTCOMES[status]}>{words}</Badge>;
+  return <Badge tone={OUTCOMES[status]}>{label(status)}</Badge>;
 }
 
 type NoticeProps = { tone?: Tone; action?: ReactNode; children: ReactNode };

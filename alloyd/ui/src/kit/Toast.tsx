@@ -1,6 +1,8 @@
+// Short messages that show for a few seconds.
+
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { useSyncExternalStore } from "react";
-import { sentence } from "../api";
+import { errorMessage } from "../api";
 import { Button, IconButton } from "./Button";
 
 type Options = { tone?: "success" | "danger"; action?: { label: string; onSelect: () => void } };
@@ -31,7 +33,7 @@ export async function attempt<T>(work: Promise<T>, done?: string): Promise<T | u
     if (done) toast(done);
     return result;
   } catch (error) {
-    toast(sentence(error), { tone: "danger" });
+    toast(errorMessage(error), { tone: "danger" });
   }
 }
 

@@ -1,4 +1,4 @@
-// Times are seconds since 1970, as the API gives them.
+// Formats times, counts and names, and saves files. Times are seconds since 1970.
 
 const UNITS = [
   ["year", 365 * 86_400],
@@ -36,4 +36,9 @@ export function saveFile(name: string, contents: BlobPart) {
 }
 
 /** An origin as people say it. */
-export const hostOf = (origin: string) => origin.replace(/^https?:\/\//, "");
+export const hostOf = (origin: string) => origin.replace(/^\w+:\/\//, "");
+
+/** A name as a label: "due_date" becomes "Due date". */
+export function label(name: string) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}

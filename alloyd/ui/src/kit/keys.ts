@@ -1,4 +1,6 @@
-import { useEffect, useEffectEvent } from "react";
+// Hooks for the keyboard: shortcuts, and waiting until typing stops.
+
+import { useEffect, useEffectEvent, useState } from "react";
 
 /**
  * A shortcut such as "/", "Delete" or "mod+shift+z", where mod is Ctrl or ⌘.
@@ -21,4 +23,14 @@ export function useKey(keys: string, act: () => void) {
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
   }, []);
+}
+
+/** The value, once it has stayed the same for `ms`. */
+export function useDebounced<T>(value: T, ms: number) {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), ms);
+    return () => clearTimeout(timer);
+  }, [value, ms]);
+  return settled;
 }

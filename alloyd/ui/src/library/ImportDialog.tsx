@@ -1,3 +1,5 @@
+// The dialog that imports a workflow file and shows what it would do.
+
 import { useState } from "react";
 import { post, useAction } from "../api";
 import type { WorkflowDetail } from "../api/generated/answers";

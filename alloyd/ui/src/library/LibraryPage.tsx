@@ -1,3 +1,5 @@
+// The Workflows page: a card for each workflow and template.
+
 import "./library.css";
 import { CircleDot, SearchX, Upload } from "lucide-react";
 import { useState } from "react";

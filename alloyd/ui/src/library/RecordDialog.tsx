@@ -1,3 +1,5 @@
+// The dialog that names and starts a recording.
+
 import { post, useStatus } from "../api";
 import { FormDialog, Notice, TextField } from "../kit";
 import { href, navigate } from "../shell/router";

@@ -1,7 +1,9 @@
+// One workflow's card in the library, with its menu.
+
 import { Copy, Download, Globe, LayoutTemplate, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { ForgetDialog } from "../activity/ForgetDialog";
-import { get, post } from "../api";
+import { post } from "../api";
 import type { LibraryEntry } from "../api/generated/answers";
 import {
   ago,
@@ -14,21 +16,17 @@ import {
   type MenuItem,
   moment,
   Outcome,
-  saveFile,
   TextField,
 } from "../kit";
 import { NextRun } from "../schedules/NextRun";
 import { href, navigate } from "../shell/router";
+import { exportFile } from "../workflow/runs/files";
 
 export function WorkflowCard({ card }: { card: LibraryEntry }) {
   const { id, name, template, last_run: run } = card;
   const [open, setOpen] = useState<"rename" | "delete">();
   const close = () => setOpen(undefined);
   const copy = (template: boolean) => post("/workflows/{name}/duplicate", { name: id, template });
-  const save = async () => {
-    const file = await get("/workflows/{name}/export", { name: id });
-    saveFile(file.filename, file.text);
-  };
   const start = async () => navigate(href("workflows", (await copy(false)).name));
 
   const items: MenuItem[] = [
@@ -43,7 +41,7 @@ export function WorkflowCard({ card }: { card: LibraryEntry }) {
     {
       label: "Export",
       icon: Download,
-      onSelect: () => attempt(save(), "Exported, with its values but without secrets."),
+      onSelect: () => attempt(exportFile(id), "Exported, with its values but without secrets."),
     },
     { label: "Delete", icon: Trash2, danger: true, onSelect: () => setOpen("delete") },
   ];

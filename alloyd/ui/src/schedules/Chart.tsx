@@ -1,5 +1,7 @@
+// A line chart of a number that a schedule's runs read.
+
 import type { DueOutcome } from "../api/generated/answers";
-import { label } from "../workflow/Words";
+import { label } from "../kit";
 import { inZone } from "./times";
 
 type Props = { name: string; outcomes: DueOutcome[]; zone: string };

@@ -1,3 +1,5 @@
+// A workflow's next scheduled time, for its card in the library.
+
 import { CalendarClock } from "lucide-react";
 import { useQuery } from "../api";
 import { moment } from "../kit";

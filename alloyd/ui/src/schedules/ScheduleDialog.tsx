@@ -1,3 +1,5 @@
+// The dialog that adds or edits a schedule, with its approval.
+
 import { useState } from "react";
 import { post, useAction, useQuery } from "../api";
 import type {
@@ -6,11 +8,20 @@ import type {
   ScheduleSummary,
   WorkflowDetail,
 } from "../api/generated/answers";
-import { ApprovalDialog, Loaded, Notice, Select, TextArea, TextField } from "../kit";
+import {
+  ApprovalDialog,
+  Check,
+  hostOf,
+  Loaded,
+  label,
+  NamedOptions,
+  Notice,
+  Select,
+  TextArea,
+  TextField,
+} from "../kit";
 import { href, navigate } from "../shell/router";
-import { Check } from "../workflow/Check";
 import { Changes, Pairs } from "../workflow/runs/Changes";
-import { host, label } from "../workflow/Words";
 import { Coming, WhenFields } from "./WhenFields";
 
 type Props = {
@@ -32,7 +43,7 @@ export function ScheduleDialog({ choices, old, version, when, onClose }: Props) 
   const [ready, setReady] = useState<Ready>();
   const [question, setQuestion] = useState<SchedulePlan["question"]>(null);
   const [answers, setAnswers] = useState(old?.wish.dates_like ?? []);
-  const flow = useQuery("/workflows/{name}", { name, version }, { topics: [] });
+  const workflow = useQuery("/workflows/{name}", { name, version }, { topics: [] });
 
   async function save(wish: ScheduleRequest) {
     if (old) await post("/schedules/{id}/edit", { ...wish, id: old.id });
@@ -45,9 +56,9 @@ export function ScheduleDialog({ choices, old, version, when, onClose }: Props) 
 
   const { run, busy, error } = useAction(async (form: FormData) => {
     if (ready) return save({ ...ready.wish, approved: true });
-    if (!flow.data) return;
+    if (!workflow.data) return;
     const dates_like = [...answers, ...form.getAll("like").map(String)];
-    const wish = { ...wished(form, flow.data, old?.wish), dates_like };
+    const wish = { ...requestFromForm(form, workflow.data, old?.wish), dates_like };
     const plan = await post("/workflows/{name}/schedules/plan", {
       ...wish,
       name,
@@ -79,22 +90,20 @@ export function ScheduleDialog({ choices, old, version, when, onClose }: Props) 
       )}
       {choices.length > 1 && (
         <Select label="Workflow" value={name} onChange={(event) => choose(event.target.value)}>
-          {choices.map((each) => (
-            <option key={each.id} value={each.id}>
-              {each.name}
-            </option>
-          ))}
+          <NamedOptions items={choices} />
         </Select>
       )}
       {choices.length === 1 && <p className="muted">Runs “{choices[0].name}”.</p>}
       <WhenFields when={old?.wish.when ?? when} zone={old?.wish.zone} />
-      <Loaded query={flow}>{(shown) => <Terms flow={shown} wish={old?.wish} />}</Loaded>
+      <Loaded query={workflow}>
+        {(shown) => <OptionFields workflow={shown} wish={old?.wish} />}
+      </Loaded>
     </div>
   );
   return (
     <ApprovalDialog
       title={old ? "Edit the schedule" : "New schedule"}
-      action={ready ? "Approve and save" : flow.data?.commits ? "Continue" : "Save"}
+      action={ready ? "Approve and save" : workflow.data?.commits ? "Continue" : "Save"}
       approving={!!ready}
       onSubmit={run}
       onBack={() => setReady(undefined)}
@@ -115,7 +124,7 @@ function Approval({ plan }: { plan: SchedulePlan }) {
     <>
       <h3>{plan.commits.length ? "Without asking, each run will change" : "Its runs only read"}</h3>
       {plan.commits.length > 0 && <Changes commits={plan.commits} />}
-      <p className="muted">It visits {plan.sites.map(host).join(", ")}.</p>
+      <p className="muted">It visits {plan.sites.map(hostOf).join(", ")}.</p>
       <h3>How often</h3>
       <p>It runs {plan.when}.</p>
       <h3>Beginning on</h3>
@@ -125,15 +134,16 @@ function Approval({ plan }: { plan: SchedulePlan }) {
   );
 }
 
-const settable = (flow: WorkflowDetail) => flow.parameters.filter(({ kind }) => kind !== "secret");
+const settable = (workflow: WorkflowDetail) =>
+  workflow.parameters.filter(({ kind }) => kind !== "secret");
 
-function Terms({ flow, wish }: { flow: WorkflowDetail; wish?: ScheduleRequest }) {
+function OptionFields({ workflow, wish }: { workflow: WorkflowDetail; wish?: ScheduleRequest }) {
   const outputs = [
-    ...new Set(flow.nodes.flatMap((node) => node.steps.flatMap((step) => step.saves ?? []))),
+    ...new Set(workflow.nodes.flatMap((node) => node.steps.flatMap((step) => step.saves ?? []))),
   ];
   return (
     <>
-      {settable(flow).map(({ name, kind, default: usual }) => {
+      {settable(workflow).map(({ name, kind, default: usual }) => {
         const value = wish?.values[name] ?? (kind === "file" ? "" : usual) ?? "";
         const Value = value.includes("\n") ? TextArea : TextField;
         const dated = /\b(19|20)\d\d\b|\d\/\d/.test(usual ?? "");
@@ -171,13 +181,13 @@ function Terms({ flow, wish }: { flow: WorkflowDetail; wish?: ScheduleRequest })
 }
 
 /** A value left at its usual one is not set, so that it follows the workflow. */
-function wished(
+function requestFromForm(
   form: FormData,
-  flow: WorkflowDetail,
+  workflow: WorkflowDetail,
   old?: ScheduleRequest,
 ): Omit<ScheduleRequest, "dates_like"> {
   const text = (name: string) => String(form.get(name) ?? "");
-  const values = settable(flow).flatMap(({ name, kind, default: usual }) => {
+  const values = settable(workflow).flatMap(({ name, kind, default: usual }) => {
     const value = text(`value ${name}`);
     const isUsual = kind === "file" ? !value : value === usual && old?.values[name] !== value;
     return isUsual ? [] : [[name, value]];
@@ -193,7 +203,7 @@ function wished(
     limits: text("limits")
       .split("\n")
       .filter((line) => line.trim()),
-    version: flow.version,
+    version: workflow.version,
     approved: false,
   };
 }

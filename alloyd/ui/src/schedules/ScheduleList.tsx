@@ -1,9 +1,11 @@
+// A list of schedules, and the badge for a schedule's state.
+
 import type { ScheduleSummary } from "../api/generated/answers";
 import { Badge, Outcome } from "../kit";
 import { href } from "../shell/router";
 import { inZone, seconds, zoneWords } from "./times";
 
-export function Standing({ schedule }: { schedule: ScheduleSummary }) {
+export function ScheduleBadge({ schedule }: { schedule: ScheduleSummary }) {
   const { state, reason, unapproved, last } = schedule;
   if (state === "running") return <Outcome status="running" />;
   if (state === "paused") return <Badge tone={reason ? "danger" : "neutral"}>Paused</Badge>;
@@ -37,7 +39,7 @@ export function ScheduleList({
                   </span>
                 )}
               </span>
-              <Standing schedule={each} />
+              <ScheduleBadge schedule={each} />
             </a>
           </li>
         );

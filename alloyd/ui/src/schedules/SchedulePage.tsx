@@ -1,3 +1,5 @@
+// The page of one schedule: its options, charts and outcomes.
+
 import { ArrowLeft, CalendarX, Pause, Pencil, Play, StepForward, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { post, useQuery } from "../api";
@@ -8,8 +10,9 @@ import {
   Button,
   Empty,
   FormDialog,
-  LinkButton,
+  IconLink,
   Loaded,
+  label,
   Menu,
   type MenuItem,
   Notice,
@@ -17,21 +20,12 @@ import {
   Page,
 } from "../kit";
 import { href, navigate } from "../shell/router";
-import { label } from "../workflow/Words";
 import { Chart } from "./Chart";
 import { ScheduleDialog } from "./ScheduleDialog";
-import { Standing } from "./ScheduleList";
+import { ScheduleBadge } from "./ScheduleList";
 import { inZone, seconds, soon, zoneWords } from "./times";
 
-const BACK = (
-  <LinkButton
-    variant="ghost"
-    className="icon-only"
-    icon={ArrowLeft}
-    href={href("schedules")}
-    aria-label="All schedules"
-  />
-);
+const BACK = <IconLink icon={ArrowLeft} href={href("schedules")} label="All schedules" />;
 
 export function SchedulePage({ id }: { id: string }) {
   const query = useQuery("/schedules/{id}", { id }, { topics: ["status", "workflow"] });
@@ -152,7 +146,7 @@ function Facts({ schedule, zone }: { schedule: ScheduleDetail; zone: string }) {
     <section className="card schedule-facts" aria-label="Terms">
       <div className="row">
         <h2 className="grow">{wish.when}</h2>
-        <Standing schedule={schedule} />
+        <ScheduleBadge schedule={schedule} />
       </div>
       <dl>
         {Object.entries(facts)

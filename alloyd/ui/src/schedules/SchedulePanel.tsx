@@ -1,15 +1,21 @@
+// The Schedule tab of a workflow.
+
 import { CalendarClock, Plus } from "lucide-react";
 import { useState } from "react";
 import { useQuery } from "../api";
 import { Button, Empty, Loaded } from "../kit";
-import { useDesk } from "../workflow/desk";
-import { Section } from "../workflow/Side";
+import { usePageState } from "../workflow/pageState";
+import { Section } from "../workflow/SidePanel";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { ScheduleList } from "./ScheduleList";
 
 export function SchedulePanel() {
-  const { flow } = useDesk();
-  const schedules = useQuery("/schedules", { name: flow.id }, { topics: ["status", "workflow"] });
+  const { workflow } = usePageState();
+  const schedules = useQuery(
+    "/schedules",
+    { name: workflow.id },
+    { topics: ["status", "workflow"] },
+  );
   const [adding, setAdding] = useState(false);
   const add = (
     <Button icon={Plus} onClick={() => setAdding(true)}>
@@ -32,7 +38,7 @@ export function SchedulePanel() {
           )
         }
       </Loaded>
-      {adding && <ScheduleDialog choices={[flow]} onClose={() => setAdding(false)} />}
+      {adding && <ScheduleDialog choices={[workflow]} onClose={() => setAdding(false)} />}
     </>
   );
 }

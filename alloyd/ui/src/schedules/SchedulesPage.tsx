@@ -1,3 +1,5 @@
+// The Schedules page, which lists every schedule.
+
 import "./schedules.css";
 import { CalendarClock, Plus } from "lucide-react";
 import { useState } from "react";

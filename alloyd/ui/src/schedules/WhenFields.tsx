@@ -1,6 +1,8 @@
-import { useEffect, useId, useState } from "react";
+// The fields for a schedule's times and zone, with a preview of the next times.
+
+import { useId, useState } from "react";
 import { useQuery } from "../api";
-import { TextField } from "../kit";
+import { TextField, useDebounced } from "../kit";
 import { inZone, seconds } from "./times";
 
 const TYPING_MS = 350;
@@ -11,11 +13,7 @@ const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone").filter((each) => eac
 export function WhenFields(props: { when?: string; zone?: string | null }) {
   const list = useId();
   const [typed, setTyped] = useState({ when: props.when ?? "", zone: props.zone ?? HERE });
-  const [asked, setAsked] = useState(typed);
-  useEffect(() => {
-    const timer = setTimeout(() => setAsked(typed), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const asked = useDebounced(typed, TYPING_MS);
   const fields = asked.when.trim() ? { ...asked, count: 3 } : null;
   const { data, error } = useQuery("/schedule-preview", fields, { topics: [] });
   return (

@@ -1,3 +1,5 @@
+// Settings: the sites recognised as banks, which capture leaves alone.
+
 import { post, useQuery } from "../api";
 import { attempt, Button, Loaded } from "../kit";
 import { Section } from "./Section";

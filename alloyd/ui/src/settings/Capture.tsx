@@ -1,3 +1,5 @@
+// Settings: turning always-on capture on, off or to pause.
+
 import { Pause, Play } from "lucide-react";
 import { post, useStatus } from "../api";
 import type { Consent } from "../api/generated/answers";

@@ -1,3 +1,5 @@
+// An editable list of sites or patterns in the settings.
+
 import { X } from "lucide-react";
 import { useState } from "react";
 import { post, useAction } from "../api";

@@ -1,3 +1,5 @@
+// Settings: the sites that are never captured, or the only ones that are.
+
 import type { Consent } from "../api/generated/answers";
 import { EntryList } from "./EntryList";
 import { Section } from "./Section";

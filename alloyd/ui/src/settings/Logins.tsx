@@ -1,3 +1,5 @@
+// Settings: the logins that are shared with runs.
+
 import { useState } from "react";
 import { post, useAction, useQuery } from "../api";
 import { attempt, Button, FormDialog, Loaded, Notice, TextField } from "../kit";

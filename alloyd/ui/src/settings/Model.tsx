@@ -1,3 +1,5 @@
+// Settings: which model is used, and the log of calls to it.
+
 import { useState } from "react";
 import { post, useQuery } from "../api";
 import type { ModelState } from "../api/generated/answers";

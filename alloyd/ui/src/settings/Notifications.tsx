@@ -1,3 +1,5 @@
+// Settings: the webhook that gets notices.
+
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { post, useQuery } from "../api";

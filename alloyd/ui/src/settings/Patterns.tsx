@@ -1,3 +1,5 @@
+// Settings: the user's own patterns of text to mask.
+
 import { EntryList } from "./EntryList";
 import { Section } from "./Section";
 

@@ -1,3 +1,5 @@
+// Settings: how long capture and pictures are kept.
+
 import { useState } from "react";
 import { post } from "../api";
 import { attempt, count, FormDialog, Select } from "../kit";

@@ -1,3 +1,5 @@
+// Settings: storing and removing the workflows' secrets.
+
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { post, useQuery } from "../api";

@@ -1,3 +1,5 @@
+// The frame of one section of the settings.
+
 import type { ReactNode } from "react";
 
 /** Each child is one row of its card. */

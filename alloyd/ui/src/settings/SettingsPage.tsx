@@ -1,3 +1,5 @@
+// The Settings page, which lists its sections.
+
 import "./settings.css";
 import { useQuery } from "../api";
 import { Loaded, Page } from "../kit";

@@ -1,10 +1,12 @@
+// The root component: the navigation and the current page, or a blocking screen.
+
 import "./shell.css";
 import { Compass } from "lucide-react";
 import { StatusContext, useConnection, useQuery } from "../api";
 import { Empty, Failure, LinkButton, Page, Toasts, Waiting } from "../kit";
 import { Banners } from "./Banners";
-import { Boundary } from "./Boundary";
-import { Gate, SignedOut, Stopped, Unlock } from "./Gates";
+import { BlockingScreen, SignedOut, Stopped, Unlock } from "./BlockingScreens";
+import { ErrorBoundary } from "./ErrorBoundary";
 import { Navigation } from "./Navigation";
 import { PAGES } from "./pages";
 import { href, match, useHash } from "./router";
@@ -16,7 +18,11 @@ export function App() {
   if (connection === "stopped") return <Stopped />;
   if (!status) {
     const failed = connection === "open" && error;
-    return <Gate>{failed ? <Failure error={error} retry={reload} /> : <Waiting />}</Gate>;
+    return (
+      <BlockingScreen>
+        {failed ? <Failure error={error} retry={reload} /> : <Waiting />}
+      </BlockingScreen>
+    );
   }
   if (status.state === "locked") return <Unlock />;
   return (
@@ -37,7 +43,7 @@ function Current() {
   const hash = useHash();
   for (const { path, show } of PAGES) {
     const parts = match(path, hash);
-    if (parts) return <Boundary key={hash.split("?")[0]}>{show(parts)}</Boundary>;
+    if (parts) return <ErrorBoundary key={hash.split("?")[0]}>{show(parts)}</ErrorBoundary>;
   }
   const back = <LinkButton href={href()}>Go to your workflows</LinkButton>;
   return (

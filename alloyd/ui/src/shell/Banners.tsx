@@ -1,3 +1,5 @@
+// The banners above every page: a recording, a run that needs the user, or damage.
+
 import { post, useQuery, useStatus } from "../api";
 import { attempt, Button, LinkButton, Notice } from "../kit";
 import { href, match, useHash } from "./router";

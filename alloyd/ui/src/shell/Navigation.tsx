@@ -1,7 +1,9 @@
+// The navigation bar, with the status of capture.
+
 import { type LucideIcon, Maximize2 } from "lucide-react";
 import { useStatus } from "../api";
 import { inPanel } from "../api/session";
-import { count, LinkButton, useKey } from "../kit";
+import { count, IconLink, useKey } from "../kit";
 import { PAGES } from "./pages";
 import { href, navigate, useHash } from "./router";
 
@@ -20,17 +22,9 @@ export function Navigation() {
       {PLACES.map((place, index) => (
         <Place key={place.path} {...place} digit={index + 1} current={place === current} />
       ))}
-      <Presence />
+      <CaptureStatus />
       {inPanel && (
-        <LinkButton
-          variant="ghost"
-          className="icon-only"
-          icon={Maximize2}
-          href={hash || href()}
-          target="_blank"
-          title="Open in a tab"
-          aria-label="Open in a tab"
-        />
+        <IconLink icon={Maximize2} href={hash || href()} target="_blank" label="Open in a tab" />
       )}
     </nav>
   );
@@ -60,7 +54,7 @@ function Place({ path, nav: [label, Icon], digit, current }: PlaceProps) {
 }
 
 /** Whether Alloy is watching, always in view. */
-function Presence() {
+function CaptureStatus() {
   const [tone, words, address] = presence(useStatus());
   return (
     <a className={`presence ${tone}`} href={address} title={words}>

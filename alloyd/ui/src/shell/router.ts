@@ -1,4 +1,4 @@
-// The page is named after the “#”, so that the daemon serves one document and never sees a name.
+// The router. Pages are named after the “#”, so the daemon never sees a name.
 
 import { useSyncExternalStore } from "react";
 

@@ -1,3 +1,5 @@
+// The instructions for adding the extension to a browser.
+
 import { Copy } from "lucide-react";
 import { useQuery } from "../api";
 import { attempt, IconButton, Spinner } from "../kit";

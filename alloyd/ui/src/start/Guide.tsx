@@ -1,4 +1,4 @@
-// The first minute: connect, record, run, change a value.
+// The guide for a new user: connect, record, run, change a value.
 
 import "./start.css";
 import { Check, CircleDot, Play, X } from "lucide-react";

@@ -1,3 +1,5 @@
+// Which steps of the guide are done, and whether it was dismissed.
+
 import { useState } from "react";
 import { useQuery, useStatus } from "../api";
 

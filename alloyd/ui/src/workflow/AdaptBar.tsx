@@ -1,14 +1,16 @@
+// The field in which a sentence changes the workflow, after a preview.
+
 import { WandSparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { post, useAction } from "../api";
 import type { AdaptPreview } from "../api/generated/answers";
 import { Button, FormDialog, Notice, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
-import { useDesk } from "./desk";
+import { usePageState } from "./pageState";
 import { useUnsaved } from "./unsaved";
 
 export function AdaptBar() {
-  const { flow, took } = useDesk();
+  const { workflow, showChanged } = usePageState();
   const [text, setText] = useState("");
   const [asked, setAsked] = useState<AdaptPreview & { text: string }>();
   const [tried, setTried] = useState("");
@@ -18,11 +20,11 @@ export function AdaptBar() {
   const preview = useAction(async (text: string) => {
     setTried(text);
     setLikeliest(null);
-    const answer = await post("/workflows/{name}/adapt/preview", { name: flow.id, text });
+    const answer = await post("/workflows/{name}/adapt/preview", { name: workflow.id, text });
     if (answer.likeliest) setLikeliest(answer.likeliest);
     else setAsked({ ...answer, text });
   });
-  const example = flow.parameters
+  const example = workflow.parameters
     .flatMap((each) => (each.kind === "text" && each.default) || [])
     .sort((a, b) => b.length - a.length)
     .at(-1);
@@ -35,7 +37,7 @@ export function AdaptBar() {
   });
 
   async function apply({ text, base }: AdaptPreview & { text: string }) {
-    took(await post("/workflows/{name}/adapt", { name: flow.id, text, base }));
+    showChanged(await post("/workflows/{name}/adapt", { name: workflow.id, text, base }));
     setText("");
     toast("The workflow is adapted.");
   }

@@ -1,6 +1,8 @@
+// The list of differences between two versions of a workflow.
+
 import type { Difference } from "../api/generated/answers";
 import { count } from "../kit";
-import { Words } from "./Words";
+import { ParameterText } from "./ParameterText";
 
 const MAX_COUNT = 200;
 
@@ -11,7 +13,7 @@ export function Differences({ found }: { found: Difference[] }) {
       {found.slice(0, MAX_COUNT).map(({ words, before, after }, place) => (
         <li key={place}>
           <h3>
-            <Words>{words}</Words>
+            <ParameterText>{words}</ParameterText>
           </h3>
           {before !== null && <del>{before || "(empty)"}</del>}
           {after !== null && <ins>{after || "(empty)"}</ins>}

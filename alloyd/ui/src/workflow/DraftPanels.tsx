@@ -1,20 +1,21 @@
+// The Steps and Tabs panels of a recording in progress.
+
 import { AppWindow, ListOrdered } from "lucide-react";
 import { post } from "../api";
 import type { Draft } from "../api/generated/answers";
-import { attempt, Button, Empty, Notice } from "../kit";
+import { attempt, Button, Empty, hostOf, Notice } from "../kit";
 import { SUMMARY, useEditing } from "./editing";
 import { Inspector } from "./inspector/Inspector";
 import { StepList } from "./inspector/Steps";
-import { Section } from "./Side";
-import { host } from "./Words";
+import { Section } from "./SidePanel";
 
 /** Every step so far, or the selected node. */
 export function DraftSteps() {
-  const { flow, selected } = useEditing();
-  const node = flow.nodes.find((each) => each.id === selected);
+  const { workflow, selected } = useEditing();
+  const node = workflow.nodes.find((each) => each.id === selected);
   if (node) return <Inspector node={node} />;
-  const tasks = flow.nodes.filter((each) => each.id !== SUMMARY && each.steps.length);
-  if (!tasks.length && !flow.warnings.length) {
+  const tasks = workflow.nodes.filter((each) => each.id !== SUMMARY && each.steps.length);
+  if (!tasks.length && !workflow.warnings.length) {
     return (
       <Empty icon={ListOrdered} title="No steps yet">
         They are listed here, where you can drop a stray one.
@@ -23,7 +24,7 @@ export function DraftSteps() {
   }
   return (
     <>
-      {flow.warnings.map((warning) => (
+      {workflow.warnings.map((warning) => (
         <Section key={warning}>
           <Notice tone="warning">{warning}</Notice>
         </Section>
@@ -38,7 +39,7 @@ export function DraftSteps() {
 }
 
 export function DraftTabs() {
-  const { tabs } = useEditing().flow as Draft;
+  const { tabs } = useEditing().workflow as Draft;
   if (!tabs.length) {
     return (
       <Empty icon={AppWindow} title="No tabs yet">
@@ -52,8 +53,10 @@ export function DraftTabs() {
         {tabs.map(({ tab, title, site, dropped }) => (
           <li key={tab} className="row">
             <div className="grow">
-              <p className="clip">{dropped ? <s>{title || host(site)}</s> : title || host(site)}</p>
-              <p className="hint clip">{dropped ? "Left out" : host(site)}</p>
+              <p className="clip">
+                {dropped ? <s>{title || hostOf(site)}</s> : title || hostOf(site)}
+              </p>
+              <p className="hint clip">{dropped ? "Left out" : hostOf(site)}</p>
             </div>
             <Button
               onClick={() => attempt(post("/recording/drop-tab", { tab, dropped: !dropped }))}

@@ -1,3 +1,5 @@
+// The page of a recording in progress, with its growing graph.
+
 import "./workflow.css";
 import { Check, CircleDot, MousePointerClick, Pause, Play, Trash2 } from "lucide-react";
 import { useMemo, useState } from "react";
@@ -20,7 +22,7 @@ import { DraftSteps, DraftTabs } from "./DraftPanels";
 import { type Edit, EditingContext, SUMMARY } from "./editing";
 import { Canvas } from "./graph/Canvas";
 import { cardsOf } from "./graph/cards";
-import { type Place, Side, type Tab } from "./Side";
+import { type Place, SidePanel, type Tab } from "./SidePanel";
 import { saveAll } from "./unsaved";
 
 const TABS: Tab[] = [
@@ -65,7 +67,7 @@ export function RecordingPage() {
   );
   return (
     <Page title={recording.name} actions={actions} fill>
-      <Loaded query={draft}>{(data) => <Growing draft={data} reload={draft.reload} />}</Loaded>
+      <Loaded query={draft}>{(data) => <DraftEditor draft={data} reload={draft.reload} />}</Loaded>
       {discarding && (
         <FormDialog
           title="Discard this recording?"
@@ -81,7 +83,7 @@ export function RecordingPage() {
   );
 }
 
-function Growing({ draft, reload }: { draft: Draft; reload: () => void }) {
+function DraftEditor({ draft, reload }: { draft: Draft; reload: () => void }) {
   const { extension_connected, practice_url } = useStatus();
   const { paused, onto, node } = draft.recording;
   const [place, go] = useState<Place>({ tab: "edit", open: false });
@@ -110,7 +112,7 @@ function Growing({ draft, reload }: { draft: Draft; reload: () => void }) {
   );
 
   return (
-    <EditingContext value={{ flow: draft, edit, selected, select }}>
+    <EditingContext value={{ workflow: draft, edit, selected, select }}>
       <div className="wf-desk">
         <div className="wf-stage">
           <div className="wf-bar">
@@ -149,7 +151,7 @@ function Growing({ draft, reload }: { draft: Draft; reload: () => void }) {
             )}
           </Canvas>
         </div>
-        <Side tabs={TABS} place={place} go={go} />
+        <SidePanel tabs={TABS} place={place} go={go} />
       </div>
     </EditingContext>
   );

@@ -1,3 +1,5 @@
+// The icon for the status of a run, node, step or row.
+
 import {
   Ban,
   CircleCheck,
@@ -7,7 +9,7 @@ import {
   Hand,
   LoaderCircle,
 } from "lucide-react";
-import { label } from "./Words";
+import { label } from "../kit";
 
 const MARKS = {
   waiting: [CircleDashed, "neutral"],

@@ -1,7 +1,10 @@
+// The page of one saved workflow: its graph, side panel and actions.
+
+import { exportFile } from "./runs/files";
 import "./workflow.css";
 import { CircleDot, Download, Play, Redo2, Repeat, SearchX, Undo2, X } from "lucide-react";
 import { useMemo, useState } from "react";
-import { get, useQuery } from "../api";
+import { useQuery } from "../api";
 import type { WorkflowDetail } from "../api/generated/answers";
 import {
   attempt,
@@ -12,27 +15,26 @@ import {
   LinkButton,
   Menu,
   Page,
-  saveFile,
   useKey,
   Waiting,
 } from "../kit";
 import { href } from "../shell/router";
 import { AdaptBar } from "./AdaptBar";
-import { type Desk, DeskContext, type RunWish } from "./desk";
 import { EditingContext } from "./editing";
 import { Canvas } from "./graph/Canvas";
 import { cardsOf, withRun } from "./graph/cards";
 import { usePastGraph } from "./history/usePastGraph";
 import { AddNode } from "./inspector/AddNode";
+import { type PageState, PageStateContext, type RunPreset } from "./pageState";
 import { recordInto } from "./recordInto";
 import { RunDialog } from "./runs/RunDialog";
-import { type Place, Side } from "./Side";
+import { type Place, SidePanel } from "./SidePanel";
 import { TABS } from "./tabs";
 import { saveAll } from "./unsaved";
-import { useChanges, useNamed } from "./useSaved";
+import { useChanges, useWorkflow } from "./useWorkflow";
 
 export function WorkflowPage({ name }: { name: string }) {
-  const { data, error, reload } = useNamed(name);
+  const { data, error, reload } = useWorkflow(name);
   if (data) return <Opened key={`${data.id} ${linkedRun()}`} asked={data} />;
   const back = <LinkButton href={href()}>Go to your workflows</LinkButton>;
   return (
@@ -53,28 +55,28 @@ const linkedRun = () => new URLSearchParams(location.hash.split("?")[1]).get("ru
 
 function Opened({ asked }: { asked: WorkflowDetail }) {
   const [runId, setRunId] = useState(linkedRun() || undefined);
-  const [wish, setWish] = useState<RunWish | undefined>(linkedRun() === "" ? {} : undefined);
+  const [preset, setPreset] = useState<RunPreset | undefined>(linkedRun() === "" ? {} : undefined);
   const [place, go] = useState<Place>({ tab: runId ? "runs" : "edit", open: !!runId });
   const [chosen, choose] = useState<string>();
   const [scrubbed, showPast] = useState<number>();
   // Whoever makes a change wants to see it, and not the version that they were looking back at.
-  const { flow, took, edit, move, settled } = useChanges(asked, () => {
+  const { workflow, showChanged, edit, move, settled } = useChanges(asked, () => {
     showPast(undefined);
     setRunId(undefined);
   });
 
-  const runs = useQuery("/runs", { name: flow.id, limit: 50 }, { topics: ["run"] });
+  const runs = useQuery("/runs", { name: workflow.id, limit: 50 }, { topics: ["run"] });
   const watched = runId ?? runs.data?.find((each) => each.status === "running")?.id;
   const run = useQuery("/runs/{id}/detail", watched ? { id: watched } : null, { topics: ["run"] });
   const wanted = { history: scrubbed, runs: runId ? run.data?.version : undefined }[place.tab];
-  const past = wanted === flow.version ? undefined : wanted;
-  const graph = usePastGraph(flow, past);
-  const drawn = graph?.version ?? flow.version;
+  const past = wanted === workflow.version ? undefined : wanted;
+  const graph = usePastGraph(workflow, past);
+  const drawn = graph?.version ?? workflow.version;
   const overlay = place.tab === "runs" || run.data?.status === "running" ? run.data : undefined;
   const cards = useMemo(() => {
-    const plain = graph?.cards ?? cardsOf(flow);
+    const plain = graph?.cards ?? cardsOf(workflow);
     return overlay?.version === drawn ? withRun(plain, overlay) : plain;
-  }, [flow, graph, overlay, drawn]);
+  }, [workflow, graph, overlay, drawn]);
   const selected = cards.find((each) => each.id === chosen)?.id;
   const busy = cards.find((each) => each.status === "running" || each.changed)?.id;
 
@@ -88,12 +90,23 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
     choose(undefined);
     go({ tab: "runs", open: true });
   }
-  async function askToRun(given: RunWish = { version: past }) {
+  async function askToRun(given: RunPreset = { version: past }) {
     if (!(await saveAll())) return;
     await settled();
-    setWish(given);
+    setPreset(given);
   }
-  const desk: Desk = { flow, took, past, drawn, showPast, runs, runId, run, showRun, askToRun };
+  const state: PageState = {
+    workflow,
+    showChanged,
+    past,
+    drawn,
+    showPast,
+    runs,
+    runId,
+    run,
+    showRun,
+    askToRun,
+  };
 
   useKey("mod+z", () => move("undo"));
   useKey("mod+shift+z", () => move("redo"));
@@ -106,22 +119,22 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
       <IconButton
         icon={Undo2}
         label="Undo"
-        title={`Undo (Ctrl+Z): ${flow.undo ?? "nothing yet"}`}
-        disabled={!flow.undo}
+        title={`Undo (Ctrl+Z): ${workflow.undo ?? "nothing yet"}`}
+        disabled={!workflow.undo}
         onClick={() => move("undo")}
       />
       <IconButton
         icon={Redo2}
         label="Redo"
-        title={`Redo (Ctrl+Shift+Z): ${flow.redo ?? "nothing yet"}`}
-        disabled={!flow.redo}
+        title={`Redo (Ctrl+Shift+Z): ${workflow.redo ?? "nothing yet"}`}
+        disabled={!workflow.redo}
         onClick={() => move("redo")}
       />
       <Menu
         label="More for this workflow"
         items={[
-          { label: "Record more", icon: CircleDot, onSelect: () => recordInto(flow.id) },
-          { label: "Export", icon: Download, onSelect: () => attempt(exportFile(flow.id)) },
+          { label: "Record more", icon: CircleDot, onSelect: () => recordInto(workflow.id) },
+          { label: "Export", icon: Download, onSelect: () => attempt(exportFile(workflow.id)) },
         ]}
       />
       <Button variant="primary" icon={Play} title="Run (Ctrl+Enter)" onClick={() => askToRun()}>
@@ -130,9 +143,9 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
     </>
   );
   return (
-    <DeskContext value={desk}>
-      <EditingContext value={{ flow, version: flow.version, edit, selected, select }}>
-        <Page title={flow.name} actions={actions} fill>
+    <PageStateContext value={state}>
+      <EditingContext value={{ workflow, version: workflow.version, edit, selected, select }}>
+        <Page title={workflow.name} actions={actions} fill>
           <div className="wf-desk">
             <div className="wf-stage">
               <AdaptBar />
@@ -142,9 +155,13 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
                 follow={busy ?? overlay?.stopped_at?.node}
                 tools={!graph && <AddNode />}
               >
-                {!graph && !selected && place.tab === "edit" && flow.loopable.length > 0 && (
+                {!graph && !selected && place.tab === "edit" && workflow.loopable.length > 0 && (
                   <div className="wf-flag card">
-                    <Button variant="ghost" icon={Repeat} onClick={() => select(flow.loopable[0])}>
+                    <Button
+                      variant="ghost"
+                      icon={Repeat}
+                      onClick={() => select(workflow.loopable[0])}
+                    >
                       Repeat for every row?
                     </Button>
                   </div>
@@ -163,16 +180,11 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
                 )}
               </Canvas>
             </div>
-            <Side tabs={TABS} place={place} go={go} />
+            <SidePanel tabs={TABS} place={place} go={go} />
           </div>
-          {wish && <RunDialog wish={wish} onClose={() => setWish(undefined)} />}
+          {preset && <RunDialog preset={preset} onClose={() => setPreset(undefined)} />}
         </Page>
       </EditingContext>
-    </DeskContext>
+    </PageStateContext>
   );
-}
-
-async function exportFile(name: string) {
-  const { filename, text } = await get("/workflows/{name}/export", { name });
-  saveFile(filename, text);
 }

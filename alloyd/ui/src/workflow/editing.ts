@@ -8,7 +8,7 @@ export const SUMMARY = "summary";
 
 export type Edit = EditRequest["edits"][number];
 export type Editing = {
-  flow: WorkflowDetail | Draft;
+  workflow: WorkflowDetail | Draft;
   /** A draft has none. */
   version?: number;
   /** Throws the daemon's refusal. `base` is the version at which the user began to type. */

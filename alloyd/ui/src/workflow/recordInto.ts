@@ -1,3 +1,5 @@
+// Starts a recording that goes into an existing workflow.
+
 import { post } from "../api";
 import { attempt } from "../kit";
 import { href, navigate } from "../shell/router";

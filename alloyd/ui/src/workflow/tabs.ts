@@ -1,11 +1,11 @@
-// The tabs beside a workflow's graph, one a line. A panel takes what it needs from `useDesk`.
+// The tabs beside a workflow's graph, one a line. A panel takes what it needs from `usePageState`.
 
 import { BatchesPanel } from "../batches/BatchesPanel";
 import { SchedulePanel } from "../schedules/SchedulePanel";
 import { HistoryPanel } from "./history/HistoryPanel";
 import { EditPanel } from "./inspector/EditPanel";
 import { RunsPanel } from "./runs/RunsPanel";
-import type { Tab } from "./Side";
+import type { Tab } from "./SidePanel";
 
 export const TABS: Tab[] = [
   { id: "edit", label: "Edit", Panel: EditPanel },

@@ -1,7 +1,7 @@
 // Text that was typed and not yet saved. A run or a finished recording must not go without it.
 
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { sentence } from "../api";
+import { errorMessage } from "../api";
 import { toast } from "../kit";
 
 type Settle = () => boolean | Promise<boolean>;
@@ -38,8 +38,8 @@ export function useSave(act: () => Promise<unknown>) {
   }, []);
 
   function refused(caught: unknown) {
-    setError(sentence(caught));
-    if (!shown.current) toast(`Not saved: ${sentence(caught)}`, { tone: "danger" });
+    setError(errorMessage(caught));
+    if (!shown.current) toast(`Not saved: ${errorMessage(caught)}`, { tone: "danger" });
     return false;
   }
   function save() {

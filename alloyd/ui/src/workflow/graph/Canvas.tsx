@@ -1,3 +1,5 @@
+// The workflow's graph, drawn with React Flow, with its toolbar and keys.
+
 import "@xyflow/react/base.css";
 import "./graph.css";
 import {
@@ -17,7 +19,7 @@ import { Link, type LinkType } from "./Link";
 import { type Layout, layout, neighbour } from "./layout";
 import { TaskNode, type TaskNodeType } from "./TaskNode";
 import { useFraming } from "./useFraming";
-import { useSteady } from "./useSteady";
+import { useStableItems } from "./useStableItems";
 
 type Props = {
   cards: Card[];
@@ -48,8 +50,10 @@ function Graph({ cards, readOnly, follow, tools, children }: Props) {
   const room = useViewportStore((store) => store.width);
   const plan = useMemo(() => layout(cards, SUMMARY, room), [cards, room]);
   const framing = useFraming(plan, selected ?? follow);
-  const nodes = useSteady(useMemo(() => nodesOf(cards, plan, selected), [cards, plan, selected]));
-  const edges = useSteady(useMemo(() => edgesOf(cards, plan, picked), [cards, plan, picked]));
+  const nodes = useStableItems(
+    useMemo(() => nodesOf(cards, plan, selected), [cards, plan, selected]),
+  );
+  const edges = useStableItems(useMemo(() => edgesOf(cards, plan, picked), [cards, plan, picked]));
   const frame = useRef<HTMLElement>(null);
   const change = (...edits: Edit[]) => attempt(edit(edits));
 

@@ -1,3 +1,5 @@
+// An edge of the graph, with the button that removes it.
+
 import { BaseEdge, type Edge, EdgeLabelRenderer, type EdgeProps } from "@xyflow/react";
 import { Unlink } from "lucide-react";
 import { attempt, IconButton } from "../../kit";

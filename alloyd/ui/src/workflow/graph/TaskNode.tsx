@@ -1,10 +1,12 @@
+// A node of the graph.
+
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import { Bot, Brain, Flag, KeyRound, MousePointerClick, PenLine } from "lucide-react";
 import { memo } from "react";
 import { count } from "../../kit";
 import { SUMMARY } from "../editing";
+import { ParameterText } from "../ParameterText";
 import { StatusMark } from "../StatusMark";
-import { Words } from "../Words";
 import type { Card } from "./cards";
 
 export type TaskNodeType = Node<Card, "task">;
@@ -36,12 +38,12 @@ function TaskNodeView({ data: card, selected, isConnectable }: NodeProps<TaskNod
           <Icon aria-hidden />
         </span>
         <strong className="clip">
-          <Words>{card.name}</Words>
+          <ParameterText>{card.name}</ParameterText>
         </strong>
         {card.status && <StatusMark status={card.status} />}
         {(card.when || card.line) && (
           <span className={`wf-node-line ${card.when ? "wf-node-flow" : ""}`}>
-            <Words>{card.when || card.line || ""}</Words>
+            <ParameterText>{card.when || card.line || ""}</ParameterText>
           </span>
         )}
         <span className="wf-node-facts">

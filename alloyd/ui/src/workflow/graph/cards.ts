@@ -7,7 +7,8 @@ import type {
   RunDetail,
   WorkflowDetail,
 } from "../../api/generated/answers";
-import { filled, host, label } from "../Words";
+import { hostOf, label } from "../../kit";
+import { filled } from "../ParameterText";
 
 export type Card = Omit<NodeSummary, "changed"> & {
   changed?: boolean;
@@ -23,11 +24,13 @@ export type Card = Omit<NodeSummary, "changed"> & {
 };
 
 /** `growing` shows each node's newest step. */
-export function cardsOf(flow: WorkflowDetail | Draft, growing = false): Card[] {
+export function cardsOf(workflow: WorkflowDetail | Draft, growing = false): Card[] {
   const defaults = new Map(
-    flow.parameters.flatMap((each) => (each.default === null ? [] : [[each.name, each.default]])),
+    workflow.parameters.flatMap((each) =>
+      each.default === null ? [] : [[each.name, each.default]],
+    ),
   );
-  return flow.nodes.map(({ id, name, mode, after, steps, prompt }) => {
+  return workflow.nodes.map(({ id, name, mode, after, steps, prompt }) => {
     const used = steps.flatMap((step) =>
       step.value.flatMap((part) =>
         typeof part === "string" ? [] : (defaults.get(part.name) ?? []),
@@ -35,7 +38,7 @@ export function cardsOf(flow: WorkflowDetail | Draft, growing = false): Card[] {
     );
     // Reading the whole page is added by Alloy, and says nothing of what the user did.
     const shown = steps.findLastIndex((step) => step.kind !== "read" || step.aim);
-    const newest = filled(flow.words[id].at(shown) ?? prompt.purpose, defaults);
+    const newest = filled(workflow.words[id].at(shown) ?? prompt.purpose, defaults);
     const values = growing ? "" : [...new Set(used)].join(" · ");
     return {
       id,
@@ -45,9 +48,9 @@ export function cardsOf(flow: WorkflowDetail | Draft, growing = false): Card[] {
       steps: steps.length,
       commits: steps.some((step) => step.commits),
       signsIn: steps.some((step) => step.signs_in),
-      site: host(steps.findLast((step) => step.site)?.site ?? ""),
+      site: hostOf(steps.findLast((step) => step.site)?.site ?? ""),
       line: mode === "replay" ? values || newest : prompt.purpose,
-      when: flow.flow[id].join(" · "),
+      when: workflow.flow[id].join(" · "),
       purpose: prompt.purpose,
     };
   });

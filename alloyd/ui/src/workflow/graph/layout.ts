@@ -1,3 +1,4 @@
+// Places the graph's nodes and edges.
 // Rows and lanes, as in a commit graph. A layout that minimizes crossings moves old nodes when a
 // new one comes; here a node's place depends only on those before it, so a graph grows in place.
 

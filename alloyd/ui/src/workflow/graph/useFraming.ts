@@ -1,3 +1,5 @@
+// The hook that pans and zooms the graph.
+
 import { useReactFlow, useViewportStore } from "@xyflow/react";
 import { useCallback, useEffect, useRef } from "react";
 import type { Layout } from "./layout";

@@ -1,3 +1,5 @@
+// The History tab: a slider through the versions, and their list.
+
 import {
   Bot,
   CircleDot,
@@ -24,8 +26,8 @@ import {
   TextField,
 } from "../../kit";
 import { href, navigate } from "../../shell/router";
-import { useDesk } from "../desk";
-import { Words } from "../Words";
+import { ParameterText } from "../ParameterText";
+import { usePageState } from "../pageState";
 import { CompareDialog } from "./CompareDialog";
 
 const AUTHORS = {
@@ -38,10 +40,10 @@ const PAGE = 25;
 const PACE_MS = { slowest: 700, fastest: 30, whole: 20_000 };
 
 export function HistoryPanel() {
-  const { flow, showPast } = useDesk();
+  const { workflow, showPast } = usePageState();
   const history = useQuery(
     "/workflows/{name}/history",
-    { name: flow.id },
+    { name: workflow.id },
     { topics: ["workflow"] },
   );
   useEffect(() => () => showPast(undefined), [showPast]);
@@ -54,10 +56,10 @@ export function HistoryPanel() {
 }
 
 function Timeline() {
-  const { flow, past, drawn, showPast, askToRun, took } = useDesk();
+  const { workflow, past, drawn, showPast, askToRun, showChanged } = usePageState();
   const [playing, play] = useState(false);
   const [asking, ask] = useState<"compare" | "fork">();
-  const last = flow.version;
+  const last = workflow.version;
   const at = past ?? last;
 
   useEffect(() => {
@@ -79,13 +81,13 @@ function Timeline() {
     };
   }
   async function rewind() {
-    const asked = post("/workflows/{name}/rewind", { name: flow.id, version: at });
+    const asked = post("/workflows/{name}/rewind", { name: workflow.id, version: at });
     const changed = await attempt(asked, `It is as in version ${at} again.`);
-    if (changed) took(changed);
+    if (changed) showChanged(changed);
   }
   async function fork(form: FormData) {
     const to = String(form.get("to"));
-    const copy = await post("/workflows/{name}/duplicate", { name: flow.id, version: at, to });
+    const copy = await post("/workflows/{name}/duplicate", { name: workflow.id, version: at, to });
     navigate(href("workflows", copy.name));
   }
 
@@ -152,7 +154,7 @@ function Timeline() {
             label="Name of the new workflow"
             hint="It begins without this one’s runs and secrets."
             name="to"
-            defaultValue={`${flow.name}, version ${at}`}
+            defaultValue={`${workflow.name}, version ${at}`}
             required
           />
         </FormDialog>
@@ -163,14 +165,14 @@ function Timeline() {
 
 /** The page of versions that holds the one shown, newest first. */
 function Versions({ versions }: { versions: Version[] }) {
-  const { flow, past, showPast } = useDesk();
-  const at = past ?? flow.version;
-  const top = flow.version - Math.floor((flow.version - at) / PAGE) * PAGE;
+  const { workflow, past, showPast } = usePageState();
+  const at = past ?? workflow.version;
+  const top = workflow.version - Math.floor((workflow.version - at) / PAGE) * PAGE;
   const bottom = Math.max(0, top - PAGE);
-  const show = (version: number) => showPast(version < flow.version ? version : undefined);
+  const show = (version: number) => showPast(version < workflow.version ? version : undefined);
   return (
     <div className="wf-entries">
-      {top < flow.version && (
+      {top < workflow.version && (
         <Button variant="ghost" onClick={() => show(top + 1)}>
           Newer versions
         </Button>
@@ -192,7 +194,7 @@ function Versions({ versions }: { versions: Version[] }) {
                   <Icon className="muted" aria-hidden />
                   <span className="grow">
                     <span className="clip" title={summary}>
-                      <Words>{summary}</Words>
+                      <ParameterText>{summary}</ParameterText>
                     </span>
                     <span className="hint" title={moment(time)}>
                       {who} · {ago(time)}

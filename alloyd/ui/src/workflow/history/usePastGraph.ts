@@ -1,3 +1,5 @@
+// The hook that loads the graph of an earlier version.
+
 import { useEffect, useState } from "react";
 import { useQuery } from "../../api";
 import type { WorkflowDetail } from "../../api/generated/answers";
@@ -7,12 +9,12 @@ import { type Card, cardsOf } from "../graph/cards";
 /** Above this many nodes only the bare graph is asked for, so that scrubbing stays quick. */
 const MAX_DETAILED = 30;
 
-/** The graph at a version. While one is on its way, only the newest wish waits behind it. */
-export function usePastGraph(flow: WorkflowDetail, wanted: number | undefined) {
+/** The graph at a version. While one is on its way, only the newest request waits behind it. */
+export function usePastGraph(workflow: WorkflowDetail, wanted: number | undefined) {
   const [version, ask] = useState(wanted);
   const [held, hold] = useState<{ version: number; cards: Card[] }>();
-  const fields = version === undefined ? null : { name: flow.id, version };
-  const isDetailed = flow.nodes.length <= MAX_DETAILED;
+  const fields = version === undefined ? null : { name: workflow.id, version };
+  const isDetailed = workflow.nodes.length <= MAX_DETAILED;
   const bare = useQuery("/workflows/{name}/graph", fields, { topics: [] });
   const whole = useQuery("/workflows/{name}", isDetailed ? fields : null, { topics: [] });
   const error = bare.error ?? whole.error;

@@ -1,15 +1,17 @@
+// The button and dialog that add a node.
+
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { IconButton, Select, TextArea, TextField, useKey } from "../../kit";
+import { IconButton, NamedOptions, Select, TextArea, TextField, useKey } from "../../kit";
 import { type Edit, SUMMARY, useEditing } from "../editing";
 import { EditDialog } from "./EditDialog";
 
 export function AddNode() {
-  const { flow, selected, select } = useEditing();
+  const { workflow, selected, select } = useEditing();
   const [id, setId] = useState<string>();
   const open = () => setId(crypto.randomUUID());
   useKey("n", open);
-  const tasks = flow.nodes.filter((each) => each.id !== SUMMARY);
+  const tasks = workflow.nodes.filter((each) => each.id !== SUMMARY);
 
   function asEdits(field: (name: string) => string): Edit[] {
     const mode = field("mode") === "think" ? "think" : "agent";
@@ -46,11 +48,7 @@ export function AddNode() {
             defaultValue={(tasks.find((each) => each.id === selected) ?? tasks.at(-1))?.id}
           >
             <option value="">Nothing</option>
-            {tasks.map((each) => (
-              <option key={each.id} value={each.id}>
-                {each.name}
-              </option>
-            ))}
+            <NamedOptions items={tasks} />
           </Select>
         </EditDialog>
       )}

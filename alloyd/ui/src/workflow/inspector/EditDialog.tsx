@@ -1,3 +1,5 @@
+// A form dialog whose fields become edits of the workflow.
+
 import { type ReactNode, useState } from "react";
 import { FormDialog } from "../../kit";
 import { type Edit, useEditing } from "../editing";

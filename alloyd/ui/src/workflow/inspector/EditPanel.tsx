@@ -1,36 +1,37 @@
-import { Notice } from "../../kit";
-import { useDesk } from "../desk";
+// The Edit tab of a workflow.
+
+import { hostOf, Notice } from "../../kit";
 import { useEditing } from "../editing";
+import { usePageState } from "../pageState";
 import { Changes } from "../runs/Changes";
-import { Section } from "../Side";
-import { host } from "../Words";
+import { Section } from "../SidePanel";
 import { Inspector } from "./Inspector";
 import { Parameters } from "./Parameters";
 
 /** The selected node, or else the workflow as a whole. */
 export function EditPanel() {
-  const { flow } = useDesk();
+  const { workflow } = usePageState();
   const { selected } = useEditing();
-  const node = flow.nodes.find((each) => each.id === selected);
+  const node = workflow.nodes.find((each) => each.id === selected);
   if (node) return <Inspector node={node} />;
   return (
     <>
-      {flow.warnings.map((warning) => (
+      {workflow.warnings.map((warning) => (
         <Section key={warning}>
           <Notice tone="warning">{warning}</Notice>
         </Section>
       ))}
       <Parameters />
       <Section title="What a run changes">
-        {flow.changing.length ? (
-          <Changes commits={flow.changing} />
+        {workflow.changing.length ? (
+          <Changes commits={workflow.changing} />
         ) : (
           <p>Nothing: it only reads.</p>
         )}
       </Section>
-      {flow.sites.length > 0 && (
+      {workflow.sites.length > 0 && (
         <Section title="Sites">
-          <p>{flow.sites.map(host).join(", ")}</p>
+          <p>{workflow.sites.map(hostOf).join(", ")}</p>
         </Section>
       )}
       <Section>

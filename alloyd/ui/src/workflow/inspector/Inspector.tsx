@@ -1,26 +1,28 @@
+// The inspector: the name, menu and sections of the selected node.
+
 import { CircleDot, Merge, Trash2, X } from "lucide-react";
 import { useState } from "react";
 import type { Node } from "../../api/generated/answers";
-import { attempt, IconButton, Menu, type MenuItem, Select } from "../../kit";
+import { attempt, IconButton, Menu, type MenuItem, NamedOptions, Select } from "../../kit";
 import { SUMMARY, useEditing } from "../editing";
 import { recordInto } from "../recordInto";
-import { Section } from "../Side";
+import { Section } from "../SidePanel";
 import { EditDialog } from "./EditDialog";
 import { SavedText } from "./SavedText";
 import { SECTIONS } from "./sections";
 
 export function Inspector({ node }: { node: Node }) {
-  const { flow, edit, select } = useEditing();
+  const { workflow, edit, select } = useEditing();
   const [merging, setMerging] = useState(false);
-  const others = flow.nodes.filter((each) => each.id !== node.id && each.id !== SUMMARY);
+  const others = workflow.nodes.filter((each) => each.id !== node.id && each.id !== SUMMARY);
   const next = others.find((each) => each.after.includes(node.id));
   const remove = () => attempt(edit([{ op: "delete_node", node: node.id }]));
   const items: MenuItem[] = [
     {
       label: "Record it again",
       icon: CircleDot,
-      disabled: !("id" in flow),
-      onSelect: () => "id" in flow && recordInto(flow.id, node.id),
+      disabled: !("id" in workflow),
+      onSelect: () => "id" in workflow && recordInto(workflow.id, node.id),
     },
     {
       label: "Merge with…",
@@ -62,11 +64,7 @@ export function Inspector({ node }: { node: Node }) {
             hint="The one that runs first keeps its name."
             defaultValue={next?.id ?? node.after[0]}
           >
-            {others.map((each) => (
-              <option key={each.id} value={each.id}>
-                {each.name}
-              </option>
-            ))}
+            <NamedOptions items={others} />
           </Select>
         </EditDialog>
       )}

@@ -1,12 +1,10 @@
-// What a model is told about a node, and what it may use there.
+// The inspector's sections for a node's prompt, and the tools that a model may use.
 
 import { useQuery } from "../../api";
 import type { Node, Prompt } from "../../api/generated/answers";
-import { attempt, Button, Notice } from "../../kit";
-import { Check } from "../Check";
+import { attempt, Button, Check, label, Notice } from "../../kit";
 import { useEditing } from "../editing";
-import { Section } from "../Side";
-import { label } from "../Words";
+import { Section } from "../SidePanel";
 import { SavedText } from "./SavedText";
 
 const PARTS: [keyof Prompt, string][] = [

@@ -1,18 +1,19 @@
+// The inspector's section for the nodes that a node waits for.
+
 import { useAction } from "../../api";
 import type { Node } from "../../api/generated/answers";
-import { Notice } from "../../kit";
-import { Check } from "../Check";
+import { Check, Notice } from "../../kit";
 import { SUMMARY, useEditing } from "../editing";
-import { Section } from "../Side";
-import { Words } from "../Words";
+import { ParameterText } from "../ParameterText";
+import { Section } from "../SidePanel";
 
 /** The edges into a node, for the keyboard as much as the mouse. */
 export function Order({ node }: { node: Node }) {
-  const { flow, edit } = useEditing();
+  const { workflow, edit } = useEditing();
   const { run, error } = useAction((source: string, waits: boolean) =>
     edit([{ op: waits ? "connect" : "disconnect", source, target: node.id }]),
   );
-  const others = flow.nodes.filter((each) => each.id !== node.id && each.id !== SUMMARY);
+  const others = workflow.nodes.filter((each) => each.id !== node.id && each.id !== SUMMARY);
   if (node.id === SUMMARY || !others.length) return null;
   return (
     <Section title="Waits for">
@@ -23,7 +24,7 @@ export function Order({ node }: { node: Node }) {
             checked={node.after.includes(id)}
             onChange={({ target }) => run(id, target.checked)}
           >
-            <Words>{name}</Words>
+            <ParameterText>{name}</ParameterText>
           </Check>
         ))}
       </div>

@@ -1,17 +1,18 @@
+// The editable list of a workflow's parameters and secrets.
+
 import { KeyRound, Pencil, Pin, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { post } from "../../api";
 import type { Parameter } from "../../api/generated/answers";
-import { attempt, FormDialog, Menu, type MenuItem, TextField } from "../../kit";
-import { useDesk } from "../desk";
+import { attempt, FormDialog, label, Menu, type MenuItem, TextField } from "../../kit";
 import { useEditing } from "../editing";
-import { Section } from "../Side";
-import { label } from "../Words";
+import { usePageState } from "../pageState";
+import { Section } from "../SidePanel";
 import { EditDialog } from "./EditDialog";
 import { SavedText } from "./SavedText";
 
 export function Parameters() {
-  const { parameters } = useDesk().flow;
+  const { parameters } = usePageState().workflow;
   return (
     <Section title="Parameters">
       {!parameters.length && (
@@ -25,12 +26,12 @@ export function Parameters() {
 }
 
 function Row({ name: parameter, kind, secret, default: value }: Parameter) {
-  const { flow } = useDesk();
+  const { workflow } = usePageState();
   const { edit } = useEditing();
   const [asking, ask] = useState<"name" | "secret">();
   const close = () => ask(undefined);
-  const stored = flow.secrets_set.includes(parameter);
-  const which = { name: flow.id, parameter };
+  const stored = workflow.secrets_set.includes(parameter);
+  const which = { name: workflow.id, parameter };
   const forget = () => attempt(post("/workflows/{name}/secrets/remove", which), "It is removed.");
   const fix = () => attempt(edit([{ op: "fix_parameter", parameter }]));
   const items: MenuItem[] =

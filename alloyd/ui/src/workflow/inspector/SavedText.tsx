@@ -1,3 +1,5 @@
+// A text field that saves itself as an edit of the workflow.
+
 import { type ChangeEvent, type KeyboardEvent, useState } from "react";
 import { TextArea, TextField } from "../../kit";
 import { type Edit, useEditing } from "../editing";

@@ -1,9 +1,10 @@
+// The dialogs that change a step, or make a parameter of its text.
+
 import { useState } from "react";
 import type { Step } from "../../api/generated/answers";
-import { Select, TextArea, TextField } from "../../kit";
-import { Check } from "../Check";
+import { Check, label, Select, TextArea, TextField } from "../../kit";
 import { type Edit, useEditing } from "../editing";
-import { label, Words } from "../Words";
+import { ParameterText } from "../ParameterText";
 import { EditDialog } from "./EditDialog";
 
 type Props = { step: Step; words: string; onClose: () => void };
@@ -21,13 +22,13 @@ function parsed(typed: string, old: Text): Text {
 }
 
 export function ChangeStep({ step: now, words, onClose }: Props) {
-  const { flow } = useEditing();
+  const { workflow } = useEditing();
   // Only what is changed here is sent, so that another window's change to the rest stands.
   const [step] = useState(now);
   const [only, ...rest] = step.value;
   const named = typeof only === "object" && !rest.length ? only.name : undefined;
-  const [parameter] = useState(flow.parameters.find((each) => each.name === named));
-  const what = parameter?.kind === "secret" ? undefined : flow.value_labels[step.kind];
+  const [parameter] = useState(workflow.parameters.find((each) => each.name === named));
+  const what = parameter?.kind === "secret" ? undefined : workflow.value_labels[step.kind];
   const value = parameter ? (parameter.default ?? "") : outline(step.value);
   const pinned = step.aim?.name?.text ?? [step.aim?.target.name ?? ""];
   const isPlain = pinned.every((part) => typeof part === "string");
@@ -54,7 +55,7 @@ export function ChangeStep({ step: now, words, onClose }: Props) {
   return (
     <EditDialog title="Change the step" action="Save" asEdits={asEdits} onClose={onClose}>
       <p className="muted">
-        <Words>{words}</Words>
+        <ParameterText>{words}</ParameterText>
       </p>
       {what && (
         <Value
@@ -85,7 +86,7 @@ export function ChangeStep({ step: now, words, onClose }: Props) {
 }
 
 export function MakeParameter({ step, onClose }: Props) {
-  const literals = useEditing().flow.literals[step.id] ?? [];
+  const literals = useEditing().workflow.literals[step.id] ?? [];
   const [whole, setWhole] = useState(literals[0]);
   return (
     <EditDialog

@@ -1,3 +1,5 @@
+// The inspector's list of a node's steps, each with its menu.
+
 import {
   ArrowDown,
   ArrowUp,
@@ -12,20 +14,20 @@ import { useState } from "react";
 import type { Node, Step } from "../../api/generated/answers";
 import { attempt, Badge, Button, Menu, type MenuItem } from "../../kit";
 import { type Edit, SUMMARY, useEditing } from "../editing";
+import { ParameterText } from "../ParameterText";
 import { recordInto } from "../recordInto";
-import { Section } from "../Side";
-import { Words } from "../Words";
+import { Section } from "../SidePanel";
 import { ChangeStep, MakeParameter } from "./StepDialogs";
 
 export function Steps({ node }: { node: Node }) {
-  const { flow } = useEditing();
+  const { workflow } = useEditing();
   if (node.id === SUMMARY || (node.mode === "think" && !node.steps.length)) return null;
   return (
     <Section title="Steps">
       <StepList node={node} />
       {!node.steps.length && <p className="muted">It has none, so it needs a model to run.</p>}
-      {!node.steps.length && "id" in flow && (
-        <Button icon={CircleDot} onClick={() => recordInto(flow.id, node.id)}>
+      {!node.steps.length && "id" in workflow && (
+        <Button icon={CircleDot} onClick={() => recordInto(workflow.id, node.id)}>
           Record its steps
         </Button>
       )}
@@ -51,18 +53,18 @@ function usedNames({ value, aim }: Step) {
 }
 
 function Row({ node, place }: { node: Node; place: number }) {
-  const { flow, edit } = useEditing();
+  const { workflow, edit } = useEditing();
   const [asking, ask] = useState<"change" | "parameter">();
   const step = node.steps[place];
-  const words = flow.words[node.id][place];
+  const words = workflow.words[node.id][place];
   const does = (change: Edit) => () => attempt(edit([change]));
   const moves = (to: number) =>
     does({ op: "move_step", step: step.id, before: node.steps[to]?.id });
   const used = usedNames(step);
-  const fixable = flow.parameters.filter(
+  const fixable = workflow.parameters.filter(
     (each) => each.kind !== "secret" && used.includes(each.name),
   );
-  const varies = flow.literals[step.id]?.length > 0;
+  const varies = workflow.literals[step.id]?.length > 0;
   const items: MenuItem[] = [
     { label: "Change", icon: Pencil, onSelect: () => ask("change") },
     ...(varies
@@ -98,7 +100,7 @@ function Row({ node, place }: { node: Node; place: number }) {
     <li className="wf-step">
       <span className="wf-number">{place + 1}</span>
       <p className="grow">
-        <Words>{words}</Words>
+        <ParameterText>{words}</ParameterText>
         {step.commits && <Badge tone="warning">Changes the site</Badge>}
         {step.optional && <Badge>Optional</Badge>}
       </p>

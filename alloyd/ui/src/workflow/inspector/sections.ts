@@ -2,7 +2,7 @@
 
 import type { ComponentType } from "react";
 import type { Node } from "../../api/generated/answers";
-import { Loop, When } from "./Flow";
+import { Loop, When } from "./ControlFlow";
 import { Instructions, Tools } from "./Instructions";
 import { Order } from "./Order";
 import { Steps } from "./Steps";

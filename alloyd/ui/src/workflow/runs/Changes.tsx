@@ -1,5 +1,8 @@
+// Two lists for approvals: the changes that a run makes, and named values.
+
 import type { Commit } from "../../api/generated/answers";
-import { host, label, Words } from "../Words";
+import { hostOf, label } from "../../kit";
+import { ParameterText } from "../ParameterText";
 
 export function Changes({ commits }: { commits: Commit[] }) {
   return (
@@ -7,11 +10,11 @@ export function Changes({ commits }: { commits: Commit[] }) {
       {commits.map(({ site, node, words }, place) => (
         <li key={place} className="wf-change">
           <strong>
-            <Words>{node}</Words>
+            <ParameterText>{node}</ParameterText>
           </strong>{" "}
-          on {host(site)}
+          on {hostOf(site)}
           <p>
-            <Words>{words}</Words>
+            <ParameterText>{words}</ParameterText>
           </p>
         </li>
       ))}

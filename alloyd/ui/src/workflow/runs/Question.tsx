@@ -1,3 +1,5 @@
+// The form that answers a waiting run.
+
 import { post, useAction } from "../../api";
 import type { QuestionAsked } from "../../api/generated/answers";
 import { Button, clock, Notice, TextField } from "../../kit";

@@ -1,22 +1,23 @@
+// The dialog that resumes a run that stopped.
+
 import { useEffect, useState } from "react";
-import { post, sentence } from "../../api";
+import { errorMessage, post } from "../../api";
 import type { ResumePreview, RunDetail } from "../../api/generated/answers";
-import { FormDialog, Notice, Select, TextField, Waiting } from "../../kit";
-import { useDesk } from "../desk";
-import { host, label } from "../Words";
+import { FormDialog, hostOf, label, Notice, Select, TextField, Waiting } from "../../kit";
+import { usePageState } from "../pageState";
 import { Changes } from "./Changes";
 
 type Props = { run: RunDetail; visible: boolean; onClose: () => void };
 
 /** Shows what is left of a run, and asks for what its record lacks. */
 export function Resume({ run, visible, onClose }: Props) {
-  const { showRun } = useDesk();
+  const { showRun } = usePageState();
   const [left, setLeft] = useState<ResumePreview>();
   const [refusal, refuse] = useState<string>();
   const { id } = run;
   useEffect(() => {
     post("/runs/{id}/remainder", { id, visible, waits: true }).then(setLeft, (error) =>
-      refuse(sentence(error)),
+      refuse(errorMessage(error)),
     );
   }, [id, visible]);
   const lacking = left?.missing.map(({ name }) => name) ?? [];
@@ -46,7 +47,7 @@ export function Resume({ run, visible, onClose }: Props) {
       {!left && !refusal && <Waiting>Looking at what is left…</Waiting>}
       {left?.strange && (
         <Notice tone="warning">
-          This workflow came from a file. It visits {left.sites.map(host).join(", ")}.
+          This workflow came from a file. It visits {left.sites.map(hostOf).join(", ")}.
         </Notice>
       )}
       {left?.doubts.map(({ step, words }) => (

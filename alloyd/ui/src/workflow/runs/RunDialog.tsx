@@ -1,3 +1,5 @@
+// The dialog that asks for a run's values and approval, and starts it.
+
 import { Play } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { post, useAction, useQuery } from "../../api";
@@ -6,19 +8,20 @@ import {
   ApprovalDialog,
   attempt,
   Button,
+  Check,
   Dialog,
+  hostOf,
   Loaded,
+  label,
   Notice,
   TextArea,
   TextField,
 } from "../../kit";
-import { Check } from "../Check";
-import { type RunWish, useDesk } from "../desk";
-import { host, label } from "../Words";
+import { type RunPreset, usePageState } from "../pageState";
 import { Changes, Pairs } from "./Changes";
 import { upload, withFileNames } from "./files";
 
-type Props = { wish: RunWish; onClose: () => void };
+type Props = { preset: RunPreset; onClose: () => void };
 type Ready = {
   plan: RunPreview;
   values: Record<string, string>;
@@ -31,15 +34,15 @@ const entered = new Map<string, Record<string, string>>();
 const MASKED = /⟦|•••/;
 
 /** The version is settled on opening, so that what runs is what was seen and approved. */
-export function RunDialog({ wish, onClose }: Props) {
-  const { flow } = useDesk();
-  const [opened] = useState(flow);
-  const isOld = (wish.version ?? opened.version) !== opened.version;
-  const fields = isOld ? { name: flow.id, version: wish.version } : null;
+export function RunDialog({ preset, onClose }: Props) {
+  const { workflow } = usePageState();
+  const [opened] = useState(workflow);
+  const isOld = (preset.version ?? opened.version) !== opened.version;
+  const fields = isOld ? { name: workflow.id, version: preset.version } : null;
   const old = useQuery("/workflows/{name}", fields, { topics: [] });
-  const title = isOld ? `Run version ${wish.version}` : `Run “${flow.name}”`;
+  const title = isOld ? `Run version ${preset.version}` : `Run “${workflow.name}”`;
   const chosen = isOld ? old.data : opened;
-  if (chosen) return <Form {...{ title, wish, onClose }} flow={chosen} />;
+  if (chosen) return <Form {...{ title, preset, onClose }} workflow={chosen} />;
   return (
     <Dialog title={title} onClose={onClose}>
       <Loaded query={old}>{() => null}</Loaded>
@@ -47,16 +50,21 @@ export function RunDialog({ wish, onClose }: Props) {
   );
 }
 
-function Form({ flow, title, wish, onClose }: Props & { flow: WorkflowDetail; title: string }) {
-  const { showRun, run: shownRun } = useDesk();
+function Form({
+  workflow,
+  title,
+  preset,
+  onClose,
+}: Props & { workflow: WorkflowDetail; title: string }) {
+  const { showRun, run: shownRun } = usePageState();
   const [last] = useState(() => ({
-    ...(wish.again && shownRun.data?.id === wish.again ? shownRun.data.values : {}),
-    ...entered.get(wish.again ?? ""),
+    ...(preset.again && shownRun.data?.id === preset.again ? shownRun.data.values : {}),
+    ...entered.get(preset.again ?? ""),
   }));
   const open = useRef(true);
   const [ready, setReady] = useState<Ready>();
   const unused = useRef<string[]>([]);
-  const which = { name: flow.id, version: flow.version, waits: true };
+  const which = { name: workflow.id, version: workflow.version, waits: true };
   useEffect(() => {
     open.current = true;
     return () => {
@@ -67,13 +75,13 @@ function Form({ flow, title, wish, onClose }: Props & { flow: WorkflowDetail; ti
 
   async function start({ values, kept }: Ready, approved: boolean, rehearse = false) {
     const run = await post("/workflows/{name}/runs", { ...which, values, approved, rehearse });
-    const plain = flow.parameters.filter(({ kind }) => kind === "text" || kind === "choice");
+    const plain = workflow.parameters.filter(({ kind }) => kind === "text" || kind === "choice");
     entered.set(run.id, Object.fromEntries(plain.map(({ name }) => [name, values[name]])));
     unused.current.length = 0;
     showRun(run.id);
     onClose();
     for (const parameter of kept.filter((name) => values[name])) {
-      const secret = { name: flow.id, parameter, value: values[parameter] };
+      const secret = { name: workflow.id, parameter, value: values[parameter] };
       await attempt(post("/workflows/{name}/secrets", secret));
     }
   }
@@ -81,29 +89,31 @@ function Form({ flow, title, wish, onClose }: Props & { flow: WorkflowDetail; ti
   const { run, busy, error } = useAction(async (form: FormData) => {
     if (ready) return start(ready, true);
     discard(unused.current);
-    const values = await given(flow, form, unused.current);
+    const values = await given(workflow, form, unused.current);
     const plan = await post("/workflows/{name}/plan", { ...which, values });
     if (plan.missing.length) throw new Error(`${label(plan.missing[0].name)} needs a value.`);
     if (!open.current) return;
-    const kept = flow.parameters.map(({ name }) => name).filter((name) => form.has(`keep ${name}`));
-    const planned = { plan, values, kept, shown: withFileNames(plan.values, flow.parameters) };
+    const kept = workflow.parameters
+      .map(({ name }) => name)
+      .filter((name) => form.has(`keep ${name}`));
+    const planned = { plan, values, kept, shown: withFileNames(plan.values, workflow.parameters) };
     if (!plan.needs_approval) return start(planned, false);
     setReady(planned);
   });
 
   const rehearsal = useAction(async () => ready && start(ready, false, true));
 
-  const asks = flow.commits || flow.imported;
+  const asks = workflow.commits || workflow.imported;
   const fault = error ?? rehearsal.error;
   const fields = (
     <div className="stack">
-      {!flow.parameters.length && <p className="muted">It needs no values.</p>}
-      {flow.parameters.map((each) => (
+      {!workflow.parameters.length && <p className="muted">It needs no values.</p>}
+      {workflow.parameters.map((each) => (
         <Entry
           key={each.name}
           parameter={each}
           last={last[each.name]}
-          stored={flow.secrets_set.includes(each.name)}
+          stored={workflow.secrets_set.includes(each.name)}
         />
       ))}
     </div>
@@ -128,7 +138,7 @@ function Form({ flow, title, wish, onClose }: Props & { flow: WorkflowDetail; ti
     >
       {ready?.plan.strange && (
         <Notice tone="warning">
-          This workflow came from a file. It visits {flow.sites.map(host).join(", ")}.
+          This workflow came from a file. It visits {workflow.sites.map(hostOf).join(", ")}.
         </Notice>
       )}
       {ready && <Approval {...ready} />}
@@ -188,7 +198,7 @@ function Entry({
         type="password"
         required={!stored}
         placeholder={stored ? "Stored; type to use another" : undefined}
-        hint={site && `Entered only on ${host(site)}.`}
+        hint={site && `Entered only on ${hostOf(site)}.`}
       />
       <Check name={`keep ${parameter.name}`}>Remember it, encrypted</Check>
     </div>
@@ -196,9 +206,9 @@ function Entry({
 }
 
 /** Sends the form's files, noting each in `sent`, and gives its values. */
-async function given(flow: WorkflowDetail, form: FormData, sent: string[]) {
+async function given(workflow: WorkflowDetail, form: FormData, sent: string[]) {
   const values: Record<string, string> = {};
-  for (const { name, kind } of flow.parameters) {
+  for (const { name, kind } of workflow.parameters) {
     const entries = form.getAll(`value ${name}`);
     const chosen = entries.filter((each): each is File => each instanceof File && !!each.name);
     const paths = [];

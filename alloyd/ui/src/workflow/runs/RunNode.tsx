@@ -1,22 +1,25 @@
+// One node of a run: its outputs, steps and pictures.
+
 import { ChevronRight } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { useQuery } from "../../api";
 import type { NodeDetail, RunDetail, StepDetail } from "../../api/generated/answers";
 import { Dialog } from "../../kit";
 import { useEditing } from "../editing";
+import { ParameterText } from "../ParameterText";
 import { StatusMark } from "../StatusMark";
-import { Words } from "../Words";
 import { Pairs } from "./Changes";
 
-type Props = { run: RunDetail; node: NodeDetail; roomy: boolean };
+type Props = { run: RunDetail; node: NodeDetail; startsOpen: boolean };
 
 export const stepAnchor = (step: string) => `run-step-${step}`;
 
 /** Its pictures are asked for only while it is open. */
-export function RunNode({ run, node, roomy }: Props) {
+export function RunNode({ run, node, startsOpen }: Props) {
   const isSelected = useEditing().selected === node.id;
   const [wanted, want] = useState<boolean>();
-  const open = wanted ?? (roomy || node.status === "running" || run.stopped_at?.node === node.id);
+  const open =
+    wanted ?? (startsOpen || node.status === "running" || run.stopped_at?.node === node.id);
   const box = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
     if (!isSelected) return;
@@ -53,7 +56,7 @@ export function RunNode({ run, node, roomy }: Props) {
                   <StatusMark status={step.status} />
                   <div className="grow">
                     <p>
-                      <Words>{step.words}</Words>
+                      <ParameterText>{step.words}</ParameterText>
                     </p>
                     {step.note && <p className="hint">{step.note}</p>}
                   </div>

@@ -1,20 +1,22 @@
+// One run in the Runs tab: its status, result, downloads and nodes.
+
 import { ArrowLeft, Download, RotateCw, Square } from "lucide-react";
-import { post, useAction } from "../../api";
+import { post, stream, useAction } from "../../api";
 import type { RunDetail } from "../../api/generated/answers";
 import { ago, attempt, Button, IconButton, Loaded, moment, Notice, Outcome } from "../../kit";
-import { useDesk } from "../desk";
 import { SUMMARY } from "../editing";
-import { Section } from "../Side";
+import { usePageState } from "../pageState";
+import { Section } from "../SidePanel";
 import { Pairs } from "./Changes";
 import { download, withFileNames } from "./files";
 import { Question } from "./Question";
 import { RunNode } from "./RunNode";
-import { Trouble } from "./Trouble";
+import { StopReason } from "./StopReason";
 
 const FEW = 6;
 
 export function RunView() {
-  const { run, showRun } = useDesk();
+  const { run, showRun } = usePageState();
   return (
     <>
       <Section>
@@ -25,15 +27,15 @@ export function RunView() {
         {run.data?.question && (
           <Question key={run.data.question.id} id={run.data.id} question={run.data.question} />
         )}
-        {run.data?.reason && <Trouble run={run.data} />}
+        {run.data?.reason && <StopReason run={run.data} />}
       </Section>
-      <Loaded query={run}>{(data) => <Findings run={data} />}</Loaded>
+      <Loaded query={run}>{(data) => <Results run={data} />}</Loaded>
     </>
   );
 }
 
 function Heading({ run }: { run: RunDetail }) {
-  const { askToRun } = useDesk();
+  const { askToRun } = usePageState();
   const cancel = useAction(() => attempt(post("/runs/{id}/cancel", { id: run.id })));
   const isHalfDone = run.changes_made > 0 && run.status !== "succeeded";
   return (
@@ -60,8 +62,10 @@ function Heading({ run }: { run: RunDetail }) {
   );
 }
 
-function Findings({ run }: { run: RunDetail }) {
-  const { flow } = useDesk();
+function Results({ run }: { run: RunDetail }) {
+  const { workflow } = usePageState();
+  const save = (name: string) =>
+    download(name, stream("/runs/{id}/downloads/{name}", { id: run.id, name }));
   const nodes = run.nodes.filter((node) => node.id !== SUMMARY);
   return (
     <>
@@ -80,7 +84,7 @@ function Findings({ run }: { run: RunDetail }) {
               key={name}
               type="button"
               className="wf-entry"
-              onClick={() => attempt(download(run.id, name))}
+              onClick={() => attempt(save(name))}
             >
               <Download aria-hidden />
               <span className="clip">{name}</span>
@@ -89,11 +93,11 @@ function Findings({ run }: { run: RunDetail }) {
         </Section>
       )}
       {nodes.map((node) => (
-        <RunNode key={node.id} run={run} node={node} roomy={nodes.length <= FEW} />
+        <RunNode key={node.id} run={run} node={node} startsOpen={nodes.length <= FEW} />
       ))}
       {Object.keys(run.values).length > 0 && (
         <Section title="Values">
-          <Pairs values={withFileNames(run.values, flow.parameters)} />
+          <Pairs values={withFileNames(run.values, workflow.parameters)} />
         </Section>
       )}
     </>

@@ -1,13 +1,14 @@
+// The Runs tab of a workflow.
+
 import { ListChecks, Play } from "lucide-react";
-import { ago, Button, Empty, Loaded, moment } from "../../kit";
-import { useDesk } from "../desk";
+import { ago, Button, Empty, Loaded, label, moment } from "../../kit";
+import { usePageState } from "../pageState";
 import { StatusMark } from "../StatusMark";
-import { label } from "../Words";
 import { withFileNames } from "./files";
 import { RunView } from "./RunView";
 
 export function RunsPanel() {
-  const { flow, runs, runId, showRun, askToRun } = useDesk();
+  const { workflow, runs, runId, showRun, askToRun } = usePageState();
   if (runId) return <RunView key={runId} />;
   const first = (
     <Button icon={Play} onClick={() => askToRun()}>
@@ -25,7 +26,7 @@ export function RunsPanel() {
                   <StatusMark status={question ? "needs_you" : status} />
                   <span className="grow">
                     <span className="clip">
-                      {Object.values(withFileNames(values, flow.parameters)).join(" · ") ||
+                      {Object.values(withFileNames(values, workflow.parameters)).join(" · ") ||
                         label(status)}
                     </span>
                     <span className="hint" title={moment(started)}>

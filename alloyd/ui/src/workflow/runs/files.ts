@@ -1,6 +1,6 @@
-// Files travel in parts, in base64, since a request's body is at most 1 MB.
+// Uploads and downloads. Files travel in base64 parts, since a body is at most 1 MB.
 
-import { post, stream } from "../../api";
+import { get, post } from "../../api";
 import type { Parameter, Upload } from "../../api/generated/answers";
 import { saveFile } from "../../kit";
 
@@ -17,9 +17,10 @@ export async function upload(file: File): Promise<Upload> {
   return sent;
 }
 
-export async function download(id: string, name: string) {
+/** Saves a file that a route streams in parts. */
+export async function download(name: string, streamed: AsyncIterable<{ content: string }>) {
   const parts = [];
-  for await (const { content } of stream("/runs/{id}/downloads/{name}", { id, name })) {
+  for await (const { content } of streamed) {
     parts.push(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));
   }
   saveFile(name, new Blob(parts));
@@ -30,4 +31,10 @@ export function withFileNames(values: Record<string, string>, parameters: Parame
   const files = parameters.filter(({ kind, name }) => kind === "file" && name in values);
   const named = files.map(({ name }) => [name, values[name].replace(/^.*[/\\]/gm, "")]);
   return { ...values, ...Object.fromEntries(named) } as Record<string, string>;
+}
+
+/** Saves a workflow's export. */
+export async function exportFile(name: string) {
+  const { filename, text } = await get("/workflows/{name}/export", { name });
+  saveFile(filename, text);
 }

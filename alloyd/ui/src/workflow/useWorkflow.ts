@@ -1,3 +1,5 @@
+// Hooks that load a saved workflow and send its changes in order.
+
 import { useEffect, useRef, useState } from "react";
 import { post, type Query, useQuery } from "../api";
 import type { WorkflowDetail } from "../api/generated/answers";
@@ -6,7 +8,7 @@ import { href, navigate } from "../shell/router";
 import type { Edit } from "./editing";
 
 /** The workflow of that name. Once found it is followed by its id, so that it survives a rename. */
-export function useNamed(name: string): Query<WorkflowDetail> {
+export function useWorkflow(name: string): Query<WorkflowDetail> {
   const id = useRef<string>(undefined);
   const [lost, setLost] = useState<string>();
   const query = useQuery(
@@ -26,23 +28,23 @@ export function useNamed(name: string): Query<WorkflowDetail> {
 /** Changes go one at a time, each from the version that the one before it gave. */
 export function useChanges(asked: WorkflowDetail, onChanged: () => void) {
   const [answered, setAnswered] = useState(asked);
-  const flow = answered.version > asked.version ? answered : asked;
-  const latest = useRef(flow);
+  const workflow = answered.version > asked.version ? answered : asked;
+  const latest = useRef(workflow);
   const turn = useRef<Promise<unknown>>(Promise.resolve());
   useEffect(() => {
-    if (flow.version >= latest.current.version) latest.current = flow;
-  }, [flow]);
+    if (workflow.version >= latest.current.version) latest.current = workflow;
+  }, [workflow]);
 
-  function took(changed: WorkflowDetail) {
+  function showChanged(changed: WorkflowDetail) {
     latest.current = changed;
     setAnswered(changed);
     onChanged();
   }
 
-  function inTurn(change: (now: WorkflowDetail) => Promise<WorkflowDetail | undefined>) {
+  function enqueue(change: (now: WorkflowDetail) => Promise<WorkflowDetail | undefined>) {
     const done = turn.current.then(async () => {
       const changed = await change(latest.current);
-      if (changed) took(changed);
+      if (changed) showChanged(changed);
       return changed;
     });
     turn.current = done.catch(() => {});
@@ -50,13 +52,13 @@ export function useChanges(asked: WorkflowDetail, onChanged: () => void) {
   }
 
   const edit = (edits: Edit[], base?: number) =>
-    inTurn(({ id, version }) =>
+    enqueue(({ id, version }) =>
       post("/workflows/{name}/edits", { name: id, edits, base: base ?? version }),
     );
 
   const move = (way: "undo" | "redo") =>
     attempt(
-      inTurn(async (now) => {
+      enqueue(async (now) => {
         if (!now[way]) return undefined;
         const moved = await post(`/workflows/{name}/${way}`, { name: now.id, base: now.version });
         toast(way === "undo" ? "Undone." : "Redone.");
@@ -64,5 +66,5 @@ export function useChanges(asked: WorkflowDetail, onChanged: () => void) {
       }),
     );
 
-  return { flow, took, edit, move, settled: () => turn.current };
+  return { workflow, showChanged, edit, move, settled: () => turn.current };
 }

@@ -1,9 +1,11 @@
+// Shows or fills in the ‹parameter› marks in text from the daemon.
+
 import { Fragment } from "react";
 
 const MARK = /‹([^‹›]*)›/g;
 
 /** The daemon's words, with each ‹parameter› set apart. */
-export function Words({ children }: { children: string }) {
+export function ParameterText({ children }: { children: string }) {
   return children
     .replace(/“(‹[^‹›]*›)”/g, "$1")
     .split(MARK)
@@ -14,9 +16,3 @@ export function Words({ children }: { children: string }) {
 
 export const filled = (text: string, values: Map<string, string>) =>
   text.replace(MARK, (mark, name) => values.get(name) ?? mark);
-
-export const host = (site: string) => site.replace(/^\w+:\/\//, "");
-
-export function label(name: string) {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-}

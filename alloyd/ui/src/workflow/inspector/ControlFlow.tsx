@@ -1,23 +1,24 @@
+// The inspector's sections for a node's loop, conditions and fallback.
+
 import { Repeat, X } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { post, useAction } from "../../api";
 import type { Condition, Node } from "../../api/generated/answers";
-import { Button, IconButton, Notice, Select, TextField } from "../../kit";
-import { Check } from "../Check";
+import { Button, Check, IconButton, Notice, Select, TextField } from "../../kit";
 import { type Edit, SUMMARY, useEditing } from "../editing";
-import { Section } from "../Side";
+import { ParameterText } from "../ParameterText";
+import { Section } from "../SidePanel";
 import { useSave } from "../unsaved";
-import { Words } from "../Words";
 import { SavedText } from "./SavedText";
 
 const USUAL_LIMIT = 200;
 
 /** Offered only for a node that was shown on a row of a list. */
 export function Loop({ node }: { node: Node }) {
-  const { flow, edit } = useEditing();
+  const { workflow, edit } = useEditing();
   const limited = (limit: number | null): Edit => ({ op: "set_loop", node: node.id, limit });
   const { run, busy, error } = useAction((limit: number | null) => edit([limited(limit)]));
-  if (!node.loop && !flow.loopable.includes(node.id)) return null;
+  if (!node.loop && !workflow.loopable.includes(node.id)) return null;
   return (
     <Section title="Rows">
       {node.loop ? (
@@ -28,7 +29,7 @@ export function Loop({ node }: { node: Node }) {
             asEdit={(text) => limited(Number(text) || 0)}
           />
           <p className="hint">
-            <Words>{`It follows “next page” and “load more”. What it reads becomes ‹${node.loop.table}›.`}</Words>
+            <ParameterText>{`It follows “next page” and “load more”. What it reads becomes ‹${node.loop.table}›.`}</ParameterText>
           </p>
           <Button busy={busy} onClick={() => run(null)}>
             Do only the row I showed
@@ -45,10 +46,10 @@ export function Loop({ node }: { node: Node }) {
 }
 
 export function When({ node }: { node: Node }) {
-  const { flow, edit } = useEditing();
+  const { workflow, edit } = useEditing();
   const change = useAction((asked: Edit) => edit([asked]));
   if (node.id === SUMMARY) return null;
-  const others = flow.nodes.filter((each) => each.id !== node.id && each.id !== SUMMARY);
+  const others = workflow.nodes.filter((each) => each.id !== node.id && each.id !== SUMMARY);
   const optional = (on: boolean) => change.run({ op: "set_optional", node: node.id, optional: on });
   const standIn = (id: string) =>
     change.run({ op: "set_fallback", node: node.id, instead_of: id || null });
@@ -102,7 +103,7 @@ function Conditions({ node }: { node: Node }) {
         return (
           <div key={words} className="wf-condition">
             <p>
-              <Words>{`Only if ${words}`}</Words>
+              <ParameterText>{`Only if ${words}`}</ParameterText>
             </p>
             <IconButton icon={X} label={`Remove: ${words}`} onClick={() => remove.run(each)} />
           </div>

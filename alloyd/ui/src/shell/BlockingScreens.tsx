@@ -1,11 +1,11 @@
-// What stands in for the whole studio while it cannot be used.
+// The screens shown in place of the studio while Alloy is stopped, locked or signed out.
 
 import { KeyRound, Lock, PowerOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { post, useAction } from "../api";
 import { Button, Empty, TextField } from "../kit";
 
-export function Gate({ children }: { children: ReactNode }) {
+export function BlockingScreen({ children }: { children: ReactNode }) {
   return (
     <main className="gate">
       <h1 className="unseen">Alloy</h1>
@@ -16,22 +16,22 @@ export function Gate({ children }: { children: ReactNode }) {
 
 export function Stopped() {
   return (
-    <Gate>
+    <BlockingScreen>
       <Empty icon={PowerOff} title="Alloy is not running">
         Your workflows are safe. Start Alloy from its tray icon, or with <code>alloyd up</code>.
       </Empty>
-    </Gate>
+    </BlockingScreen>
   );
 }
 
 export function SignedOut() {
   return (
-    <Gate>
+    <BlockingScreen>
       <Empty icon={KeyRound} title="Open the studio from Alloy">
         Click Alloy’s button in the browser’s toolbar, choose “Open the studio” in the tray, or run{" "}
         <code>alloyd up</code>. Each of them signs you in.
       </Empty>
-    </Gate>
+    </BlockingScreen>
   );
 }
 
@@ -40,7 +40,7 @@ export function Unlock() {
     post("/unlock", { passphrase: String(form.get("passphrase")) || null }),
   );
   return (
-    <Gate>
+    <BlockingScreen>
       <Empty icon={Lock} title="Alloy is locked">
         Everything it keeps is encrypted. Nothing is captured or run until you unlock it.
       </Empty>
@@ -63,6 +63,6 @@ export function Unlock() {
           Unlock
         </Button>
       </form>
-    </Gate>
+    </BlockingScreen>
   );
 }

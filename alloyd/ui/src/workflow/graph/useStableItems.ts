@@ -1,7 +1,9 @@
+// A hook that keeps unchanged nodes and edges from being drawn again.
+
 import { useEffect, useMemo, useRef } from "react";
 
 /** The items, each as the same object for as long as it is equal, so that it is not drawn again. */
-export function useSteady<T>(items: T[]): T[] {
+export function useStableItems<T>(items: T[]): T[] {
   const known = useRef(new Map<string, T>());
   const steady = useMemo(() => {
     const keyed = items.map((item) => [JSON.stringify(item), item] as const);

@@ -1,3 +1,5 @@
+// A batch's status as a badge, and its row counts as text.
+
 import type { Batch } from "../api/generated/answers";
 import { Badge, Outcome } from "../kit";
 
@@ -12,7 +14,7 @@ export const counts = ({ tally }: Batch) =>
   COUNTS.flatMap(([key, words]) => (tally[key] ? `${tally[key]} ${words}` : [])).join(", ");
 
 /** Green only if every row succeeded. */
-export function Standing({ batch: { status, tally, total } }: { batch: Batch }) {
+export function BatchBadge({ batch: { status, tally, total } }: { batch: Batch }) {
   if (status === "paused") return <Badge tone="warning">Paused</Badge>;
   if (status !== "finished") return <Outcome status={status} />;
   if (tally.succeeded === total) return <Outcome status="succeeded" />;

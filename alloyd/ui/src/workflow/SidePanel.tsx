@@ -1,3 +1,5 @@
+// The tabbed panel beside the graph.
+
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ComponentType, type KeyboardEvent, type ReactNode, useId } from "react";
 import { Button, IconButton } from "../kit";
@@ -8,7 +10,7 @@ export type Tab = { id: string; label: string; Panel: ComponentType };
 export type Place = { tab: string; open: boolean };
 type Props = { tabs: Tab[]; place: Place; go: (place: Place) => void };
 
-export function Side({ tabs, place, go }: Props) {
+export function SidePanel({ tabs, place, go }: Props) {
   const id = useId();
   const { selected } = useEditing();
   const at = tabs.findIndex((each) => each.id === place.tab);

@@ -1,12 +1,13 @@
+// The reason that a run stopped, with buttons for what to do next.
+
 import { CircleDot, Crosshair, Hand, KeyRound, StepForward } from "lucide-react";
 import { useEffect, useState } from "react";
 import { post } from "../../api";
 import type { Remedy, RunDetail } from "../../api/generated/answers";
 import { reworded } from "../../api/remedies";
-import { attempt, Button, FormDialog, Notice, toast, Waiting } from "../../kit";
-import { Check } from "../Check";
-import { useDesk } from "../desk";
+import { attempt, Button, Check, FormDialog, Notice, toast, Waiting } from "../../kit";
 import { useEditing } from "../editing";
+import { usePageState } from "../pageState";
 import { recordInto } from "../recordInto";
 import { Resume } from "./Resume";
 import { stepAnchor } from "./RunNode";
@@ -18,8 +19,8 @@ const ADVICE: Partial<Record<RunDetail["status"], string>> = {
 };
 
 /** Why a run stopped, and the ways out. */
-export function Trouble({ run }: { run: RunDetail }) {
-  const { flow, showRun } = useDesk();
+export function StopReason({ run }: { run: RunDetail }) {
+  const { workflow, showRun } = usePageState();
   const { select } = useEditing();
   const [sharing, share] = useState(false);
   const [resuming, resume] = useState<"unseen" | "visible">();
@@ -32,7 +33,7 @@ export function Trouble({ run }: { run: RunDetail }) {
   const outdated = later && remedy("resume");
   const reason = (run.reason ?? "").replace(outdated ? `${outdated.text}.` : "", "");
   const host = status === "needs_you" ? remedy("sign_in")?.facts.host : undefined;
-  const canRecord = status === "failed" && flow.nodes.some((node) => node.id === stop?.node);
+  const canRecord = status === "failed" && workflow.nodes.some((node) => node.id === stop?.node);
   const canResume = !(later || run.rehearsal || run.batch);
   const tone = status === "failed" ? "danger" : status === "cancelled" ? "neutral" : "warning";
 
@@ -80,7 +81,7 @@ export function Trouble({ run }: { run: RunDetail }) {
           </Button>
         )}
         {canRecord && (
-          <Button icon={CircleDot} onClick={() => recordInto(flow.id, stop?.node)}>
+          <Button icon={CircleDot} onClick={() => recordInto(workflow.id, stop?.node)}>
             Record the node again
           </Button>
         )}

@@ -1,11 +1,11 @@
-// What the tabs of a saved workflow's page share.
+// The state that the tabs of a saved workflow's page share, as a React context.
 
 import { createContext, use } from "react";
 import type { Query } from "../api";
 import type { Run, RunDetail, WorkflowDetail } from "../api/generated/answers";
 
-export type Desk = {
-  flow: WorkflowDetail;
+export type PageState = {
+  workflow: WorkflowDetail;
   /** The earlier version that the graph is asked to show, and the one that it shows so far. */
   past?: number;
   drawn?: number;
@@ -16,12 +16,12 @@ export type Desk = {
   run: Query<RunDetail>;
   showRun: (id: string | undefined) => void;
   /** Opens the form of a run. */
-  askToRun: (given?: RunWish) => void;
+  askToRun: (given?: RunPreset) => void;
   /** Shows a change's answer at once, without waiting to be told of it. */
-  took: (changed: WorkflowDetail) => void;
+  showChanged: (changed: WorkflowDetail) => void;
 };
 /** `again` is the id of a run whose values the form begins with. */
-export type RunWish = { version?: number; again?: string };
+export type RunPreset = { version?: number; again?: string };
 
-export const DeskContext = createContext<Desk | null>(null);
-export const useDesk = () => use(DeskContext) as Desk;
+export const PageStateContext = createContext<PageState | null>(null);
+export const usePageState = () => use(PageStateContext) as PageState;

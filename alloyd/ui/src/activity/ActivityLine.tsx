@@ -1,3 +1,5 @@
+// One captured action as a line: its icon, words and time.
+
 import {
   Compass,
   Dot,
@@ -24,13 +26,13 @@ const ICONS: Partial<Record<ActivityEntry["kind"], LucideIcon>> = {
   submit: Send,
 };
 
-export function DeedLine({ deed }: { deed: ActivityEntry }) {
-  const Icon = ICONS[deed.kind] ?? Dot;
+export function ActivityLine({ entry }: { entry: ActivityEntry }) {
+  const Icon = ICONS[entry.kind] ?? Dot;
   return (
     <>
       <Icon aria-hidden />
-      <span className="grow">{deed.words}</span>
-      <time className="hint">{clock(deed.at)}</time>
+      <span className="grow">{entry.words}</span>
+      <time className="hint">{clock(entry.at)}</time>
     </>
   );
 }

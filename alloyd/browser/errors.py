@@ -1,4 +1,4 @@
-"""Why a step could not go on."""
+"""The errors that stop a step, each with the status that its run then gets."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ BEFORE_REPEATING = (retry("", " before running it again"), retry("", " before ru
 
 
 class StopError(Exception):
-    """Its message is one sentence for the user."""
+    """A step cannot go on. Its message is one sentence for the user."""
 
     def __init__(self, reason: str, status: StopStatus = "failed") -> None:
         super().__init__(reason)

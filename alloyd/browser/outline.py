@@ -1,4 +1,4 @@
-"""A page as an agent may know it: its controls and texts, never what its fields hold."""
+"""Lists a page's controls and texts for an agent, never with what its fields hold."""
 
 import asyncio
 from collections.abc import Callable
@@ -53,7 +53,7 @@ _ITEMS = TypeAdapter(list[OutlineItem])
 async def outline(
     tab: Tab, task: str, safe: Callable[[str], str], *, texts: bool = False
 ) -> list[OutlineItem]:
-    """Of the top frame. What `safe` would alter is left out, since a cut secret is not known."""
+    """The top frame's items. One that `safe` would alter is left out: it may hold a secret."""
     wanted = {"words": list(dict.fromkeys(words(task)))[:_MAX_WORDS], "texts": texts}
     try:
         async with asyncio.timeout(_MAX_SECONDS):

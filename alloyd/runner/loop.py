@@ -45,7 +45,7 @@ class LoopRunner:
         self._loop, self._shown = node.loop, self._body[0].aim
 
     async def run(self) -> None:
-        """Raises StopError unless every row succeeded or was skipped."""
+        """Does every row, and raises StopError unless each succeeded or was skipped."""
         tab = await self.replay.tabs.of(self.replay.node, self._body[0])
         listing = ListReader(tab, self._shown, self._body[0].site)
         await listing.rows()

@@ -1,4 +1,4 @@
-"""Reads a file that Alloy wrote as the sheet that it was made from."""
+"""Undoes what Alloy adds to a batch's output, so that the file can be used as a sheet again."""
 
 import re
 from typing import get_args

@@ -1,4 +1,4 @@
-"""From the bytes of a CSV or .xlsx file to its grids."""
+"""Reads the bytes of a CSV or .xlsx file into grids of cells."""
 
 import csv
 import io

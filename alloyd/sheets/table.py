@@ -66,7 +66,7 @@ def read_table(
     allow_empty: bool = False,
     hidden_rows: HiddenRows | None = None,
 ) -> Table:
-    """`given` names the parameters that have one value for all rows. Raises UsageError."""
+    """Reads a file's table. `given` names the parameters that have one value for all rows."""
     known = {_key(each.description): each for each in parameters if each.description}
     labels = [_key(each.description) for each in parameters]
     known = {key: each for key, each in known.items() if key and labels.count(key) == 1}

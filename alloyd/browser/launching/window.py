@@ -1,4 +1,4 @@
-"""Sign-in pages: a visible window for the user to sign in in, and the hosts that one leads to."""
+"""Opens a visible window for the user to sign in, and finds the hosts that a sign-in passes."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Carries on at a step whose element is gone. The model proposes; code or a person confirms."""
+"""Repairs a step whose element is gone. The model proposes; code or a person confirms."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What holds an agent, whatever its model or a page may say."""
+"""Limits an agent to the workflow's sites and approved changes, whatever its model says."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager

@@ -66,18 +66,18 @@ class Logins:
         return held.login
 
     async def on_site(self, site: str) -> list[Login]:
-        """Those that hold anything of the site or its subdomains."""
+        """The logins that hold anything of the site or its subdomains."""
         logins = await self.all()
         return [each for each in logins if any(is_within(host, site) for host in each.hosts())]
 
     async def lend(self, workflow: Workflow) -> list[StoredLogin]:
-        """Those that the workflow needs, as fresh as they can be had, the freshest last."""
+        """The logins that the workflow needs, refreshed if possible, the freshest last."""
         needed = [held for held in await self._all() if held.login.serves(workflow)]
         fresh = await asyncio.gather(*map(self._retaken, needed))
         return sorted(filter(None, fresh), key=lambda held: held.login.refreshed)
 
     async def take_back(self, lent: Sequence[StoredLogin], left: Mapping[str, object]) -> None:
-        """Keeps what a run's sites renewed."""
+        """Saves the cookies and storage that a run's sites renewed."""
         state = StorageState.model_validate(left)
         for held in lent:
             own = state.only(held.login.hosts())

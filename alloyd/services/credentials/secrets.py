@@ -43,7 +43,7 @@ class Secrets:
 
 
 def _key(parameter: Parameter) -> str:
-    """It holds the site, so that no edit can send a stored secret somewhere else."""
+    """The secret's vault name. It has the site, so that no edit can send the secret elsewhere."""
     return f"{parameter.name} at {parameter.site}"
 
 

@@ -1,4 +1,4 @@
-"""What was sent to a model. Each job has a stream, labelled so that forgetting finds it."""
+"""Stores each call to a model. Each job has a stream, labelled so that forgetting finds it."""
 
 from collections.abc import Awaitable, Callable, Collection
 
@@ -32,15 +32,15 @@ class CallLog:
             raise ModelError(retry("The run was forgotten, so nothing more is sent"))
         # Dated as its run, so that forgetting a period takes both or neither.
         label = run.label | {"run": run_id}
-        return self._page(await self._store.create("model", label, created=run.created))
+        return self._sink(await self._store.create("model", label, created=run.created))
 
     async def of_workflow(self, id_: str, workflow: Workflow) -> CallSink:
         addresses = [*workflow.sites(), *(outline(node.start) for node in workflow.nodes)]
         label = {"workflow": id_, "sites": " ".join({host_of(each) for each in addresses})}
-        return self._page(await self._store.create("model", label))
+        return self._sink(await self._store.create("model", label))
 
     async def latest(self, limit: int, run: str | None = None) -> list[LoggedCall]:
-        """Newest first."""
+        """The latest calls, newest first."""
         found: list[LoggedCall] = []
         for stream in reversed(await self._store.streams("model")):
             if len(found) < limit and run in (None, stream.label.get("run")):
@@ -60,7 +60,7 @@ class CallLog:
         if gone := [each.id for each in streams if each.label.get("workflow") not in kept]:
             await self._store.forget(gone)
 
-    def _page(self, stream: Stream) -> CallSink:
+    def _sink(self, stream: Stream) -> CallSink:
         async def note(call: ModelCall) -> None:
             await self._store.append(stream.id, call)
 

@@ -1,4 +1,4 @@
-"""Refines drafts in the background, while they are recorded and after. Nothing waits for it."""
+"""Has a model reword a draft's names and purposes in the background. Nothing waits for it."""
 
 import asyncio
 import logging
@@ -62,7 +62,7 @@ class Refinement:
             await asyncio.wait(tasks)
 
     def request(self, saved: SavedWorkflow) -> None:
-        """For a workflow that was made with no model, or whose refinement failed."""
+        """Refines a workflow that was made with no model, or whose refinement failed."""
         if not self._models.endpoint:
             raise UsageError(advise("No model is chosen", "choose_model"))
         if saved.id not in self.busy:

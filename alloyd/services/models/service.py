@@ -38,7 +38,7 @@ class Models:
         self._turns = _Turns()
 
     async def load(self) -> None:
-        """The environment goes before what was chosen."""
+        """Loads the chosen model. The environment overrides the settings."""
         self.endpoint, self.source, self.key = None, None, ""
         if name := os.environ.get("ALLOY_MODEL"):
             self.endpoint, self.source = Endpoint(model=name, url=_usual_url()), "environment"
@@ -61,7 +61,7 @@ class Models:
         return endpoint
 
     async def choose(self, endpoint: Endpoint, key: str | None) -> None:
-        """Without a key, the stored one stays if the server does."""
+        """Stores the chosen model. Without a key, the stored one stays if the server does."""
         if key is None:
             stored = await self._vault.get(_SCOPE, _CHOICE) if self.source else None
             stays = stored and self.endpoint and self.endpoint.url == endpoint.url
@@ -79,7 +79,7 @@ class Models:
     def for_run(
         self, secrets: Mapping[str, str] | Iterable[str], run_id: str, mask: Mask = str
     ) -> ModelClient | None:
-        """`mask` hides what else the run knows to be secret, such as its cookies."""
+        """A client for a run, or None with no model. `mask` hides more, such as its cookies."""
         values = secrets.values() if isinstance(secrets, Mapping) else secrets
         scrub = Scrubber(values)
         return self._model(lambda: self.log.of_run(run_id), lambda t: mask(scrub(t)), Budget())
@@ -110,7 +110,7 @@ class Models:
 
 
 class _Turns:
-    """A local server answers one request at a time, so the background gives way."""
+    """Gives foreground calls priority, since a local server answers one request at a time."""
 
     def __init__(self) -> None:
         self.waiting = 0

@@ -1,4 +1,4 @@
-"""One demonstration: marks a stretch of capture, shows it as it grows, and makes it a workflow."""
+"""Starts, pauses and stops the one open recording, and saves it as a workflow."""
 
 import asyncio
 import time
@@ -66,7 +66,7 @@ class Recorder:
             return recording
 
     async def draft(self) -> RecordingDraft:
-        """To be shown: with a model's wording, which is saved later under its own name."""
+        """The draft to show, with a model's wording, which is saved later as its own version."""
         draft = await self._draft()
         edited = [*draft.live.edited, (self.reworded(draft), "")]
         return replace(draft, live=replace(draft.live, edited=edited))
@@ -101,7 +101,7 @@ class Recorder:
             return recording
 
     async def stop(self) -> SavedWorkflow:
-        """If it fails, other than for being empty, the recording goes on and nothing is lost."""
+        """Saves the workflow. If that fails, unless for being empty, the recording goes on."""
         async with self._switching:
             recording = self._required()
             await self._capture.flush()
@@ -183,7 +183,7 @@ class Recorder:
 
 
 def _task_called(saved: SavedWorkflow, called: str) -> str:
-    """By id, by name, or by its number in `alloyd show`."""
+    """The id of the node with this id, name, or number in `alloyd show`."""
     tasks = [node for node in saved.workflow.in_order() if node.id != SUMMARY]
     found = [node for node in tasks if node.id == called] or [
         node

@@ -68,7 +68,7 @@ class Routines:
         self._urgent = asyncio.Event()
 
     async def keep_count(self) -> None:
-        """Until it is cancelled. It does nothing while nothing is captured or forgotten."""
+        """Keeps `count` up to date as capture is added or forgotten, until it is cancelled."""
         if self._capture.on:
             self._stale.set()
         while await self._stale.wait():
@@ -87,7 +87,7 @@ class Routines:
         return [each for each in found if each]
 
     async def open(self) -> list[Routine]:
-        """Those that were neither accepted nor dismissed, and that no workflow does already."""
+        """The routines that were neither accepted nor dismissed, and that no workflow does."""
         await self._capture.flush()
         return await self._search()
 

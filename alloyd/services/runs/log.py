@@ -1,4 +1,4 @@
-"""Runs as they are stored. One is read only when it is asked for."""
+"""Reads and writes the stored events of runs. A run is read only when it is asked for."""
 
 import asyncio
 import hashlib
@@ -37,6 +37,8 @@ _PROSE = {"values", "ask", "words", "note", "notes", "outputs", "reason", "resul
 
 
 class Run(Frozen):
+    """A run's summary, as the API gives it."""
+
     id: str
     workflow_id: str
     workflow: str
@@ -109,7 +111,7 @@ def summary(log: Sequence[EventRecord]) -> Run | None:
 
 
 def digest(workflow: Workflow) -> str:
-    """Of what it does, whatever its values."""
+    """A hash of what the workflow does, whatever its values."""
     nodes = workflow.model_dump_json(include={"nodes"}, exclude_defaults=True)
     return hashlib.sha256(nodes.encode()).hexdigest()
 
@@ -137,12 +139,12 @@ class RunLog:
         """By run, the events that wait for room on the disk, each with its time."""
 
     async def append(self, id_: str, *events: Frozen) -> None:
-        """Raises unless the events are on disk."""
+        """Stores the events, and raises unless they are on disk."""
         async with self._lock:
             await self._write(id_, *events)
 
     async def append_or_hold(self, id_: str, event: Frozen) -> None:
-        """For what has happened already. Until the disk takes it, it is read from memory."""
+        """Stores an event, or keeps it in memory while the disk is full."""
         async with self._lock:
             await self._write_or_hold(id_, event)
 
@@ -157,7 +159,7 @@ class RunLog:
         await self._store.extend_label(id_, "sites", host)
 
     async def read(self, id_: str) -> list[EventRecord]:
-        """A run that a crash cut gets its end here, so that starting need not read any run."""
+        """The run's events. One that a crash cut gets its end here, not when the daemon starts."""
         await self.flush()
         async with self._lock:
             was_active = id_ in self._active
@@ -180,12 +182,12 @@ class RunLog:
         return ids[:place], ids[place + 1 :]
 
     async def start_of(self, id_: str) -> RunStarted | None:
-        """Reads nothing else of the run."""
+        """The run's first event, without reading the rest."""
         ends = await self._store.ends(id_)
         return ends[0].event if ends and isinstance(ends[0].event, RunStarted) else None
 
     async def has_succeeded(self, id_: str) -> bool:
-        """Reads only its last event."""
+        """Whether the run succeeded, by its last event alone."""
         ends = await self._store.ends(id_)
         last = ends[1].event if ends else None
         return isinstance(last, RunFinished) and last.status == "succeeded"
@@ -196,7 +198,7 @@ class RunLog:
         raise NotFoundError(advise("There is no such run", "list_runs"))
 
     async def find(self, start: str) -> Run:
-        """By its id, or the start of it."""
+        """The run whose id is, or begins with, this text."""
         ids = [each.id for each in await self._store.streams("run")]
         ids = [id_ for id_ in ids if id_.startswith(start.lower())]
         if len(start) < SHORT_ID or len(ids) > 1:
@@ -207,7 +209,7 @@ class RunLog:
         return any(damage.stream == id_ for damage in self._store.damaged)
 
     async def recent(self, workflow_id: str | None, limit: int) -> list[Run]:
-        """Newest first. The rows of a batch are left to the batch."""
+        """The latest runs, newest first, without the rows of batches."""
         streams = [each for each in await self._store.streams("run") if "batch" not in each.label]
         ids = [each.id for each in streams if workflow_id in (None, each.label.get("workflow"))]
         return [run for id_ in ids[::-1][:limit] if (run := summary(await self.read(id_)))]

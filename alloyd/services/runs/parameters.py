@@ -23,7 +23,7 @@ def parameter_named(workflow: Workflow, name: str) -> Parameter:
 def values_and_secrets(
     workflow: Workflow, given: Mapping[str, str], folder: Path | None
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """Defaults fill the gaps. A relative file name is looked for in `folder`."""
+    """Splits `given` into values, with defaults, and secrets. Files are looked for in `folder`."""
     # A demonstration shows only a file's name, and another file of that name must not be sent.
     values = {
         each.name: each.default

@@ -41,7 +41,7 @@ class Plan:
     secrets: dict[str, str] = field(repr=False)
 
     def hosts(self) -> str:
-        """As they stand in the label of a stream."""
+        """The workflow's hosts, separated by spaces, for the label of a stream."""
         return " ".join({host_of(site) for site in self.workflow.sites()})
 
 

@@ -50,7 +50,7 @@ class Questions:
         return given
 
     def answer(self, run: str, id_: str, go_on: bool, code: str) -> None:
-        """It names its question, so that a late yes cannot approve the next one."""
+        """Answers an open question, named by its id so that a late yes cannot approve the next."""
         asked = self._open.get(id_)
         if asked is None or asked.run != run or asked.answer.done():
             raise AlloyError(advise("That question is no longer open", "see_answer"))

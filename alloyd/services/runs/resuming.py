@@ -1,4 +1,4 @@
-"""Goes on with a run that stopped, from its stored events, without making any change twice."""
+"""Resumes a run that stopped, from its stored events, without making any change twice."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -160,7 +160,7 @@ class Resumer:
 def carried(
     run: Run, workflow: Workflow, events: Sequence[Frozen], said: Mapping[str, bool]
 ) -> Resumption:
-    """What led up to a change is not done again. All else is, since its page is gone."""
+    """What a resumed run skips: the changes made, and the nodes that led up to them."""
     confirmed, in_doubt = commits(events)
     vouched = {each.step for each in in_doubt if said.get(each.step)}
     made = confirmed | vouched

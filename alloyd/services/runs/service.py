@@ -90,7 +90,7 @@ class Runs:
         return preflight
 
     async def start(self, request: RunRequest, occasion: RunOptions = BY_HAND) -> Run:
-        """Returns as soon as the start is stored."""
+        """Starts a run in the background, and returns as soon as its start is stored."""
         if occasion.visible:
             check_desktop("use_desktop")
         planned = occasion.plan or await self.plan(request)
@@ -157,7 +157,7 @@ class Runs:
                 seen = len(events)
 
     async def cancel(self, id_: str) -> None:
-        """Returns once the run has ended."""
+        """Cancels a run, and returns once it has ended."""
         if active := self._active.get(id_):
             active.cancel(
                 "Alloy was stopped during the run" if self._closed else "The run was cancelled"

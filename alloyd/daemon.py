@@ -198,6 +198,7 @@ def _connect(s: Services) -> None:
     s.capture.on_bank_found = [lambda: s.feed.publish("status")]
     s.recorder.reworded = s.refinement.reworded
     s.recorder.on_ended = [s.refinement.on_recording_ended]
+    s.workflows.on_changed = [s.schedules.on_workflow_changed]
     holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules
     s.workflows.on_forgotten = [each.on_forgotten for each in holders]
 

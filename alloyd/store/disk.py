@@ -1,4 +1,4 @@
-"""Owner-only files, the one thread that touches them, and their failures as sentences."""
+"""File access for the store: owner-only files, one writer thread, and readable disk errors."""
 
 import asyncio
 import errno
@@ -20,18 +20,18 @@ Arguments = TypeVarTuple("Arguments")
 
 
 class DiskFullError(AlloyError):
-    """The write can be tried again once there is room."""
+    """The disk is full. The write can be tried again once there is room."""
 
 
 def make_private(path: Path) -> None:
-    """SQLite gives its journals the mode of their database, so call this before connecting."""
+    """Makes the file owner-only. Call before SQLite opens it, as its journals copy the mode."""
     if not path.exists():
         path.touch(0o600)
     path.chmod(0o600)
 
 
 def overwrite(path: Path, content: bytes, *, durable: bool) -> None:
-    """In place: less than a sector is written whole or not at all, and needs no free space."""
+    """Writes in place, which needs no free space, and is atomic for less than a sector."""
     with open(path, "wb", opener=_open_untruncated) as file:
         file.write(content)
         file.truncate()
@@ -63,6 +63,7 @@ def prepare(connection: sqlite3.Connection) -> None:
 
 @contextmanager
 def explained(folder: Path) -> Iterator[None]:
+    """Turns file and database errors into an AlloyError that says what to do."""
     try:
         yield
     except (OSError, sqlite3.Error, PersistenceError) as error:
@@ -98,7 +99,7 @@ def _explanation(error: BaseException, folder: Path) -> AlloyError:
 
 
 class Writer:
-    """SQLite blocks and the chain needs one order, so all work is queued on one thread."""
+    """The one thread that does the store's work, as SQLite blocks and the chain needs one order."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -75,7 +75,7 @@ class Rig:
 
     @property
     def schedule(self):
-        return self.schedules.book.get(self.id)
+        return self.schedules.repository.get(self.id)
 
     def outcomes(self):
         local = self.schedule.terms.timetable.local

@@ -25,7 +25,7 @@ from alloyd.services.capture.banks import Bank, Banks
 from alloyd.services.capture.hosts import parse_host, parse_site
 from alloyd.services.capture.service import Capture
 from alloyd.services.feed import Feed
-from alloyd.store.store import Store
+from alloyd.store.store import EventRecord, Store
 
 MAX_ENTRIES: dict[ListName, int] = {"excluded": 1000, "only": 1000, "patterns": 50}
 
@@ -54,12 +54,10 @@ class CapturePreferences:
         await self._banks.load()
         for stream in await self._store.streams("preferences"):
             self._stream = stream.id
-            log = await self._store.read(stream.id)
-            self.current = reduce(apply, (each.event for each in log), self.current)
-            switches = (each.version for each in log if isinstance(each.event, CaptureSwitched))
+            self.current, switched = await self._store.project(stream.id, self._project)
             lost = (each.version or 0 for each in self._store.damaged if each.stream == stream.id)
             # The lost event may have been an "off" or an exclusion, so consent is asked again.
-            if max(lost, default=0) > max(switches, default=0):
+            if max(lost, default=0) > switched:
                 self.current = apply(self.current, CaptureSwitched(on=False))
         await self._capture.configure(self.current.consent)
 
@@ -111,6 +109,11 @@ class CapturePreferences:
 
     async def keep_for(self, days: int) -> None:
         await self._change(RetentionSet(days=days))
+
+    def _project(self, _: object, log: list[EventRecord]) -> tuple[Preferences, int]:
+        """The preferences after these events, and the version of the last switch on or off."""
+        switches = (each.version for each in log if isinstance(each.event, CaptureSwitched))
+        return reduce(apply, (each.event for each in log), self.current), max(switches, default=0)
 
     async def _change(self, event: Frozen, even_unstored: bool = False) -> None:
         """`even_unstored`: a full disk must not keep Alloy watching."""

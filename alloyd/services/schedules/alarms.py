@@ -1,16 +1,20 @@
-"""Rings when a schedule is due. What is owed is decided from events, never by the ring itself."""
+"""APScheduler's timers, which wake a schedule's worker at its due times.
+
+An alarm only wakes the worker. The worker decides what to run, from the schedule's events.
+"""
 
 import asyncio
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from alloyd.domain.timetable import Timetable
 
-BEAT_SECONDS = 15
+CLOCK_CHECK_SECONDS = 15
+_MAX_DRIFT_SECONDS = 1
 
 
 class _Trigger(BaseTrigger):  # type: ignore[misc]
@@ -24,32 +28,48 @@ class _Trigger(BaseTrigger):  # type: ignore[misc]
 
 
 class Alarms:
-    def __init__(self, ring: Callable[[], None]) -> None:
-        self._ring = ring
+    """Calls `wake` with a schedule's id when it is due, and with no id when the clock jumps."""
+
+    def __init__(self, wake: Callable[..., None]) -> None:
+        self._wake = wake
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._scheduler.start()
-        self._beating = asyncio.create_task(self._beat())
+        self._watching = asyncio.create_task(self._watch_clock())
 
     def set(self, id_: str, table: Timetable | None) -> None:
+        """Rings at each time of the timetable. None ends that."""
         if table:
-            self._scheduler.add_job(self._rung, _Trigger(table), id=id_, replace_existing=True)
+            trigger = _Trigger(table)
+            self._scheduler.add_job(self._ring, trigger, [id_], id=id_, replace_existing=True)
         elif self._scheduler.get_job(id_):
             self._scheduler.remove_job(id_)
 
+    def once(self, id_: str, seconds: float) -> None:
+        """Rings one extra time, that much later, unless an extra ring is to come sooner."""
+        at, name = datetime.now(UTC) + timedelta(seconds=seconds), f"{id_} once"
+        if not (job := self._scheduler.get_job(name)) or at < job.next_run_time:
+            self._scheduler.add_job(
+                self._ring, "date", [id_], id=name, replace_existing=True, run_date=at
+            )
+
     def close(self) -> None:
-        self._beating.cancel()
+        self._watching.cancel()
         self._scheduler.shutdown()
 
-    async def _rung(self) -> None:
-        self._ring()
+    async def _ring(self, id_: str) -> None:
+        self._wake(id_)
 
-    async def _beat(self) -> None:
-        """Timers stand still in sleep and know nothing of a clock that is set."""
+    async def _watch_clock(self) -> None:
+        """Sets the timers anew after a sleep or a change of the clock, which they do not notice."""
+        offset = _clock_offset()
         while True:
-            before = time.time()
-            await asyncio.sleep(BEAT_SECONDS)
-            if time.time() < before:
+            await asyncio.sleep(CLOCK_CHECK_SECONDS)
+            if abs(_clock_offset() - offset) > _MAX_DRIFT_SECONDS:
+                offset = _clock_offset()
                 for job in self._scheduler.get_jobs():
                     job.reschedule(job.trigger)
-            self._scheduler.wakeup()
-            self._ring()
+                self._wake()
+
+
+def _clock_offset() -> float:
+    return time.time() - time.monotonic()

@@ -1,8 +1,8 @@
-"""Every schedule, in memory. Each is one stream of events."""
+"""Loads and stores schedules. Each is one stream of events, and all are kept in memory."""
 
 import asyncio
 from collections.abc import Callable, Collection, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.schedules import Schedule, ScheduleOptions, SchedulePaused, ScheduleSet
@@ -12,7 +12,7 @@ from alloyd.remedies import advise
 from alloyd.services.feed import Feed
 from alloyd.services.schedules.options import followed
 from alloyd.services.workflows.repository import SavedWorkflow, Workflows
-from alloyd.store.store import Store
+from alloyd.store.store import EventRecord, Store, Stream
 
 MAX_SCHEDULES = 200
 SHORT_ID = 6
@@ -25,7 +25,7 @@ class ScheduleRepository:
         self._store = store
         self._workflows = workflows
         self._feed = feed
-        self._followed: dict[str, tuple[ScheduleOptions, int, SavedWorkflow]] = {}
+        self._approved_versions: dict[str, tuple[ScheduleOptions, int, SavedWorkflow]] = {}
         self._writing = asyncio.Lock()
 
     async def load(self) -> None:
@@ -37,11 +37,12 @@ class ScheduleRepository:
         if orphans := [each.id for each in streams if each.label["workflow"] not in stored]:
             await self._store.forget(orphans)
         for stream in streams:
-            events = [each.event for each in await self._store.read(stream.id)]
-            owner = stream.label["workflow"]
-            if owner in readable and events and isinstance(events[0], ScheduleSet):
-                schedule = reduce(Schedule.after, events, _new(stream.id, owner, events[0]))
-                if self._is_damaged(stream.id):
+            if stream.label["workflow"] in readable and (
+                schedule := await self._store.project(
+                    stream.id, partial(_project, stream), Schedule
+                )
+            ):
+                if self._store.is_damaged(stream.id):
                     schedule = schedule.but(paused=SchedulePaused(reason=_DAMAGED))
                 self.by_id[stream.id] = schedule
 
@@ -51,7 +52,7 @@ class ScheduleRepository:
         return self.by_id[id_]
 
     def find(self, which: str) -> Schedule:
-        """By its id or the start of that, or by the name of a workflow that has only this one."""
+        """The schedule with that id or short id, or the only one of the workflow of that name."""
         found = [each for id_, each in self.by_id.items() if which in (id_, id_[:SHORT_ID])]
         if not found:
             try:
@@ -64,13 +65,13 @@ class ScheduleRepository:
             raise UsageError(f"{quoted(which)} has several schedules; name one of {ids}.")
         return found[0] if found else self.get(which)
 
-    def runs(self, schedule: Schedule) -> SavedWorkflow:
+    def workflow_of(self, schedule: Schedule) -> SavedWorkflow:
         """The version of the workflow that its next run uses."""
         latest = self._workflows.get(schedule.workflow_id)
-        known = self._followed.get(schedule.id)
+        known = self._approved_versions.get(schedule.id)
         if not known or known[:2] != (schedule.terms, latest.version):
             saved = latest.at(followed(schedule.terms, latest))
-            known = self._followed[schedule.id] = schedule.terms, latest.version, saved
+            known = self._approved_versions[schedule.id] = schedule.terms, latest.version, saved
         return known[2]
 
     async def create(self, workflow_id: str, first: ScheduleSet) -> Schedule:
@@ -93,11 +94,11 @@ class ScheduleRepository:
             return self.by_id[stream.id]
 
     async def record(self, id_: str, decide: Callable[[Schedule], Sequence[Frozen]]) -> Schedule:
-        """Nothing else changes the schedule between the decision and its being stored."""
+        """Stores the events that `decide` returns. Nothing else changes the schedule meanwhile."""
         async with self._writing:
             schedule = self.get(id_)
             if events := decide(schedule):
-                if self._is_damaged(id_):
+                if self._store.is_damaged(id_):
                     raise AlloyError(_DAMAGED)
                 await self._store.append(id_, *events)
                 self.by_id[id_] = reduce(Schedule.after, events, schedule)
@@ -109,11 +110,14 @@ class ScheduleRepository:
             await self._store.forget(ids)
             for id_ in ids:
                 self.by_id.pop(id_, None)
-                self._followed.pop(id_, None)
+                self._approved_versions.pop(id_, None)
             self._feed.publish("status")
 
-    def _is_damaged(self, id_: str) -> bool:
-        return any(damage.stream == id_ for damage in self._store.damaged)
+
+def _project(stream: Stream, state: Schedule | None, log: list[EventRecord]) -> Schedule | None:
+    if not state and log and isinstance(first := log[0].event, ScheduleSet):
+        state = _new(stream.id, stream.label["workflow"], first)
+    return state and reduce(Schedule.after, (each.event for each in log), state)
 
 
 def _new(id_: str, workflow_id: str, first: ScheduleSet) -> Schedule:
@@ -122,5 +126,5 @@ def _new(id_: str, workflow_id: str, first: ScheduleSet) -> Schedule:
     )
 
 
-def _work(terms: ScheduleOptions) -> object:
-    return terms.timetable.lines, terms.timetable.zone, terms.values, terms.ask
+def _work(options: ScheduleOptions) -> object:
+    return options.timetable.lines, options.timetable.zone, options.values, options.ask

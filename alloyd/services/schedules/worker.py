@@ -1,4 +1,4 @@
-"""Brings one schedule up to the present: one run at a time, one outcome for each due time."""
+"""Starts one schedule's runs, one at a time, retries them, and stores each due time's outcome."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -17,11 +17,13 @@ from alloyd.services.schedules.repository import ScheduleRepository
 from alloyd.store.store import DiskFullError
 
 RETRY_SECONDS = (60, 300)
+RECHECK_SECONDS = 15
+"""How soon a schedule is looked at again after an edit, or after an obstacle."""
 MAX_FAILURES = 3
 ON_TIME_SECONDS = 300
 """A schedule that does not catch up still runs this late."""
 _AWAY = "Alloy was asleep, stopped or locked."
-_NO_ROOM = "The disk was full."
+_DISK_FULL = "The disk was full."
 _BUSY = "The run before was still going."
 _FORGOTTEN = "Its run was forgotten before its end was noted; look at the site."
 
@@ -34,51 +36,56 @@ class ScheduleWorker:
     def __init__(
         self,
         id_: str,
-        book: ScheduleRepository,
+        repository: ScheduleRepository,
         runs: Runs,
         notices: Notices,
         clock: Callable[[], float],
     ) -> None:
         self._id = id_
-        self._book = book
+        self._repository = repository
         self._runs = runs
         self._notices = notices
         self._clock = clock
         self._started: str | None = None
         """The last run that this daemon started for it."""
         self._failed_at: float | None = None
-        self._no_room: Notice | None = None
+        self._disk_full_notice: Notice | None = None
         """What the user was told, while a full disk holds the schedule up."""
 
     @property
     def _schedule(self) -> Schedule:
-        return self._book.get(self._id)
+        return self._repository.get(self._id)
 
-    async def catch_up(self) -> None:
-        """Returns when nothing is left to do for now. A full disk is told of once."""
+    @property
+    def _name(self) -> str:
+        return quoted(self._repository.workflow_of(self._schedule).workflow.name)
+
+    async def catch_up(self) -> float | None:
+        """Does all that is due. If it must wait, returns the seconds until the next call."""
         try:
-            await self._catch_up()
+            wait = await self._catch_up()
         except DiskFullError:
-            self._no_room = self._no_room or await self.tell(
+            self._disk_full_notice = self._disk_full_notice or await self.tell(
                 "needs_you",
-                f"The schedule of {quoted(self._book.runs(self._schedule).workflow.name)} is held "
+                f"The schedule of {self._name} is held "
                 "up because the disk is full; free some space, and it goes on by itself.",
             )
-        else:
-            if self._no_room:
-                self._notices.withdraw(self._no_room)
-            self._no_room = None
+            return RECHECK_SECONDS
+        if self._disk_full_notice:
+            self._notices.withdraw(self._disk_full_notice)
+        self._disk_full_notice = None
+        return wait
 
-    async def _catch_up(self) -> None:
-        await self._book.record(self._id, lambda each: each.correction(self._clock()))
-        why = _NO_ROOM if self._no_room else _AWAY
+    async def _catch_up(self) -> float | None:
+        await self._repository.record(self._id, lambda each: each.correction(self._clock()))
+        why = _DISK_FULL if self._disk_full_notice else _AWAY
         while True:
             if begun := self._schedule.begun:
                 why = _BUSY if begun.run in self._runs.running else why
-                if not await self._see_through(begun):
-                    return
+                if wait := await self._finish(begun):
+                    return wait
             elif not await self._begin_latest(why):
-                return
+                return None
 
     async def begin(self, due: int, by_hand: bool = False) -> str:
         schedule = self._schedule
@@ -90,12 +97,12 @@ class ScheduleWorker:
             return [DueBegan(due=due, run=run, by_hand=by_hand)]
 
         async def on_started(run: str) -> None:
-            await self._book.record(self._id, lambda now: claim(now, run))
+            await self._repository.record(self._id, lambda now: claim(now, run))
             self._started, self._failed_at = run, None
 
-        request = request_of(schedule.terms, self._book.runs(schedule), due)
-        occasion = RunOptions(schedule=self._id, tells=False, on_started=on_started)
-        return (await self._runs.start(request, occasion)).id
+        request = request_of(schedule.terms, self._repository.workflow_of(schedule), due)
+        run_options = RunOptions(schedule=self._id, tells=False, on_started=on_started)
+        return (await self._runs.start(request, run_options)).id
 
     async def tell(
         self,
@@ -103,7 +110,7 @@ class ScheduleWorker:
         text: str,
         run: str | None = None,
     ) -> Notice:
-        saved = self._book.runs(self._schedule)
+        saved = self._repository.workflow_of(self._schedule)
         about = {"workflow": saved.workflow.name, "workflow_id": saved.id, "schedule": self._id}
         notice = Notice(kind=kind, text=text, run=run).but(**about)
         await self._notices.tell(notice)
@@ -118,7 +125,7 @@ class ScheduleWorker:
             may_run = schedule.terms.catch_up or now - due <= ON_TIME_SECONDS
             return schedule.missed(due - 1 if may_run else due, why)
 
-        if (await self._book.record(self._id, pass_over)).owes(due):
+        if (await self._repository.record(self._id, pass_over)).owes(due):
             await self._try(due)
         return True
 
@@ -132,25 +139,25 @@ class ScheduleWorker:
             outcome = DueSettled(due=due, status="failed", reason=str(error))
             await self._settle(outcome.but(tries=self._schedule.tries), None)
 
-    async def _see_through(self, begun: DueBegan) -> bool:
-        """False while it waits to try again."""
+    async def _finish(self, begun: DueBegan) -> float:
+        """Awaits the run, then stores its outcome or retries. Returns the seconds left to wait."""
         outcome = DueSettled(**dict(begun), status="unknown", tries=self._schedule.tries)
         try:
             run = await self._runs.ended(begun.run)
         except NotFoundError:
             await self._settle(outcome.but(run=None, reason=_FORGOTTEN), None)
-            return True
+            return 0
         assert run.status != "running"
         if not self._may_retry(begun, run):
             await self._settle(outcome.but(status=run.status), run)
-            return True
+            return 0
         now = self._clock()
         self._failed_at = self._failed_at or now
         wait = RETRY_SECONDS[self._schedule.tries - 1] if run.id == self._started else 0
         if 0 <= now - self._failed_at < wait:
-            return False
+            return self._failed_at + wait - now
         await self._try(begun.due)
-        return True
+        return 0
 
     def _may_retry(self, begun: DueBegan, run: Run) -> bool:
         schedule, now = self._schedule, self._clock()
@@ -169,7 +176,7 @@ class ScheduleWorker:
     async def _settle(self, outcome: DueSettled, run: Run | None) -> None:
         before = self._schedule
         pause = SchedulePaused(
-            reason=f"The schedule of {quoted(self._book.runs(before).workflow.name)} was paused "
+            reason=f"The schedule of {self._name} was paused "
             f"after {MAX_FAILURES} times in a row without success; mend the cause, then resume it."
         )
 
@@ -181,10 +188,10 @@ class ScheduleWorker:
                 return [outcome]
             return [outcome, *after.missed(self._clock(), _BUSY), pause]
 
-        after = await self._book.record(self._id, decide)
+        after = await self._repository.record(self._id, decide)
         if run and run.status == "succeeded":
-            now = _reading(before.terms, run, outcome.due)
-            for text in alerts(before.terms, now, await self._last_reading(before)):
+            now = _outputs(before.terms, run, outcome.due)
+            for text in alerts(before.terms, now, await self._last_outputs(before)):
                 await self.tell("output", text, run.id)
         elif outcome.status != "cancelled":
             reason = (run.reason if run else outcome.reason) or "The scheduled run did not succeed."
@@ -193,15 +200,15 @@ class ScheduleWorker:
         if after.paused is pause:
             await self.tell("paused", pause.reason or "")
 
-    async def _last_reading(self, schedule: Schedule) -> DatedOutputs | None:
+    async def _last_outputs(self, schedule: Schedule) -> DatedOutputs | None:
         last = next((each for each in schedule.outcomes[::-1] if each.status == "succeeded"), None)
         if not (last and last.run):
             return None
         try:
-            return _reading(schedule.terms, await self._runs.ended(last.run), last.due)
+            return _outputs(schedule.terms, await self._runs.ended(last.run), last.due)
         except NotFoundError:
             return None
 
 
-def _reading(terms: ScheduleOptions, run: Run, due: int) -> DatedOutputs:
-    return run.outputs, terms.timetable.local(due).date()
+def _outputs(options: ScheduleOptions, run: Run, due: int) -> DatedOutputs:
+    return run.outputs, options.timetable.local(due).date()

@@ -1,4 +1,4 @@
-"""Changes to a saved workflow: by edits, by a sentence, and by going back."""
+"""Changes a saved workflow: edits, adapting by a sentence, renaming, undo, redo and rewind."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
@@ -22,7 +22,7 @@ _TYPED = {"name", "text", "value", "default", "target", "prompt"}
 
 
 def check_no_secret(asked: Sequence[Edit], mask: Mask) -> None:
-    """What is typed into an edit is stored and exported, so it is held to the rules of capture."""
+    """Refuses edits whose text looks like a secret, since they are stored and exported."""
     _check_texts([edit.model_dump(include=_TYPED) for edit in asked], mask)
 
 
@@ -129,7 +129,7 @@ class Editor:
         return await self._workflows.change(self._workflows.find(name).id, revise, always=True)
 
     def _as_of(self, latest: SavedWorkflow, version: int) -> Workflow:
-        """With its present name if another workflow has taken the old one."""
+        """That version, under the present name if another workflow has taken the old one."""
         workflow = latest.at(version).workflow
         is_taken = self._workflows.is_taken(workflow.name, latest.id)
         return workflow.but(name=latest.workflow.name) if is_taken else workflow
@@ -137,7 +137,7 @@ class Editor:
     async def _carry_secrets(
         self, before: SavedWorkflow, saved: SavedWorkflow, asked: Sequence[Edit]
     ) -> None:
-        """A renamed secret keeps its value. The old name does too, for the older versions."""
+        """Copies a renamed secret's value. The old name keeps it too, for older versions."""
         renames = [edit for edit in asked if isinstance(edit, RenameParameter)]
         stored = await self._secrets.stored(before, before.workflow) if renames else {}
         sites = {each.name: each.site for each in before.workflow.parameters}

@@ -1,4 +1,4 @@
-"""Reads a sentence for `adapt` and `run --ask`, once: what was previewed is what is applied."""
+"""Turns a sentence into edits, and caches them so that what was previewed is what is applied."""
 
 from collections.abc import Awaitable, Callable
 from datetime import date, datetime

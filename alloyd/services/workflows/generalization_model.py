@@ -1,4 +1,4 @@
-"""Asks the model about a sentence that the reader did not settle."""
+"""Turns a sentence into edits by the rules of `adapting`, and by the model if they are unsure."""
 
 import re
 from contextlib import suppress

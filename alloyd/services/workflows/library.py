@@ -1,4 +1,4 @@
-"""New workflows that are not recorded: copies, templates and files."""
+"""Copies, imports and exports workflows."""
 
 import asyncio
 from collections.abc import Callable

@@ -1,8 +1,9 @@
-"""Every workflow with its versions, in memory. Each is one stream of `Changed` events."""
+"""Loads and stores workflows and their versions. Each is one stream, and all are kept in memory."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from alloyd.domain import history
@@ -54,7 +55,7 @@ class SavedWorkflow:
 
 class Recording(Frozen):
     id: str
-    """That of the workflow which it will become, unless it is recorded `onto` one."""
+    """Also the id of the workflow that it becomes, unless it is recorded `onto` one."""
     name: str
     since: float
     paused: bool = False
@@ -83,6 +84,7 @@ class Revision:
 class Workflows:
     def __init__(self, store: Store, feed: Feed) -> None:
         self._recording: Recording | None = None
+        self.on_changed: list[Callable[[str], None]] = []
         self.on_forgotten: list[Callable[[list[str]], Awaitable[None]]] = []
         self._store = store
         self._feed = feed
@@ -90,21 +92,18 @@ class Workflows:
         self._writing = asyncio.Lock()
 
     async def load(self) -> Recording | None:
-        """Returns the recording that the last daemon left open."""
+        """Reads every workflow. Returns the recording that the last daemon left open, if any."""
         begun: list[Recording] = []
         ended: set[str | None] = set()
         for stream in await self._store.streams("workflow"):
-            log = await self._store.read(stream.id)
-            # What follows a damaged event builds on it, so the last sound version stands.
-            sound = [each for place, each in enumerate(log, 1) if each.version == place]
-            saved = SavedWorkflow(stream.id).after(sound)
-            ended.update(e.event.recording for e in log if isinstance(e.event, RecordingEnded))
+            saved, started, done = await self._store.project(
+                stream.id, partial(_project, stream.id)
+            )
+            ended |= done
             if saved.version:
                 self._saved[stream.id] = saved
-            elif self._is_damaged(stream.id):
-                continue
-            elif log and isinstance(first := log[0].event, RecordingStarted):
-                begun.append(Recording(id=stream.id, name=stream.label["name"], **dict(first)))
+            elif started and not self._store.is_damaged(stream.id):
+                begun.append(Recording(id=stream.id, name=stream.label["name"], **dict(started)))
         # A crash can come between saving what was recorded onto a workflow and clearing up.
         spent = [e.id for e in begun if e.id in ended or e.onto not in (None, *self._saved)]
         if spent:
@@ -115,7 +114,7 @@ class Workflows:
         return sorted(self._saved.values(), key=lambda each: names.folded(each.workflow.name))
 
     def find(self, name: str) -> SavedWorkflow:
-        """By its id or its name."""
+        """The workflow with that id or name."""
         if saved := self._saved.get(name) or self._named(name):
             return saved
         known = (each.workflow.name for each in self._saved.values())
@@ -169,7 +168,7 @@ class Workflows:
     async def change(
         self, id_: str, revise: Callable[[SavedWorkflow], Revision], *, always: bool = False
     ) -> SavedWorkflow:
-        """Revises whichever version is latest. One that changes nothing is added only `always`."""
+        """Stores a revision of the latest version. Unless `always`, not if it changes nothing."""
         async with self._writing:
             latest = self.get(id_)
             revision = revise(latest)
@@ -198,7 +197,7 @@ class Workflows:
         return await self.change(base.id, revise)
 
     async def forget(self, ids: list[str]) -> None:
-        """Their secrets go with them."""
+        """Destroys the workflows with their secrets, then calls `on_forgotten`."""
         async with self._writing:
             await self._store.forget(ids)
             for id_ in ids:
@@ -210,7 +209,7 @@ class Workflows:
     async def _write(
         self, base: SavedWorkflow, revisions: Sequence[Revision], before: Sequence[Frozen]
     ) -> SavedWorkflow:
-        if self._is_damaged(base.id):
+        if self._store.is_damaged(base.id):
             raise AlloyError("This workflow's history is damaged; restore it from a backup.")
         if (name := revisions[-1].workflow.name) != base.workflow.name:
             self.unused(name, base.id)
@@ -219,6 +218,8 @@ class Workflows:
         saved = base.after(await self._store.append(base.id, *before, *changes))
         self._saved[base.id] = saved
         self._feed.publish("workflow", base.id)
+        for listener in self.on_changed:
+            listener(base.id)
         return saved
 
     def _named(self, name: str) -> SavedWorkflow | None:
@@ -228,5 +229,13 @@ class Workflows:
             None,
         )
 
-    def _is_damaged(self, id_: str) -> bool:
-        return any(damage.stream == id_ for damage in self._store.damaged)
+
+def _project(
+    id_: str, _: object, log: list[EventRecord]
+) -> tuple[SavedWorkflow, RecordingStarted | None, set[str | None]]:
+    """A stream's workflow, the recording that began it, and the ids of those saved into it."""
+    # What follows a damaged event builds on it, so the last sound version stands.
+    sound = [each for place, each in enumerate(log, 1) if each.version == place]
+    started = next((e.event for e in log[:1] if isinstance(e.event, RecordingStarted)), None)
+    ended = {e.event.recording for e in log if isinstance(e.event, RecordingEnded)}
+    return SavedWorkflow(id_).after(sound), started, ended

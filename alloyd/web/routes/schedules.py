@@ -137,7 +137,7 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
         terms, preflight = await schedules.plan(saved, request)
     except AmbiguousDateError as error:
         return SchedulePlan(version=request.version or saved.version, question=error.question)
-    old = schedules.book.find(request.replaces) if request.replaces else None
+    old = schedules.repository.find(request.replaces) if request.replaces else None
     return SchedulePlan(
         version=terms.version,
         when=terms.timetable.words(),
@@ -145,8 +145,7 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
         values=dict(preflight.values),
         commits=preflight.commits(),
         sites=preflight.workflow.sites(),
-        needs_approval=preflight.needs_approval
-        and not (old and schedules.stands_approved(old, terms)),
+        needs_approval=preflight.needs_approval and not (old and schedules.is_approved(old, terms)),
     )
 
 
@@ -154,7 +153,7 @@ def _listed(services: Services, schedule: Schedule) -> ScheduleSummary:
     schedules, begun, table = services.schedules, schedule.begun, schedule.terms.timetable
     going = begun and begun.run in services.runs.running
     idle: Literal["waiting", "retrying"] = "retrying" if begun else "waiting"
-    terms = terms_at(schedule.terms, schedules.book.runs(schedule))
+    terms = terms_at(schedule.terms, schedules.repository.workflow_of(schedule))
     return ScheduleSummary(
         id=schedule.id,
         workflow_id=schedule.workflow_id,
@@ -176,13 +175,13 @@ async def add(services: Services, request: NewSchedule) -> ScheduleSummary:
 async def listing(services: Services, request: SchedulesQuery) -> list[ScheduleSummary]:
     """Every schedule, or those of one workflow, by the workflow's name."""
     owners = [services.workflows.find(request.name)] if request.name else services.workflows.all()
-    schedules = services.schedules.book.by_id.values()
+    schedules = services.schedules.repository.by_id.values()
     return [_listed(services, s) for each in owners for s in schedules if s.workflow_id == each.id]
 
 
 async def show(services: Services, request: ShowSchedule) -> ScheduleDetail:
     """A schedule with its latest outcomes."""
-    schedule = services.schedules.book.find(request.id)
+    schedule = services.schedules.repository.find(request.id)
     return ScheduleDetail(
         **dict(_listed(services, schedule)),
         run=schedule.begun.run if schedule.begun else None,
@@ -206,25 +205,25 @@ async def _told(services: Services, settled: DueSettled) -> DueOutcome:
 
 async def edit(services: Services, request: ChangedSchedule) -> ScheduleSummary:
     """Replaces its terms. Other values, or a version that commits otherwise, need approval."""
-    schedule = services.schedules.book.find(request.id)
+    schedule = services.schedules.repository.find(request.id)
     return _listed(services, await services.schedules.edit(schedule, request))
 
 
 async def pause(services: Services, request: ScheduleId) -> ScheduleSummary:
     """A run that is going goes on to its end."""
-    id_ = services.schedules.book.find(request.id).id
+    id_ = services.schedules.repository.find(request.id).id
     return _listed(services, await services.schedules.pause(id_))
 
 
 async def resume(services: Services, request: ScheduleId) -> ScheduleSummary:
     """The times that passed during the pause are not caught up."""
-    id_ = services.schedules.book.find(request.id).id
+    id_ = services.schedules.repository.find(request.id).id
     return _listed(services, await services.schedules.resume(id_))
 
 
 async def run_now(services: Services, request: ScheduleId) -> StartedRun:
     """Starts one extra run, also of a paused schedule."""
-    id_ = services.schedules.book.find(request.id).id
+    id_ = services.schedules.repository.find(request.id).id
     run = await services.runs.log.get(await services.schedules.run_now(id_))
     nodes = services.workflows.get(run.workflow_id).at(run.version).workflow.nodes
     return StartedRun(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
@@ -232,7 +231,7 @@ async def run_now(services: Services, request: ScheduleId) -> StartedRun:
 
 async def remove(services: Services, request: ScheduleId) -> Nothing:
     """Destroys it with its values and outcomes. Its runs stay."""
-    await services.schedules.remove([services.schedules.book.find(request.id).id])
+    await services.schedules.remove([services.schedules.repository.find(request.id).id])
     return Nothing()
 
 

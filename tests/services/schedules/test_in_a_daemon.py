@@ -101,13 +101,27 @@ def test_schedules_are_previewed_added_changed_and_removed(daemon):
 
 
 async def test_the_alarm_rings_at_each_due_time(monkeypatch):
-    monkeypatch.setattr("alloyd.services.schedules.alarms.BEAT_SECONDS", 3600)
+    monkeypatch.setattr("alloyd.services.schedules.alarms.CLOCK_CHECK_SECONDS", 3600)
     rings = asyncio.Queue()
-    alarms = Alarms(lambda: rings.put_nowait(int(time.time())))
+    alarms = Alarms(lambda _: rings.put_nowait(int(time.time())))
     alarms.set("id", Timetable(when="every second", lines=("* * * * * *",), zone="UTC"))
     async with asyncio.timeout(120):
         assert await rings.get() < await rings.get()
     alarms.close()
+
+
+async def test_every_schedule_is_woken_only_when_the_clock_jumps(monkeypatch):
+    monkeypatch.setattr("alloyd.services.schedules.alarms.CLOCK_CHECK_SECONDS", 0)
+    offsets = iter([0, 0, 0.6, 3600, 3600, 3600, 3600.5, -60, -60])
+    monkeypatch.setattr(
+        "alloyd.services.schedules.alarms._clock_offset", lambda: next(offsets, -60)
+    )
+    rings = []
+    alarms = Alarms(lambda *ids: rings.append(ids))
+    for _ in range(30):
+        await asyncio.sleep(0)
+    alarms.close()
+    assert rings == [(), ()]
 
 
 def test_the_scheduler_is_not_imported_by_a_daemon_with_no_schedule():

@@ -134,7 +134,7 @@ async def test_only_an_edit_that_commits_the_same_is_followed(rig):
     async def edit(change, author="user"):
         saved = rig.services.workflows.all()[0]
         await rig.services.workflows.save(saved, change(saved.workflow), author, "Edited")
-        return rig.schedules.book.runs(rig.schedule).version
+        return rig.schedules.repository.workflow_of(rig.schedule).version
 
     def moved(flow):
         def step(old):
@@ -201,3 +201,19 @@ async def test_a_schedule_goes_with_its_workflow_even_in_mid_run(rig, scope):
     await asyncio.wait([going])
     await rig.at("2031-03-03T00:00")
     assert (rig.posts, await rig.services.store.streams("schedule")) == ([], [])
+
+
+async def test_a_retry_comes_by_its_own_alarm_and_a_snapshot_gives_the_same(rig, monkeypatch):
+    monkeypatch.setattr("alloyd.services.schedules.worker.RETRY_SECONDS", (0.05, 0.05))
+    monkeypatch.setattr("alloyd.store.projections.SNAPSHOT_AFTER_EVENTS", 2)
+    await rig.add("@daily", values={"day": "yesterday"})
+    rig.script = ["fail", "post and hang"]
+    await rig.at("2031-03-02T00:00")
+    rig.set("2031-03-02T00:00:01")
+    await asyncio.wait_for(rig.hanging.wait(), 10)
+    rig.released.set()
+    await rig.schedules.attend()
+    before = rig.schedule
+    await rig.crash()
+    await rig.crash()
+    assert (rig.outcomes(), rig.schedule) == (["02 00:00 succeeded"], before)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from alloyd.cli.capture.forget import batches_and_schedules
+from alloyd.cli.output import batches_and_schedules
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError
 

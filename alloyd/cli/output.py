@@ -65,3 +65,9 @@ def local_time(seconds: float) -> str:
 def on_terminal() -> bool:
     """Whether there is someone to see a question and answer it."""
     return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def batches_and_schedules(loss: dict[str, Any]) -> list[str]:
+    """One line for each batch and schedule that would be destroyed."""
+    batches = [f"the batch {each}, with its results" for each in loss["batches"]]
+    return batches + [f"the schedule {each}" for each in loss["schedules"]]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from alloyd.cli.output import counted, json_option, out_json, say
+from alloyd.cli.output import batches_and_schedules, counted, json_option, out_json, say
 from alloyd.cli.questions import confirm
 from alloyd.client import connect
 
@@ -44,12 +44,6 @@ def forget(yes: bool, as_json: bool, **scope: Any) -> None:
     if lost["recording"]:
         say(f"The recording of “{lost['recording']}” was discarded.")
     say("Forgotten. Backups made earlier still hold it.")
-
-
-def batches_and_schedules(loss: dict[str, Any]) -> list[str]:
-    """One line for each that would be destroyed."""
-    batches = [f"the batch {each}, with its results" for each in loss["batches"]]
-    return batches + [f"the schedule {each}" for each in loss["schedules"]]
 
 
 def _lines(scope: dict[str, Any], loss: dict[str, Any]) -> list[str]:

@@ -4,8 +4,15 @@ from typing import Any, BinaryIO
 
 import click
 
-from alloyd.cli.capture.forget import batches_and_schedules
-from alloyd.cli.output import counted, json_option, one_line, out, out_json, say
+from alloyd.cli.output import (
+    batches_and_schedules,
+    counted,
+    json_option,
+    one_line,
+    out,
+    out_json,
+    say,
+)
 from alloyd.cli.questions import confirm
 from alloyd.client import connect, segment
 from alloyd.errors import UsageError

@@ -30,7 +30,7 @@ class RunContext:
     """Parameters, and the outputs so far. Never a secret."""
     secrets: dict[str, str] = field(repr=False)
     """With the one-time codes that a person has given since the start."""
-    gate: WriteBlocker
+    blocker: WriteBlocker
     notes: list[str] = field(default_factory=list)
     languages: dict[str, str] = field(default_factory=dict)
     """By output, that of the page which it was read from."""

@@ -24,24 +24,24 @@ _WORST_FIRST = ("unknown", "needs_you", "failed", "cancelled", "rehearsed")
 async def execute(
     workflow: Workflow, inputs: Inputs, browsers: BrowserPool, report: ProgressCallback
 ) -> RunFinished:
-    """The caller has the user's approval for the steps that commit."""
+    """Runs a workflow to its end. The caller has the user's approval for the steps that commit."""
     advice = AdviceFilter(report)
     async with browsers.context(inputs.sign_ins) as context:
         pictures = PictureTaker(inputs.on_picture)
         values = workflow.defaults() | dict(inputs.values)
         has_agent = any(node.mode == "agent" for node in workflow.nodes)
         may_commit = has_agent or any(step.commits for step in workflow.steps())
-        session, gate = (
+        session, blocker = (
             await Session.begin(context, may_commit=may_commit),
             WriteBlocker(workflow.steps()),
         )
         if inputs.on_visit:
             report_visits(context, inputs.on_visit)
         if inputs.rehearse:
-            await gate.close(context)
+            await blocker.install(context)
         secrets = dict(inputs.secrets)
         scope = RunContext(
-            workflow, inputs, session, advice.report, pictures, values, secrets, gate
+            workflow, inputs, session, advice.report, pictures, values, secrets, blocker
         )
         end = await _Graph(scope).run()
         await pictures.finish()
@@ -72,7 +72,7 @@ class _Graph:
             raise faults.exceptions[0] from None
         ends = self._finished.values()
         outputs = {k: v for end in ends if end.node != SUMMARY for k, v in end.outputs.items()}
-        held = (f"Held back: {each.method} {each.url}." for each in self._scope.gate.held)
+        held = (f"Held back: {each.method} {each.url}." for each in self._scope.blocker.held)
         notes = (*self._scope.notes, *map(self._scope.safe, dict.fromkeys(held)))
         done = RunFinished(status="succeeded", outputs=outputs, notes=notes)
         stopped = self._stopped()

@@ -113,9 +113,9 @@ async def _after(replay: Replay, step: Step, place: int) -> int:
 async def _do(replay: Replay, step: Step) -> None:
     scope = replay.scope
     await _have_values(replay, step)
-    scope.gate.signing_in += step.signs_in
+    scope.blocker.signing_in += step.signs_in
     if step.commits or step.signs_in:
-        scope.gate.under_way.append(step)
+        scope.blocker.under_way.append(step)
     try:
         async with replay.tabs.watchdogs[replay.node.id].guard(watchdog.STEP_SECONDS):
             await replay.do(step)
@@ -124,9 +124,9 @@ async def _do(replay: Replay, step: Step) -> None:
         cause = str(error) if isinstance(error, StuckError) else "the page was lost"
         raise _advised(cause, in_doubt=step.id in replay.sent) from None
     finally:
-        scope.gate.signing_in -= step.signs_in
+        scope.blocker.signing_in -= step.signs_in
         if step.commits or step.signs_in:
-            scope.gate.under_way.remove(step)
+            scope.blocker.under_way.remove(step)
 
 
 def _advised(cause: str, *, in_doubt: bool) -> StopError:

@@ -28,7 +28,7 @@ class OriginGuard:
         self._devtools: CDPSession | None = None
         self._top = ""
 
-    async def put_up(self) -> None:
+    async def install(self) -> None:
         devtools = self._devtools = await self._page.context.new_cdp_session(self._page)
         self._top = (await devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
         devtools.on("Fetch.requestPaused", self._judge)
@@ -37,7 +37,7 @@ class OriginGuard:
         await devtools.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
         await self._page.context.route("**/*", self._judge_popup)
 
-    async def take_down(self) -> None:
+    async def remove(self) -> None:
         for page in self._page.context.pages:
             if await page.opener() is self._page and self._has_opened:
                 await page.close()

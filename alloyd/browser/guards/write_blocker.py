@@ -29,15 +29,15 @@ class WriteBlocker:
         """The commits and sign-ins that the run's nodes are performing."""
         self._allowed = {kind_of(each) for step in steps for each in step.expect.reads}
 
-    async def close(self, where: BrowserContext | Page) -> None:
+    async def install(self, where: BrowserContext | Page) -> None:
         async with in_time():
             await where.route("**/*", self._judge)
 
-    async def open(self, where: BrowserContext | Page) -> None:
+    async def remove(self, where: BrowserContext | Page) -> None:
         await where.unroute("**/*", self._judge)
 
-    async def close_to_workers(self, context: BrowserContext, under_way: list[Step]) -> None:
-        """A service worker belongs to no tab, so a page's routes never see what it sends.
+    async def install_for_workers(self, context: BrowserContext, under_way: list[Step]) -> None:
+        """Also blocks the writes of service workers, which a page's routes never see.
 
         It serves other nodes too: what they have `under_way` is let through.
         """
@@ -45,7 +45,7 @@ class WriteBlocker:
         async with in_time():
             await context.route("**/*", self._judge_worker)
 
-    async def open_to_workers(self, context: BrowserContext) -> None:
+    async def remove_for_workers(self, context: BrowserContext) -> None:
         await context.unroute("**/*", self._judge_worker)
 
     async def _judge_worker(self, route: Route) -> None:

@@ -61,8 +61,8 @@ async def browse(
         raise StopError("the workflow has no site to work on; record a step there first")
     tabs.use(node, number, tab)
     releases = any(each.mode != "think" for each in later_nodes(scope.workflow, node))
-    async with penned(replay, tab, do, releases=releases) as pen:
-        agent = _Agent(node, pen, model, facts, number, Trail(node, scope))
+    async with penned(replay, tab, do, releases=releases) as sandbox:
+        agent = _Agent(node, sandbox, model, facts, number, Trail(node, scope))
         if address:
             await agent.open(address)
         await agent.work()
@@ -71,7 +71,7 @@ async def browse(
 @dataclass
 class _Agent:
     node: Node
-    pen: AgentSandbox
+    sandbox: AgentSandbox
     model: ModelClient
     facts: Mapping[str, str]
     number: int
@@ -85,7 +85,7 @@ class _Agent:
     steps: int = 0
 
     def __post_init__(self) -> None:
-        self._scope = self.pen.replay.scope
+        self._scope = self.sandbox.replay.scope
         self._task = task_of(self.node, self._scope)
         self._sites = sites_of(self._scope.workflow)
         self._deadline = time.monotonic() + sandbox.MAX_SECONDS
@@ -94,7 +94,7 @@ class _Agent:
 
     async def open(self, address: str) -> None:
         if origin(address) not in self._sites:
-            raise self.pen.off_site(address)
+            raise self.sandbox.off_site(address)
         await self._make(Move(f"Open {origin(address)}", "navigate", value=address))
 
     async def work(self) -> None:
@@ -116,19 +116,19 @@ class _Agent:
         raise StopError(f"it was not done after {sandbox.MAX_ACTIONS} actions; split the task")
 
     async def _view(self) -> PageState:
-        await self.pen.tab.rest(sandbox.REST_SECONDS)
-        view = await self.pen.tab.view()
+        await self.sandbox.tab.rest(sandbox.REST_SECONDS)
+        view = await self.sandbox.tab.view()
         if view.captcha:
             raise CaptchaError
         if origin(view.url) not in self._sites:
-            raise self.pen.off_site(view.url)
+            raise self.sandbox.off_site(view.url)
         return view
 
     async def _offered(self, view: PageState) -> dict[str, Move]:
         tools, safe = self.node.tools, self._scope.safe
         about = f"{self._task} {' '.join(text[:80] for text in self.facts.values())}"
-        await self._scope.note_secrets(self.pen.tab)
-        self._items = await outline(self.pen.tab, about, safe, texts=TOOLS["read"] in tools)
+        await self._scope.note_secrets(self.sandbox.tab)
+        self._items = await outline(self.sandbox.tab, about, safe, texts=TOOLS["read"] in tools)
         page, self._first = view.url + "".join(view.headings), self._first or view.url
         return {
             move.label: move
@@ -146,15 +146,15 @@ class _Agent:
         return "\n".join([*lines, f"Page: {', '.join(quoted(safe(text), 100) for text in said)}"])
 
     async def _try(self, move: Move) -> None:
-        sent = len(self.pen.replay.sent)
+        sent = len(self.sandbox.replay.sent)
         try:
             await self._make(move)
         except ElementNotFoundError:
-            if len(self.pen.replay.sent) > sent:
+            if len(self.sandbox.replay.sent) > sent:
                 raise
             self.done.append(f"{move.label} (it did not work)")
-        popups, self.pen.fence.popups = self.pen.fence.popups, []
-        if popups and move.kind == "click" and len(self.pen.replay.sent) == sent:
+        popups, self.sandbox.origin_guard.popups = self.sandbox.origin_guard.popups, []
+        if popups and move.kind == "click" and len(self.sandbox.replay.sent) == sent:
             await self.open(popups[0])
 
     async def _make(self, move: Move) -> None:
@@ -178,7 +178,7 @@ class _Agent:
         self.done.append((said if is_entry else move.label) + outcome)
 
     async def _step(self, move: Move) -> Step:
-        site = origin(move.value if move.kind == "navigate" else self.pen.tab.page.url)
+        site = origin(move.value if move.kind == "navigate" else self.sandbox.tab.page.url)
         step = move.step(self._new_id(), self.number, site)
         if move.item and has(move.kind, "text"):
             value = await value_for(
@@ -198,11 +198,11 @@ class _Agent:
 
     async def _do(self, step: Step) -> bool:
         # As its node's last step it is never skipped.
-        self.pen.replay.node = self.node.but(steps=(*self.node.steps, step))
-        return await self.pen.do(step)
+        self.sandbox.replay.node = self.node.but(steps=(*self.node.steps, step))
+        return await self.sandbox.do(step)
 
     async def _commit(self, step: Step, move: Move) -> None:
-        replay, scope = self.pen.replay, self._scope
+        replay, scope = self.sandbox.replay, self._scope
         last = _in_full(step, step_words(step, scope.values)) if step.value else move.label
         what = f"at {step.site}: {'; '.join([*self.entered, last])}"
         shown = self.trail.counterpart(step, move.item, self._items)
@@ -218,7 +218,7 @@ class _Agent:
 
     async def _ask(self, what: str) -> None:
         began = time.monotonic()
-        await approve(self.pen.replay, what)
+        await approve(self.sandbox.replay, what)
         self._deadline += time.monotonic() - began
 
     def _owed(self) -> list[str]:
@@ -227,11 +227,11 @@ class _Agent:
         others |= {
             name for s in workflow.steps() if s not in self.node.steps for name in s.outputs()
         }
-        return [n for n in promised(self.node) if n not in {*self.pen.replay.outputs, *others}]
+        return [n for n in promised(self.node) if n not in {*self.sandbox.replay.outputs, *others}]
 
     def _has_evidence(self) -> bool:
         """Until it has, the model cannot say that it is done."""
-        replay, node = self.pen.replay, self.node
+        replay, node = self.sandbox.replay, self.node
         if self._owed():
             return False
         verbs = [word for text in (node.prompt.purpose, node.name) for word in words(text)[:1]]
@@ -242,7 +242,7 @@ class _Agent:
 
     async def _hand_over(self) -> None:
         """A later change must not rest on a page or a value that only the model vouches for."""
-        outputs = self.pen.replay.outputs
+        outputs = self.sandbox.replay.outputs
         later = later_nodes(self._scope.workflow, self.node)
         steps = [step for each in later if each.mode == "replay" for step in each.steps]
         used = [ref.name for step in steps for ref in step.references() if ref.name in outputs]

@@ -58,7 +58,7 @@ def moves(
 
 
 def stays_on(item: OutlineItem, url: str, sites: Collection[str]) -> bool:
-    """Only spares the model a dead end. The fence is what keeps it there."""
+    """Whether the link stays on the allowed sites. A hint: `OriginGuard` enforces it."""
     href = item.attributes.get("href", "#")
     try:
         return href.startswith("javascript:") or origin(urljoin(url, href)) in sites

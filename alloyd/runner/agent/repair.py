@@ -45,8 +45,8 @@ async def repair(replay: Replay, step: Step, stop: ElementNotFoundError, do: Ste
         raise stop
     items = await outline(tab, f"{aim.target.name} {aim.target.section}", replay.scope.safe)
     try:
-        async with penned(replay, tab, do, releases=True) as pen:
-            remains = await _Repair(pen, model, step, aim, stop, items).run()
+        async with penned(replay, tab, do, releases=True) as sandbox:
+            remains = await _Repair(sandbox, model, step, aim, stop, items).run()
     except ModelError as error:
         raise StopError(
             Message(f"{stop}; no repair was tried. {str(error).rstrip('.')}", stop, error)
@@ -66,7 +66,7 @@ def _may_repair(replay: Replay, step: Step, aim: Aim, stop: ElementNotFoundError
 
 @dataclass
 class _Repair:
-    pen: AgentSandbox
+    sandbox: AgentSandbox
     model: ModelClient
     step: Step
     aim: Aim
@@ -74,7 +74,7 @@ class _Repair:
     items: Sequence[OutlineItem]
 
     def __post_init__(self) -> None:
-        self._replay, self._scope = self.pen.replay, self.pen.replay.scope
+        self._replay, self._scope = self.sandbox.replay, self.sandbox.replay.scope
         self._sought = query_for(self.step, self.aim, self._scope.values)
         self._gone = aim_words(self.aim, self._scope.values, self.step.kind == "read")
         node = self._replay.node
@@ -101,7 +101,7 @@ class _Repair:
         raise self.stop
 
     def _usable(self, item: OutlineItem) -> bool:
-        is_on_site = stays_on(item, self.pen.tab.page.url, sites_of(self._scope.workflow))
+        is_on_site = stays_on(item, self.sandbox.tab.page.url, sites_of(self._scope.workflow))
         return item.enabled and is_on_site and (bool(self.aim.row) or not item.is_listed())
 
     def _substitutes(self, kin: list[OutlineItem]) -> list[OutlineItem]:
@@ -165,13 +165,13 @@ class _Repair:
 
     async def _do(self, step: Step, item: OutlineItem) -> None:
         repairs = len(self._scope.repairs)
-        await self.pen.do(step)
+        await self.sandbox.do(step)
         # Replay notes what it heals, and this is not confirmed yet.
         self._scope.repairs[repairs:] = [
             s for s in self._scope.repairs[repairs:] if s.id != step.id
         ]
-        # Also if a new page followed: once saved, the step would run with no gate.
-        if self.pen.gate.held and not step.commits:
+        # Also if a new page followed: once saved, the step would run unblocked.
+        if self.sandbox.blocker.held and not step.commits:
             raise StopError(
                 f"{self.stop}; {item.words()} would change something, and was held back"
             )
@@ -188,7 +188,7 @@ class _Repair:
         """It may have led to another record's page, unless the step before used to end there."""
         if self.aim.row or not await self._replay.is_on_page(self.step):
             raise StopError(f"{self.stop}; the model tried {item.words()}, which leads elsewhere")
-        view, before = await self.pen.tab.view(), self._before
+        view, before = await self.sandbox.tab.view(), self._before
         expect = self.step.expect
         is_checked_next = not self._leads_to_change and bool(expect.url or expect.headings)
         if not (is_checked_next or (before and await self._shows(before.expect))):
@@ -200,12 +200,12 @@ class _Repair:
         self._scope.notes.append(
             self._scope.safe(f"Repaired: {self._gone} is behind {item.words()}.")
         )
-        landed = view.url if view.url != self.pen.tab.before.url else None
+        landed = view.url if view.url != self.sandbox.tab.before.url else None
         self._scope.repairs.append(self._click(item).but(expect=Expect(url=landed)))
 
     async def _shows(self, expect: Expect) -> bool:
         """Whether the page is the demonstrated one. Before a change, every sign must agree."""
-        view, own = await self.pen.tab.view(), self._scope.own_words()
+        view, own = await self.sandbox.tab.view(), self._scope.own_words()
 
         def place(url: str) -> str:
             text = without(unquote_plus(urlsplit(url)._replace(scheme="").geturl()), own)

@@ -53,31 +53,31 @@ class AgentSandbox:
 
     replay: Replay
     tab: Tab
-    gate: WriteBlocker
-    fence: OriginGuard
+    blocker: WriteBlocker
+    origin_guard: OriginGuard
     perform: StepPerformer
 
     async def do(self, step: Step) -> bool:
         """Whether it tried to send a change, which was held back."""
-        held, page = len(self.gate.held), self.tab.page
-        self.fence.refused.clear()
-        self.gate.approved = step.commits or step.signs_in
+        held, page = len(self.blocker.held), self.tab.page
+        self.origin_guard.refused.clear()
+        self.blocker.approved = step.commits or step.signs_in
         try:
             await self.perform(self.replay, step)
             await self.tab.rest(REST_SECONDS)
         except StopError:
-            if step.id in self.replay.sent or not self.fence.refused:
+            if step.id in self.replay.sent or not self.origin_guard.refused:
                 raise
         finally:
-            self.gate.approved = False
+            self.blocker.approved = False
             self.replay.tabs.use(self.replay.node, step.tab, self.tab)
-        if self.fence.refused and step.id not in self.replay.sent:
-            raise self.off_site(self.fence.refused[0])
+        if self.origin_guard.refused and step.id not in self.replay.sent:
+            raise self.off_site(self.origin_guard.refused[0])
         # What a page sends as it loads is not the step's doing, and stays held.
         is_new_page = (await self.tab.view()).document != self.tab.before.document
         if page.is_closed():
             raise StopError("its tab has closed")
-        return len(self.gate.held) > held and not is_new_page
+        return len(self.blocker.held) > held and not is_new_page
 
     def off_site(self, url: str) -> StopError:
         return StopError(f"that leads to {origin(url) or 'no site'}, outside the workflow's sites")
@@ -89,18 +89,21 @@ async def penned(
 ) -> AsyncIterator[AgentSandbox]:
     """Unless it `releases` the tab, or after a stop, no timer of the page can send a change."""
     workflow = replay.scope.workflow
-    gate, fence = WriteBlocker(workflow.steps()), OriginGuard(tab.page, sites_of(workflow))
+    blocker, origin_guard = (
+        WriteBlocker(workflow.steps()),
+        OriginGuard(tab.page, sites_of(workflow)),
+    )
     try:
-        await gate.close(tab.page)
-        await gate.close_to_workers(tab.page.context, replay.scope.gate.under_way)
-        await fence.put_up()
+        await blocker.install(tab.page)
+        await blocker.install_for_workers(tab.page.context, replay.scope.blocker.under_way)
+        await origin_guard.install()
     except Error:
         raise StopError(retry("the browser or its page was lost", end="")) from None
     try:
-        yield AgentSandbox(replay, tab, gate, fence, do)
+        yield AgentSandbox(replay, tab, blocker, origin_guard, do)
         if releases:
-            await answers(gate.open(tab.page))
-            await answers(gate.open_to_workers(tab.page.context))
+            await answers(blocker.remove(tab.page))
+            await answers(blocker.remove_for_workers(tab.page.context))
     finally:
-        replay.scope.gate.held += gate.held
-        await answers(fence.take_down())
+        replay.scope.blocker.held += blocker.held
+        await answers(origin_guard.remove())

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class RunDependencies:
-    """What all runs share."""
+    """The services that every run uses."""
 
     log: RunLog
     inputs: RunInputs
@@ -44,9 +44,9 @@ class RunDependencies:
 
 @dataclass(eq=False)
 class ActiveRun:
-    means: RunDependencies
+    dependencies: RunDependencies
     plan: Plan
-    occasion: RunOptions
+    options: RunOptions
     approved: bool
     id: str = ""
     ended: asyncio.Event = field(default_factory=asyncio.Event)
@@ -68,7 +68,7 @@ class ActiveRun:
             workflow=self.plan.workflow.name,
             workflow_id=self.plan.saved.id,
             run=self.id,
-            schedule=self.occasion.schedule,
+            schedule=self.options.schedule,
         )
 
     async def outcome(self) -> RunFinished:
@@ -81,15 +81,15 @@ class ActiveRun:
             for step in node.steps
             if step.commits
         }
-        events = [each.event for each in await self.means.log.read(self.id)]
+        events = [each.event for each in await self.dependencies.log.read(self.id)]
         return with_changes_made(end, self.id[:SHORT_ID], events, names)
 
     async def _end(self) -> RunFinished:
-        self._work = asyncio.create_task(self._cleared())
+        self._work = asyncio.create_task(self._run_if_approved())
         if self._cancelled:
             self._work.cancel()
         try:
-            return self._worded(await self._work)
+            return self._with_notes(await self._work)
         except asyncio.CancelledError:
             cause = self._cancelled or "The run was cancelled"
             return cut_short(
@@ -108,74 +108,78 @@ class ActiveRun:
                 self._reported, "failed", cause, f"{cause}; the daemon's log says where."
             )
 
-    async def _cleared(self) -> RunFinished:
-        preflight = await self.means.approvals.preflight(self.plan, self.occasion)
+    async def _run_if_approved(self) -> RunFinished:
+        preflight = await self.dependencies.approvals.preflight(self.plan, self.options)
         if obstacle := preflight.obstacle(approved=True):
             return RunFinished(status="needs_you", reason=obstacle)
         if preflight.needs_approval and not self.approved:
             question = Question(kind="approval", node="", text=preflight.question())
             if await self._ask(question) is None:
                 return RunFinished(status="needs_you", reason=preflight.refusal())
-            await self.means.log.append(self.id, RunApproved())
-        return await self._executed()
+            await self.dependencies.log.append(self.id, RunApproved())
+        return await self._execute()
 
-    async def _executed(self) -> RunFinished:
+    async def _execute(self) -> RunFinished:
         from alloyd.runner.graph import execute
 
-        means = self.means
+        dependencies = self.dependencies
         async with AsyncExitStack() as held:
-            browsers = self.occasion.browsers or means.browsers
-            if self.occasion.visible:
-                browsers = means.browsers.visible()
+            browsers = self.options.browsers or dependencies.browsers
+            if self.options.visible:
+                browsers = dependencies.browsers.visible()
                 held.push_async_callback(browsers.close)
-            run = await means.log.get(self.id)
-            given = await held.enter_async_context(means.inputs.given(run, self.plan))
-            return await execute(self.plan.workflow, self._suited(given), browsers, self._report)
+            run = await dependencies.log.get(self.id)
+            given = await held.enter_async_context(dependencies.inputs.given(run, self.plan))
+            return await execute(
+                self.plan.workflow, self._with_options(given), browsers, self._report
+            )
 
-    def _suited(self, given: Inputs) -> Inputs:
-        occasion, earlier = self.occasion, self.occasion.resumes
+    def _with_options(self, given: Inputs) -> Inputs:
+        options, earlier = self.options, self.options.resumes
         return replace(
             given,
-            on_picture=given.on_picture if occasion.pictures else None,
-            on_repairs=None if occasion.rehearse else given.on_repairs,
-            on_visit=partial(self.means.log.note_visit, self.id),
-            person=self._ask if occasion.waits else None,
-            rehearse=occasion.rehearse,
+            on_picture=given.on_picture if options.pictures else None,
+            on_repairs=None if options.rehearse else given.on_repairs,
+            on_visit=partial(self.dependencies.log.note_visit, self.id),
+            person=self._ask if options.waits else None,
+            rehearse=options.rehearse,
             earlier=EarlierProgress(earlier.nodes, frozenset(earlier.commits))
             if earlier
             else EarlierProgress(),
         )
 
     async def _report(self, event: Progress) -> None:
-        stored = masked(event, self.means.mask)
+        stored = masked(event, self.dependencies.mask)
         if isinstance(event, CommitSent):
             # No change is sent unless this is on disk.
-            await self.means.log.append(self.id, stored)
+            await self.dependencies.log.append(self.id, stored)
             self._reported.append(event)
         else:
             self._reported.append(event)
-            await self.means.log.append_or_hold(self.id, stored)
+            await self.dependencies.log.append_or_hold(self.id, stored)
 
     async def _ask(self, question: Question) -> str | None:
-        occasion, needs_hands = self.occasion, question.kind in ("sign_in", "captcha")
+        options, needs_hands = self.options, question.kind in ("sign_in", "captcha")
         # A rehearsal would hold back what the user sends from its window.
-        if not occasion.waits or (needs_hands and (occasion.rehearse or not occasion.visible)):
+        if not options.waits or (needs_hands and (options.rehearse or not options.visible)):
             return None
-        text = self.means.mask(question.text) + _IN_THE_WINDOW * needs_hands
+        text = self.dependencies.mask(question.text) + _IN_THE_WINDOW * needs_hands
         async with self._asking:
             if self._unanswered:
                 return None
             notice = self.notice("needs_you", text)
             try:
-                return await self.means.questions.ask(self.id, question.but(text=text), notice)
+                return await self.dependencies.questions.ask(
+                    self.id, question.but(text=text), notice
+                )
             except TimeoutError:
                 self._unanswered = True
                 return None
 
-    def _worded(self, end: RunFinished) -> RunFinished:
-        notes = self.occasion.resumes.notes if self.occasion.resumes else ()
+    def _with_notes(self, end: RunFinished) -> RunFinished:
+        notes = self.options.resumes.notes if self.options.resumes else ()
         late = (f"Nobody answered within {WAIT_MINUTES} minutes.",) * self._unanswered
         end = end.rewritten(lambda text: text.replace("resume RUN", f"resume {self.id[:SHORT_ID]}"))
         end = end.but(notes=(*notes, *end.notes, *late))
-        is_rehearsed = self.occasion.rehearse and end.status == "succeeded"
+        is_rehearsed = self.options.rehearse and end.status == "succeeded"
         return end.but(status="rehearsed") if is_rehearsed else end

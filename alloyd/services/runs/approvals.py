@@ -17,15 +17,15 @@ class Approvals:
         self._has_model = has_model
         self._known: set[str] = set()
 
-    async def preflight(self, plan: Plan, occasion: RunOptions) -> Preflight:
-        earlier = occasion.resumes
+    async def preflight(self, plan: Plan, options: RunOptions) -> Preflight:
+        earlier = options.resumes
         return Preflight(
             _left_to_do(plan.workflow, earlier) if earlier else plan.workflow,
             plan.values,
             set(plan.secrets),
             has_model=self._has_model(),
-            asks_for_codes=occasion.waits,
-            rehearse=occasion.rehearse,
+            asks_for_codes=options.waits,
+            rehearse=options.rehearse,
             is_untrusted=await self._is_untrusted(plan.saved),
         )
 

@@ -1,4 +1,4 @@
-"""The reason of a run that stopped: what it had changed by then, and how to go on."""
+"""Words the reason why a run stopped: what it had changed by then, and how to go on."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +14,7 @@ MAX_CHANGES_NAMED = 5
 def cut_short(
     events: Iterable[Frozen], status: Outcome, cause: str, otherwise: str = ""
 ) -> RunFinished:
-    """The end of a run that could not give its own. `otherwise` replaces the usual reason."""
+    """The final event of a run that was cancelled or crashed. `cause` is a clause."""
     if commits(events)[1]:
         doubt = f"{cause} while a change was being sent; look at the site"
         return RunFinished(status="unknown", reason=retry(doubt, " before running it again"))

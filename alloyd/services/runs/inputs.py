@@ -58,7 +58,7 @@ class RunInputs:
 
         with (
             self.uploads.used(planned.values.values()),
-            self.pictures.album(run, planned.hosts()) as keep_picture,
+            self.pictures.saving(run, planned.hosts()) as keep_picture,
         ):
             yield Inputs(
                 planned.values,

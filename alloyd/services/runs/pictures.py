@@ -18,7 +18,7 @@ class PictureStore:
         self._store = store
 
     @contextmanager
-    def album(self, run: Run, sites: str) -> Iterator[PictureSink]:
+    def saving(self, run: Run, sites: str) -> Iterator[PictureSink]:
         """Gives a function that stores pictures until the block ends. Later ones are dropped."""
         label = {"run": run.id, "workflow": run.workflow_id, "sites": sites}
         stream: Stream | None = None

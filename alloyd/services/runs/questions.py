@@ -16,7 +16,7 @@ MAX_CODE_LENGTH = 200
 
 
 @dataclass(frozen=True)
-class _Open:
+class _OpenQuestion:
     run: str
     question: Question
     answer: asyncio.Future[str | None]
@@ -27,13 +27,13 @@ class Questions:
         self._log = log
         self._notices = notices
         self._seconds = seconds
-        self._open: dict[str, _Open] = {}
+        self._open: dict[str, _OpenQuestion] = {}
 
     async def ask(self, run: str, question: Question, notice: Notice) -> str | None:
         """Gives the code, or "" to go on, or None to stop. Raises TimeoutError."""
         id_ = secrets.token_hex(8)
         answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
-        self._open[id_] = _Open(run, question, answer)
+        self._open[id_] = _OpenQuestion(run, question, answer)
         try:
             until = time.time() + self._seconds
             await self._log.append(run, QuestionAsked(id=id_, until=until, **dict(question)))

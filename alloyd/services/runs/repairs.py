@@ -61,17 +61,17 @@ def worth_saving(found: Sequence[Step], ran: Workflow, latest: SavedWorkflow) ->
     """
     then = {step.id: step for step in ran.steps()}
     now = {step.id: step for step in latest.workflow.steps()}
-    tried = _repaired_looks(latest.changes)
+    tried = _repaired_appearances(latest.changes)
     unchanged = {id_ for id_, step in now.items() if step == then.get(id_)}
     open_to_repair = unchanged | ({DETOUR + id_ for id_ in unchanged} - now.keys())
     return {
         step.id: step
         for step in found
-        if step.id in open_to_repair and step != now.get(step.id) and _look(step) not in tried
+        if step.id in open_to_repair and step != now.get(step.id) and _appearance(step) not in tried
     }
 
 
-def _look(step: Step) -> tuple[str, ...]:
+def _appearance(step: Step) -> tuple[str, ...]:
     """What the step's element is called, without digits, which are mostly counts and dates."""
     target = step.aim.target if step.aim else None
     # The name of what is read is the text that it held on that run.
@@ -80,15 +80,15 @@ def _look(step: Step) -> tuple[str, ...]:
     return step.id, *("".join(c for c in word if not c.isdigit()) for word in words)
 
 
-def _repaired_looks(changes: Sequence[Changed]) -> set[tuple[str, ...]]:
-    looks = set()
+def _repaired_appearances(changes: Sequence[Changed]) -> set[tuple[str, ...]]:
+    appearances = set()
     last: dict[str, Step] = {}
     for change in changes:
         for step in (step for node in change.nodes for step in node.steps):
             if change.author == "repair" and last.get(step.id) != step:
-                looks.add(_look(step))
+                appearances.add(_appearance(step))
             last[step.id] = step
-    return looks
+    return appearances
 
 
 def _quotes(step: Step, secrets: Collection[str]) -> bool:

@@ -55,7 +55,7 @@ class UnconfirmedCommit(Frozen):
 class ResumePlan:
     request: RunRequest
     plan: Plan
-    occasion: RunOptions
+    options: RunOptions
     doubts: list[UnconfirmedCommit]
     """Those that the user has not settled."""
 
@@ -70,8 +70,8 @@ class Resumer:
         self._mask = mask
         self._starting = asyncio.Lock()
 
-    async def prepare(self, wish: ResumeRequest) -> ResumePlan:
-        run = await self._runs.log.find(wish.id)
+    async def prepare(self, asked: ResumeRequest) -> ResumePlan:
+        run = await self._runs.log.find(asked.id)
         self._check(run)
         if later := await superseded_by(run, self._runs.log):
             raise AlloyError(
@@ -86,8 +86,8 @@ class Resumer:
             name=run.workflow_id,
             version=run.version,
             ask=run.ask,
-            values=run.values | wish.values,
-            folder=wish.folder,
+            values=run.values | asked.values,
+            folder=asked.folder,
         )
         plan = await self._runs.plan(request)
         if any(
@@ -99,19 +99,19 @@ class Resumer:
             )
         self._check_values(run, plan)
         was_approved = any(isinstance(each, RunApproved) for each in events)
-        request = request.but(approved=wish.approved or was_approved)
-        occasion = RunOptions(
+        request = request.but(approved=asked.approved or was_approved)
+        options = RunOptions(
             plan=plan,
-            waits=wish.waits or wish.visible,
-            visible=wish.visible,
-            resumes=carried(run, plan.workflow, events, wish.made),
+            waits=asked.waits or asked.visible,
+            visible=asked.visible,
+            resumes=resumption_of(run, plan.workflow, events, asked.made),
         )
-        doubts = [each for each in _doubts(plan, events) if each.step not in wish.made]
-        return ResumePlan(request, plan, occasion, doubts)
+        doubts = [each for each in _doubts(plan, events) if each.step not in asked.made]
+        return ResumePlan(request, plan, options, doubts)
 
-    async def resume(self, wish: ResumeRequest) -> Run:
+    async def resume(self, asked: ResumeRequest) -> Run:
         async with self._starting:
-            ready = await self.prepare(wish)
+            ready = await self.prepare(asked)
             if ready.doubts:
                 raise NeedsYouError(
                     advise(
@@ -124,12 +124,12 @@ class Resumer:
                 raise NeedsYouError(
                     advise(f"{quoted(each.name)} was redacted when it was stored", "give_again")
                 )
-            preflight = await self._runs.preflight(ready.plan, ready.occasion)
+            preflight = await self._runs.preflight(ready.plan, ready.options)
             # A run is resumed only once, so none is spent on a start that cannot get anywhere.
-            may_go = ready.request.approved or ready.occasion.waits
+            may_go = ready.request.approved or ready.options.waits
             if obstacle := preflight.obstacle(approved=may_go):
                 raise NeedsYouError(obstacle)
-            return await self._runs.start(ready.request, ready.occasion)
+            return await self._runs.start(ready.request, ready.options)
 
     def _check(self, run: Run) -> None:
         if run.resumed_by:
@@ -157,7 +157,7 @@ class Resumer:
                 )
 
 
-def carried(
+def resumption_of(
     run: Run, workflow: Workflow, events: Sequence[Frozen], said: Mapping[str, bool]
 ) -> Resumption:
     """What a resumed run skips: the changes made, and the nodes that led up to them."""
@@ -174,7 +174,7 @@ def carried(
     for node in map(workflow.node, sorted(changed - done.keys())):
         if (left := _left_to_read(node, made)) == 0 or (left and vouched & _ids(node)):
             done[node.id] = ends[node.id].outputs if node.id in ends else {}
-            notes += [_vouching(node, run, left)] if vouched & _ids(node) else []
+            notes += [_unverified_note(node, run, left)] if vouched & _ids(node) else []
     for node in map(workflow.node, changed):
         if node.instead_of and node.id not in done:
             raise AlloyError(
@@ -211,7 +211,7 @@ def _left_to_read(node: Node, made: set[str]) -> int | None:
     return len(rest) if all(step.kind == "read" for step in rest) else None
 
 
-def _vouching(node: Node, run: Run, unread: int | None) -> str:
+def _unverified_note(node: Node, run: Run, unread: int | None) -> str:
     lost = ", and the page after it was not read" if unread else ""
     return f"{quoted(titled(node, run.values))} counts as done on your word{lost}."
 

@@ -54,7 +54,7 @@ class Runs:
         self._feed = feed
         self._notices = notices
         self._read = read
-        self._seated: set[ActiveRun] = set()
+        self._admitted: set[ActiveRun] = set()
         self._room = asyncio.Event()
         self._mask = inputs.mask
         self._active: dict[str, ActiveRun] = {}
@@ -63,7 +63,7 @@ class Runs:
         self.log = RunLog(store, feed, self._active)
         self.questions = Questions(self.log, notices)
         self.approvals = approvals
-        self._means = RunDependencies(
+        self._dependencies = RunDependencies(
             self.log, inputs, browsers, self.approvals, self.questions, self._mask
         )
 
@@ -74,26 +74,26 @@ class Runs:
     def warm(self) -> None:
         """Readies the browser in the background, since a run is likely to follow."""
         if not self._closed:
-            self._keep(asyncio.create_task(self._warm()))
+            self._track(asyncio.create_task(self._warm()))
 
     async def plan(self, request: RunRequest) -> Plan:
         saved = self._workflows.find(request.name).at(request.version)
         return await plan(saved, request, self._secrets, self._read)
 
-    async def preflight(self, planned: Plan, occasion: RunOptions = BY_HAND) -> Preflight:
+    async def preflight(self, planned: Plan, options: RunOptions = BY_HAND) -> Preflight:
         """What it lacks, and whether it must be approved. Refuses a run that cannot finish."""
-        if occasion.visible:
+        if options.visible:
             check_desktop("use_desktop")
-        preflight = await self.approvals.preflight(planned, occasion)
+        preflight = await self.approvals.preflight(planned, options)
         if blocker := preflight.blocker():
             raise NeedsYouError(blocker)
         return preflight
 
-    async def start(self, request: RunRequest, occasion: RunOptions = BY_HAND) -> Run:
+    async def start(self, request: RunRequest, options: RunOptions = BY_HAND) -> Run:
         """Starts a run in the background, and returns as soon as its start is stored."""
-        if occasion.visible:
+        if options.visible:
             check_desktop("use_desktop")
-        planned = occasion.plan or await self.plan(request)
+        planned = options.plan or await self.plan(request)
         saved = planned.saved
         started = RunStarted(
             workflow_id=saved.id,
@@ -103,34 +103,34 @@ class Runs:
             ask=request.ask,
             adapted=request.ask and digest(planned.workflow),
             adaptation=adaptation_of(planned, self._mask) if request.ask else None,
-            schedule=occasion.schedule,
-            batch=occasion.batch,
-            rehearsal=occasion.rehearse,
-            resumes=occasion.resumes,
+            schedule=options.schedule,
+            batch=options.batch,
+            rehearsal=options.rehearse,
+            resumes=options.resumes,
         )
-        label = {"workflow": saved.id, "sites": planned.hosts(), **occasion.label()}
-        active = ActiveRun(self._means, planned, occasion, request.approved)
-        await self._enter(active)
+        label = {"workflow": saved.id, "sites": planned.hosts(), **options.label()}
+        active = ActiveRun(self._dependencies, planned, options, request.approved)
+        await self._admit(active)
         try:
             active.id = (await self._store.create("run", label)).id
             self._active[active.id] = active
             self._check_open()
-            if occasion.resumes:
-                await self.log.append(occasion.resumes.run, RunResumed(by=active.id))
+            if options.resumes:
+                await self.log.append(options.resumes.run, RunResumed(by=active.id))
             approval = [RunApproved()] if request.approved else []
             await self.log.append(active.id, masked(started, self._mask), *approval)
-            if occasion.on_started:
-                await occasion.on_started(active.id)
+            if options.on_started:
+                await options.on_started(active.id)
         except BaseException as error:
             self._release(active)
-            if isinstance(error, DiskFullError) and occasion.schedule and active.id:
+            if isinstance(error, DiskFullError) and options.schedule and active.id:
                 # A schedule keeps trying, and must not leave an empty run each time.
                 await self._store.forget([active.id])
             raise
-        if not occasion.batch:
+        if not options.batch:
             self._notices.settle(saved.id)
         self._feed.publish("status")
-        self._keep(asyncio.create_task(self._conduct(active)))
+        self._track(asyncio.create_task(self._run_to_end(active)))
         return await self.log.get(active.id)
 
     async def ended(self, id_: str) -> Run:
@@ -182,24 +182,24 @@ class Runs:
         if self._closed:
             raise AlloyError(advise("Alloy is stopping", "start_alloy"))
 
-    async def _enter(self, active: ActiveRun) -> None:
+    async def _admit(self, active: ActiveRun) -> None:
         self._check_open()
-        if active.occasion.browsers:
+        if active.options.browsers:
             return
-        while active.occasion.unattended and len(self._seated) >= MAX_UNATTENDED:
+        while active.options.unattended and len(self._admitted) >= MAX_UNATTENDED:
             self._room.clear()
             await self._room.wait()
             self._check_open()
-        if len(self._seated) >= MAX_RUNS_AT_ONCE:
+        if len(self._admitted) >= MAX_RUNS_AT_ONCE:
             raise AlloyError(f"{MAX_RUNS_AT_ONCE} runs are going already; wait for one to end.")
-        self._seated.add(active)
+        self._admitted.add(active)
 
-    async def _conduct(self, active: ActiveRun) -> None:
+    async def _run_to_end(self, active: ActiveRun) -> None:
         try:
             end = masked(await active.outcome(), self._mask)
             await self.log.append_or_hold(active.id, end)
             await self._announce(active, end)
-            if not active.occasion.batch:
+            if not active.options.batch:
                 await mark_superseded(active.id, self.log)
         except AlloyError as error:
             log.error("The end of a run could not be stored: %s", error)
@@ -207,20 +207,20 @@ class Runs:
             self._release(active)
 
     async def _announce(self, active: ActiveRun, end: RunFinished) -> None:
-        occasion = active.occasion
-        if occasion.batch or end.status not in ("failed", "needs_you", "unknown"):
+        options = active.options
+        if options.batch or end.status not in ("failed", "needs_you", "unknown"):
             return
         notice = active.notice(
             "failed" if end.status == "failed" else "needs_you", end.reason or ""
         )
-        if occasion.schedule and occasion.tells:
+        if options.schedule and options.tells:
             await self._notices.tell(notice)
         elif notice.kind == "needs_you":
             self._notices.call(notice)
 
     def _release(self, active: ActiveRun) -> None:
         self._active.pop(active.id, None)
-        self._seated.discard(active)
+        self._admitted.discard(active)
         self._room.set()
         active.ended.set()
         self._feed.publish("run", active.id)
@@ -231,6 +231,6 @@ class Runs:
         with suppress(AlloyError):
             await self._browsers.warm()
 
-    def _keep(self, task: asyncio.Task[None]) -> None:
+    def _track(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

@@ -29,7 +29,7 @@ async def answer(services: Services, request: QuestionReply) -> Nothing:
 async def remainder(services: Services, request: ResumeRequest) -> ResumePreview:
     """What is left of a run that stopped, and what resuming it needs. Nothing is started."""
     ready = await services.resuming.prepare(request)
-    preflight = await services.runs.preflight(ready.plan, ready.occasion)
+    preflight = await services.runs.preflight(ready.plan, ready.options)
     planned = planned_of(ready.plan, preflight, ready.request)
     planned = planned.but(missing=[*ready.redacted(), *planned.missing])
     return ResumePreview(**dict(planned), doubts=ready.doubts)

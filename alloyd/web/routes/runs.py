@@ -28,7 +28,7 @@ class StartRun(RunRequest):
     visible: bool = False
     """In a window, where it also waits for a sign-in or a captcha."""
 
-    def occasion(self) -> RunOptions:
+    def options(self) -> RunOptions:
         waits = self.waits or self.visible
         return RunOptions(waits=waits, rehearse=self.rehearse, visible=self.visible)
 
@@ -83,14 +83,14 @@ async def started_of(run: Run, services: Services) -> StartedRun:
 async def plan(services: Services, request: StartRun) -> RunPreview:
     """What a run would change and what it lacks. Nothing is started."""
     planned = await services.runs.plan(request)
-    preflight = await services.runs.preflight(planned, request.occasion())
+    preflight = await services.runs.preflight(planned, request.options())
     services.runs.warm()
     return planned_of(planned, preflight, request)
 
 
 async def start(services: Services, request: StartRun) -> StartedRun:
     """Starts a run. One that lacks a value, or approval and may not wait, ends as `needs_you`."""
-    return await started_of(await services.runs.start(request, request.occasion()), services)
+    return await started_of(await services.runs.start(request, request.options()), services)
 
 
 async def recent(services: Services, request: RecentRunsQuery) -> list[Run]:

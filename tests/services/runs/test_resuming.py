@@ -21,7 +21,7 @@ from alloyd.services.notices.webhook import Webhook
 from alloyd.services.runs.detail import detail
 from alloyd.services.runs.log import RunLog
 from alloyd.services.runs.questions import Questions
-from alloyd.services.runs.resuming import carried
+from alloyd.services.runs.resuming import resumption_of
 from alloyd.store.store import Store
 
 START = RunStarted(workflow_id="w", workflow="W", version=1)
@@ -70,12 +70,12 @@ FLOW = Workflow(
     ids=["no change", "half a node", "cut after its last step", "a stand-in made the change"],
 )
 def test_only_what_led_to_a_change_is_passed(stored, events, kept):
-    assert carried(stored[2], FLOW, [START, *events], {}).nodes.keys() == kept
+    assert resumption_of(stored[2], FLOW, [START, *events], {}).nodes.keys() == kept
 
 
 def test_a_stand_in_that_stopped_half_way_is_not_resumed(stored):
     with pytest.raises(AlloyError, match="half way"):
-        carried(stored[2], FLOW, [START, *made("spare", "p1")], {})
+        resumption_of(stored[2], FLOW, [START, *made("spare", "p1")], {})
 
 
 async def test_a_loop_shows_its_rows_and_a_skipped_node_is_no_stop(stored):

@@ -1,9 +1,9 @@
-"""Writes api.md from the routes and commands.md from `--help`. Run it with `make docs`."""
+"""Writes api.md from the OpenAPI document and commands.md from `--help`: `make docs`."""
 
-import inspect
 import json
 from collections.abc import Iterator
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +12,14 @@ import click
 from alloyd.cli import alloyd
 from alloyd.config import API, DEFAULT_PORT, HOST
 from alloyd.web import guard
-from alloyd.web.routes import all_routes
-from alloyd.web.schema import key, schemas
+from alloyd.web.openapi import document
 
 Schema = dict[str, Any]
 
 API_HEAD = f"""# API
 
-`make docs` writes this page from the routes. The command, the tray and the studio all use them.
+`make docs` writes this page from the OpenAPI 3.1 document, which the daemon serves at
+`{API}/openapi.json`. The command, the tray and the studio all use these routes.
 
 ```sh
 curl -H "Authorization: Bearer $(cat "$ALLOY_HOME/api-token")" http://{HOST}:{DEFAULT_PORT}{API}/status
@@ -43,7 +43,7 @@ COMMANDS_HEAD = """# Commands
 
 def _type(schema: Schema) -> str:
     if "$ref" in schema:
-        name = schema["$ref"].rsplit("/", 1)[1]
+        name = schema["$ref"].rsplit("/", 1)[1].partition("-")[0]
         return f"[{name}](#{name.lower()})"
     if choices := schema.get("anyOf") or schema.get("oneOf"):
         return " or ".join(map(_type, choices))
@@ -75,20 +75,28 @@ def _model(name: str, schema: Schema) -> Iterator[str]:
 
 
 def api() -> Iterator[str]:
-    requests, answers = schemas()["requests"], schemas()["answers"]
+    spec = document()
+    routes = [
+        (operation["tags"][0], f"{method.upper()} {path}", operation)
+        for path, methods in spec["paths"].items()
+        for method, operation in methods.items()
+    ]
     yield API_HEAD
-    for module, routes in groupby(all_routes(), lambda route: route.handler.__module__):
-        yield f"## Routes: {module.rsplit('.', 1)[1].replace('_', ' ')}\n"
+    for tag, group in groupby(sorted(routes, key=itemgetter(0)), itemgetter(0)):
+        yield f"## Routes: {tag.replace('.', ', ')}\n"
         yield "| Route | Request | Answer | Does |\n| --- | --- | --- | --- |"
-        for route in routes:
-            takes, gives = (_type(each["properties"][key(route)]) for each in (requests, answers))
-            if inspect.isasyncgenfunction(route.handler):
+        for _, route, operation in group:
+            [(media, answer)] = operation["responses"]["200"]["content"].items()
+            takes, gives = _type(operation["x-request"]), _type(answer["schema"])
+            if media == "application/jsonl":
                 gives = f"JSON lines of {gives}"
-            yield f"| `{key(route)}` | {takes} | {gives} | {_line(route.handler.__doc__)} |"
+            yield f"| `{route}` | {takes} | {gives} | {_line(operation['description'])} |"
         yield ""
     yield "## Models\n"
-    for name, schema in sorted((answers["$defs"] | requests["$defs"]).items()):
-        yield from _model(name, schema)
+    for name, schema in sorted(spec["components"]["schemas"].items()):
+        # Of a model's two forms, the one for requests says which fields may be left out.
+        if not name.endswith("-Output"):
+            yield from _model(name.removesuffix("-Input"), schema)
 
 
 def _help(command: click.Command, name: str, parent: click.Context | None) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Who may ask, how much and how often. Every request passes here first."""
+"""The middleware that checks each request's host, origin, token and rate."""
 
 import hmac
 import time

@@ -1,4 +1,4 @@
-"""The studio's files, and the two doors that need no token: a ticket, and the side panel's key."""
+"""Serves the studio's files, and its two ways to sign in: a ticket, and the side panel's key."""
 
 import base64
 import hashlib
@@ -29,13 +29,13 @@ _PRIVATE = {"Cache-Control": "no-store"}
 
 
 def extension_origin() -> str:
-    """Chromium derives the id from the manifest's public key, writing hex digits as a to p."""
+    """The extension's origin. Chromium hashes the manifest's key, writing hex digits as a to p."""
     key = json.loads((files("alloyd.extension") / "manifest.json").read_bytes())["key"]
     digits = hashlib.sha256(base64.b64decode(key)).hexdigest()[:32]
     return "chrome-extension://" + "".join(chr(ord("a") + int(digit, 16)) for digit in digits)
 
 
-def entrance(sign_in: SignIn) -> str:
+def sign_in_path(sign_in: SignIn) -> str:
     """A path that signs in whoever opens it first."""
     return f"{STUDIO}#ticket={sign_in.ticket()}"
 
@@ -71,7 +71,7 @@ def studio_routes(sign_in: SignIn) -> list[web.RouteDef]:
 
     async def admit(request: web.Request) -> web.StreamResponse:
         if sign_in.is_panel(bearer(request)):
-            return web.json_response({"path": entrance(sign_in)}, headers=_PRIVATE)
+            return web.json_response({"path": sign_in_path(sign_in)}, headers=_PRIVATE)
         return refusal(401, "The panel's key is wrong; load the folder from `alloyd extension`.")
 
     return [

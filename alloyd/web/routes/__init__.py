@@ -1,4 +1,4 @@
-"""One module a noun, each with `ROUTES`. A new module is found without being listed."""
+"""The API's routes. Each module below has `ROUTES`, and is found without being listed."""
 
 import pkgutil
 from importlib import import_module
@@ -7,5 +7,5 @@ from alloyd.web.route import Route
 
 
 def all_routes() -> list[Route]:
-    modules = (import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
-    return [route for module in modules for route in module.ROUTES]
+    found = pkgutil.walk_packages(__path__, f"{__name__}.")
+    return [route for each in found if not each.ispkg for route in import_module(each.name).ROUTES]

@@ -1,11 +1,16 @@
-"""The recording of a demonstration, and its graph while it grows."""
+"""Routes for recording a demonstration, and its draft graph while it grows."""
 
 from alloyd.domain.base import Frozen
 from alloyd.services.container import Services
 from alloyd.services.workflows.repository import Recording
 from alloyd.web.route import Named, Nothing, Route
-from alloyd.web.routes.editing import Edits
-from alloyd.web.routes.workflows import WorkflowDetail, WorkflowGraph, drawn, shown
+from alloyd.web.routes.workflows.editing import Edits
+from alloyd.web.routes.workflows.reading import (
+    WorkflowDetail,
+    WorkflowGraph,
+    workflow_detail,
+    workflow_graph,
+)
 
 
 class RecordingRequest(Named):
@@ -42,15 +47,15 @@ class DropTab(Frozen):
 
 
 async def start(services: Services, request: RecordingRequest) -> Recording:
-    """Answers once connected extensions are recording."""
+    """Starts a recording. Answers once connected extensions are recording."""
     return await services.recorder.start(request.name, request.more, request.node)
 
 
 async def stop(services: Services, _: Nothing) -> WorkflowDetail:
-    """Answers once every action is stored and the workflow can run."""
+    """Ends the recording. Answers once every action is stored and the workflow can run."""
     saved = await services.recorder.stop()
     services.runs.warm()
-    return await shown(services, saved)
+    return await workflow_detail(services, saved)
 
 
 async def cancel(services: Services, _: Nothing) -> Recording:
@@ -59,7 +64,7 @@ async def cancel(services: Services, _: Nothing) -> Recording:
 
 
 async def pause(services: Services, _: Nothing) -> Recording:
-    """What is done from now on is no part of the workflow."""
+    """Pauses the recording: what is done from now on is no part of the workflow."""
     return await services.recorder.pause(True)
 
 
@@ -69,10 +74,10 @@ async def resume(services: Services, _: Nothing) -> Recording:
 
 
 async def draft(services: Services, _: Nothing) -> Draft:
-    """Ask again at each `workflow` notice of the feed. Node ids stay the same as it grows."""
+    """The graph so far. Ask again at each `workflow` change; node ids stay the same."""
     now = await services.recorder.draft()
     return Draft(
-        **dict(drawn(now.live.workflow)),
+        **dict(workflow_graph(now.live.workflow)),
         recording=now.recording,
         tabs=[DraftTab(**each._asdict()) for each in now.live.tabs],
         problem=now.problem,

@@ -1,4 +1,4 @@
-"""The log."""
+"""Routes for exporting the event log."""
 
 from collections.abc import AsyncGenerator
 

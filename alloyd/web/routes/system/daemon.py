@@ -1,5 +1,6 @@
-"""The daemon itself. These routes also answer while it is locked."""
+"""Routes for the daemon's status, unlocking and stopping. They also answer while it is locked."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
@@ -8,6 +9,7 @@ from pydantic import Field
 from alloyd.domain.base import Frozen
 from alloyd.services.feed import Change
 from alloyd.services.lifecycle import Lifecycle, Status
+from alloyd.web.openapi import Json, document
 from alloyd.web.route import Nothing, Route
 
 
@@ -49,7 +51,13 @@ async def stop(daemon: Lifecycle, _: Nothing) -> Nothing:
     return Nothing()
 
 
+async def openapi(_: Lifecycle, __: Nothing) -> Json:
+    """This API as an OpenAPI 3.1 document."""
+    return await asyncio.to_thread(document)
+
+
 ROUTES = (
+    Route("GET", "/openapi.json", Nothing, Json, openapi, while_locked=True),
     Route("GET", "/status", Nothing, Status, status, while_locked=True),
     Route("GET", "/extension", Nothing, Folder, extension, while_locked=True),
     Route("GET", "/changes", Nothing, Change, changes, while_locked=True),

@@ -1,4 +1,4 @@
-"""What was captured."""
+"""Routes for browsing captured actions, and forgetting one visit."""
 
 from pydantic import Field
 

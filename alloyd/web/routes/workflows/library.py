@@ -1,4 +1,4 @@
-"""The library: workflows as wholes."""
+"""Routes for searching, renaming, copying, deleting, exporting and importing workflows."""
 
 from typing import Literal
 
@@ -11,12 +11,12 @@ from alloyd.services.container import Services
 from alloyd.services.runs.log import Run
 from alloyd.services.workflows.repository import SavedWorkflow
 from alloyd.web.route import Named, Route
-from alloyd.web.routes.workflows import (
+from alloyd.web.routes.workflows.reading import (
     WorkflowDetail,
     WorkflowQuery,
     WorkflowSummary,
-    listed,
-    shown,
+    workflow_detail,
+    workflow_summary,
 )
 
 
@@ -58,12 +58,12 @@ class ImportRequest(Frozen):
     """Default: the name in the file, with a number if that is taken."""
 
 
-async def cards(services: Services, request: LibraryQuery) -> list[LibraryEntry]:
+async def search(services: Services, request: LibraryQuery) -> list[LibraryEntry]:
     """Every workflow and template that matches, by name."""
     words = names.folded(request.search).split()
     return [
         LibraryEntry(
-            **dict(listed(saved)),
+            **dict(workflow_summary(saved)),
             tasks=[node.name for node in saved.workflow.in_order() if node.id != SUMMARY],
             last_run=next(iter(await services.runs.log.recent(saved.id, 1)), None),
         )
@@ -80,14 +80,16 @@ def _matches(saved: SavedWorkflow, words: list[str]) -> bool:
 
 
 async def rename(services: Services, request: RenameRequest) -> WorkflowDetail:
-    """Its id, history, runs and secrets stay."""
-    return await shown(services, await services.editor.rename(request.name, request.to))
+    """Renames a workflow. Its id, history, runs and secrets stay."""
+    return await workflow_detail(services, await services.editor.rename(request.name, request.to))
 
 
 async def duplicate(services: Services, request: DuplicateRequest) -> WorkflowDetail:
     """A new workflow or template from any version, without the history, runs and secrets."""
     saved = services.workflows.find(request.name).at(request.version)
-    return await shown(services, await services.library.copy(saved, request.to, request.template))
+    return await workflow_detail(
+        services, await services.library.copy(saved, request.to, request.template)
+    )
 
 
 async def delete(services: Services, request: Named) -> ForgetPreview:
@@ -106,11 +108,11 @@ async def export(services: Services, request: ExportRequest) -> ExportedFile:
 
 async def import_(services: Services, request: ImportRequest) -> WorkflowDetail:
     """A new workflow from a file. Show the answer's `sites` and `changing` before it first runs."""
-    return await shown(services, await services.library.bring(request.text, request.name))
+    return await workflow_detail(services, await services.library.bring(request.text, request.name))
 
 
 ROUTES = (
-    Route("GET", "/library", LibraryQuery, list[LibraryEntry], cards),
+    Route("GET", "/library", LibraryQuery, list[LibraryEntry], search),
     Route("POST", "/library/import", ImportRequest, WorkflowDetail, import_),
     Route("POST", "/workflows/{name}/rename", RenameRequest, WorkflowDetail, rename),
     Route("POST", "/workflows/{name}/duplicate", DuplicateRequest, WorkflowDetail, duplicate),

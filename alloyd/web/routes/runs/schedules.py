@@ -1,4 +1,4 @@
-"""Schedules: preview, plan, add, list, change, run now and remove."""
+"""Routes for schedules: preview, plan, add, list, change, run now and remove."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -27,7 +27,7 @@ from alloyd.services.schedules.options import (
     wish_of,
 )
 from alloyd.web.route import Nothing, Route
-from alloyd.web.routes.runs import StartedRun
+from alloyd.web.routes.runs.starting import StartedRun
 
 MAX_PREVIEWED = 1000
 _FEW = 3
@@ -168,11 +168,11 @@ def _listed(services: Services, schedule: Schedule) -> ScheduleSummary:
 
 
 async def add(services: Services, request: NewSchedule) -> ScheduleSummary:
-    """One whose runs change something must be `approved`."""
+    """Adds a schedule. One whose runs change something must be `approved`."""
     return _listed(services, await services.schedules.add(request.name, request))
 
 
-async def listing(services: Services, request: SchedulesQuery) -> list[ScheduleSummary]:
+async def list_schedules(services: Services, request: SchedulesQuery) -> list[ScheduleSummary]:
     """Every schedule, or those of one workflow, by the workflow's name."""
     owners = [services.workflows.find(request.name)] if request.name else services.workflows.all()
     schedules = services.schedules.repository.by_id.values()
@@ -185,11 +185,13 @@ async def show(services: Services, request: ShowSchedule) -> ScheduleDetail:
     return ScheduleDetail(
         **dict(_listed(services, schedule)),
         run=schedule.begun.run if schedule.begun else None,
-        outcomes=[await _told(services, each) for each in schedule.outcomes[::-1][: request.limit]],
+        outcomes=[
+            await _due_outcome(services, each) for each in schedule.outcomes[::-1][: request.limit]
+        ],
     )
 
 
-async def _told(services: Services, settled: DueSettled) -> DueOutcome:
+async def _due_outcome(services: Services, settled: DueSettled) -> DueOutcome:
     outcome = DueOutcome(**dict(settled))
     if not settled.run:
         return outcome
@@ -210,13 +212,13 @@ async def edit(services: Services, request: ChangedSchedule) -> ScheduleSummary:
 
 
 async def pause(services: Services, request: ScheduleId) -> ScheduleSummary:
-    """A run that is going goes on to its end."""
+    """Pauses a schedule. A run that is going goes on to its end."""
     id_ = services.schedules.repository.find(request.id).id
     return _listed(services, await services.schedules.pause(id_))
 
 
 async def resume(services: Services, request: ScheduleId) -> ScheduleSummary:
-    """The times that passed during the pause are not caught up."""
+    """Ends a pause. The times that passed during the pause are not caught up."""
     id_ = services.schedules.repository.find(request.id).id
     return _listed(services, await services.schedules.resume(id_))
 
@@ -239,7 +241,7 @@ ROUTES = (
     Route("GET", "/schedule-preview", TimesQuery, list[str], preview, while_locked=True),
     Route("POST", "/workflows/{name}/schedules/plan", PlanSchedule, SchedulePlan, plan),
     Route("POST", "/workflows/{name}/schedules", NewSchedule, ScheduleSummary, add),
-    Route("GET", "/schedules", SchedulesQuery, list[ScheduleSummary], listing),
+    Route("GET", "/schedules", SchedulesQuery, list[ScheduleSummary], list_schedules),
     Route("GET", "/schedules/{id}", ShowSchedule, ScheduleDetail, show),
     Route("POST", "/schedules/{id}/edit", ChangedSchedule, ScheduleSummary, edit),
     Route("POST", "/schedules/{id}/pause", ScheduleId, ScheduleSummary, pause),

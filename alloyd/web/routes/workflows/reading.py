@@ -1,4 +1,4 @@
-"""Workflows, to read."""
+"""Routes for listing and reading workflows, and the views of one that other routes answer with."""
 
 from alloyd.domain import history
 from alloyd.domain.base import Frozen
@@ -57,7 +57,7 @@ class WorkflowQuery(Named):
     version: int | None = None
 
 
-def listed(saved: SavedWorkflow) -> WorkflowSummary:
+def workflow_summary(saved: SavedWorkflow) -> WorkflowSummary:
     return WorkflowSummary(
         id=saved.id,
         name=saved.workflow.name,
@@ -70,7 +70,7 @@ def listed(saved: SavedWorkflow) -> WorkflowSummary:
     )
 
 
-def drawn(workflow: Workflow) -> WorkflowGraph:
+def workflow_graph(workflow: Workflow) -> WorkflowGraph:
     nodes = tuple(workflow.in_order())
     return WorkflowGraph(
         name=workflow.name,
@@ -86,10 +86,10 @@ def drawn(workflow: Workflow) -> WorkflowGraph:
     )
 
 
-async def shown(services: Services, saved: SavedWorkflow) -> WorkflowDetail:
+async def workflow_detail(services: Services, saved: SavedWorkflow) -> WorkflowDetail:
     done, undone = history.stacks(saved.changes)
     return WorkflowDetail(
-        **dict(drawn(saved.workflow)) | dict(listed(saved)),
+        **dict(workflow_graph(saved.workflow)) | dict(workflow_summary(saved)),
         undo=saved.changes[done[-1] - 1].summary if done else None,
         redo=saved.changes[undone[-1] - 1].summary if undone else None,
         secrets_set=await services.secrets.names(saved),
@@ -98,14 +98,14 @@ async def shown(services: Services, saved: SavedWorkflow) -> WorkflowDetail:
 
 async def list_workflows(services: Services, _: Nothing) -> list[WorkflowSummary]:
     """Every workflow, by name."""
-    return [listed(saved) for saved in services.workflows.all()]
+    return [workflow_summary(saved) for saved in services.workflows.all()]
 
 
 async def show(services: Services, request: WorkflowQuery) -> WorkflowDetail:
-    """One workflow's graph and parameters. Here and below, its id serves as its name too."""
+    """One workflow's graph and parameters. In every route, its id serves as its name too."""
     saved = services.workflows.find(request.name).at(request.version)
     services.runs.warm()
-    return await shown(services, saved)
+    return await workflow_detail(services, saved)
 
 
 ROUTES = (

@@ -1,10 +1,10 @@
-"""The way into the studio, and what only its settings ask for."""
+"""Routes for the studio's sign-in link, and the list of secrets in its settings."""
 
 from alloyd.domain.base import Frozen
 from alloyd.services.container import Services
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.web.route import Nothing, Route
-from alloyd.web.studio import entrance
+from alloyd.web.studio import sign_in_path
 
 
 class StudioLink(Frozen):
@@ -21,7 +21,7 @@ class WantedSecret(Frozen):
 
 async def ticket(daemon: Lifecycle, _: Nothing) -> StudioLink:
     """An address that opens the studio, signed in."""
-    return StudioLink(path=entrance(daemon.sign_in))
+    return StudioLink(path=sign_in_path(daemon.sign_in))
 
 
 async def secrets(services: Services, _: Nothing) -> list[WantedSecret]:

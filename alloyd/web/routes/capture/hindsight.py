@@ -1,4 +1,4 @@
-"""Workflows made afterwards, from a stretch of always-on capture."""
+"""Routes for making a workflow afterwards, from a stretch of always-on capture."""
 
 from pydantic import Field
 
@@ -8,8 +8,13 @@ from alloyd.errors import UsageError
 from alloyd.services.container import Services
 from alloyd.services.recording import hindsight
 from alloyd.web.route import Route
-from alloyd.web.routes.recording import DraftTab
-from alloyd.web.routes.workflows import WorkflowDetail, WorkflowGraph, drawn, shown
+from alloyd.web.routes.capture.recording import DraftTab
+from alloyd.web.routes.workflows.reading import (
+    WorkflowDetail,
+    WorkflowGraph,
+    workflow_detail,
+    workflow_graph,
+)
 
 
 class StretchesBefore(Frozen):
@@ -40,23 +45,23 @@ async def stretches(services: Services, request: StretchesBefore) -> list[hindsi
 
 async def draft(services: Services, request: StretchSelection) -> StretchDraft:
     """The workflow that the stretch would make. Nothing is stored."""
-    live = await _drafted(services, "Draft", request)
+    live = await _live_draft(services, "Draft", request)
     tabs = [DraftTab(**each._asdict()) for each in live.tabs]
-    return StretchDraft(**dict(drawn(live.workflow)), tabs=tabs)
+    return StretchDraft(**dict(workflow_graph(live.workflow)), tabs=tabs)
 
 
 async def make(services: Services, request: NamedStretch) -> WorkflowDetail:
     """Makes the workflow that a recording of the stretch would have made."""
     saved = await hindsight.keep(
-        services.workflows, await _drafted(services, request.name, request)
+        services.workflows, await _live_draft(services, request.name, request)
     )
     if services.models.endpoint:
         services.refinement.request(saved)
     services.runs.warm()
-    return await shown(services, saved)
+    return await workflow_detail(services, saved)
 
 
-async def _drafted(services: Services, name: str, which: StretchSelection) -> LiveDraft:
+async def _live_draft(services: Services, name: str, which: StretchSelection) -> LiveDraft:
     since, until = which.since, which.until
     if since is None and until is None:
         latest = await hindsight.latest(services.store, services.capture)

@@ -1,4 +1,4 @@
-"""Consent to capture, and how long it is kept."""
+"""Routes for consent to capture, and how long it is kept."""
 
 from pydantic import Field
 

@@ -1,4 +1,4 @@
-"""Batches: plan, start, follow, resume, cancel, and fetch the output."""
+"""Routes for batches: plan, start, follow, resume, cancel, and fetch the output."""
 
 import asyncio
 import base64
@@ -17,8 +17,8 @@ from alloyd.services.batches.output import Format, output
 from alloyd.services.batches.plans import BatchConcurrency, BatchRequest, is_secret
 from alloyd.services.container import Services
 from alloyd.web.route import Route
-from alloyd.web.routes.files import FilePart
-from alloyd.web.routes.runs import RecentRunsQuery
+from alloyd.web.routes.runs.files import FilePart
+from alloyd.web.routes.runs.starting import RecentRunsQuery
 
 _PART_BYTES = 512 * 1024
 

@@ -1,4 +1,4 @@
-"""The sign-ins that runs may use. No route gives a cookie or stored value back."""
+"""Routes for the sign-ins that runs may use. No route gives a cookie or stored value back."""
 
 from pydantic import Field
 

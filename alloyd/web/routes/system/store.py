@@ -1,4 +1,4 @@
-"""The store: checking it, copying it, and the ways into it."""
+"""Routes for verifying and backing up the store, and for its passphrase and recovery key."""
 
 from pathlib import Path
 

@@ -1,11 +1,11 @@
-"""A person in the loop: answering a run, and resuming one."""
+"""Routes for answering a run's question, and resuming a run that stopped."""
 
 from pydantic import Field
 
 from alloyd.services.container import Services
 from alloyd.services.runs.resuming import ResumeRequest, UnconfirmedCommit
 from alloyd.web.route import Nothing, Route
-from alloyd.web.routes.runs import RunId, RunPreview, StartedRun, planned_of, started_of
+from alloyd.web.routes.runs.starting import RunId, RunPreview, StartedRun, run_preview, started_run
 
 
 class QuestionReply(RunId):
@@ -30,14 +30,14 @@ async def remainder(services: Services, request: ResumeRequest) -> ResumePreview
     """What is left of a run that stopped, and what resuming it needs. Nothing is started."""
     ready = await services.resuming.prepare(request)
     preflight = await services.runs.preflight(ready.plan, ready.options)
-    planned = planned_of(ready.plan, preflight, ready.request)
+    planned = run_preview(ready.plan, preflight, ready.request)
     planned = planned.but(missing=[*ready.redacted(), *planned.missing])
     return ResumePreview(**dict(planned), doubts=ready.doubts)
 
 
 async def resume(services: Services, request: ResumeRequest) -> StartedRun:
     """Starts a run that goes on where this one stopped. The start of its id is enough."""
-    return await started_of(await services.resuming.resume(request), services)
+    return await started_run(await services.resuming.resume(request), services)
 
 
 ROUTES = (

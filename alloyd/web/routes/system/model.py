@@ -1,4 +1,4 @@
-"""The model: which one is used, and what was sent to it. No route gives its key back."""
+"""Routes for which model is used, and what was sent to it. No route gives its key back."""
 
 from typing import Annotated, Literal
 

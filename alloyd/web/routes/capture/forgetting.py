@@ -1,4 +1,4 @@
-"""Forgetting."""
+"""Routes for forgetting a site, a workflow or a range of time."""
 
 from alloyd.services.capture.forgetting import ForgetPreview, ForgetScope
 from alloyd.services.container import Services
@@ -11,7 +11,7 @@ async def plan(services: Services, scope: ForgetScope) -> ForgetPreview:
 
 
 async def forget(services: Services, scope: ForgetScope) -> ForgetPreview:
-    """Makes it unreadable for good. A range of time is rounded outwards."""
+    """Makes all that is in the scope unreadable for good. A range of time is rounded outwards."""
     return await services.forgetting.forget(scope)
 
 

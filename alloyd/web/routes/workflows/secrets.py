@@ -1,4 +1,4 @@
-"""A workflow's secrets. No route gives one back."""
+"""Routes for a workflow's secrets. No route gives one back."""
 
 from pydantic import Field
 

@@ -1,4 +1,4 @@
-"""Changing a workflow. Each answer is the workflow as it then is."""
+"""Routes for changing a workflow. Each answers with the changed workflow."""
 
 from typing import Annotated
 
@@ -14,7 +14,7 @@ from alloyd.editing.compare import Difference, differences
 from alloyd.services.container import Services
 from alloyd.services.runs.plans import MAX_ASK_LENGTH
 from alloyd.web.route import Named, Nothing, Route
-from alloyd.web.routes.workflows import WorkflowDetail, shown
+from alloyd.web.routes.workflows.reading import WorkflowDetail, workflow_detail
 
 Edits = Annotated[tuple[Edit, ...], Field(min_length=1, max_length=100)]
 
@@ -49,7 +49,7 @@ class AdaptPreview(Frozen):
 
 async def edit(services: Services, request: EditRequest) -> WorkflowDetail:
     """Applies edits to the latest version. Refused if the same text has changed since `base`."""
-    return await shown(
+    return await workflow_detail(
         services, await services.editor.edit(request.name, request.edits, request.base)
     )
 
@@ -75,7 +75,7 @@ async def preview(services: Services, request: AdaptRequest) -> AdaptPreview:
 async def adapt(services: Services, request: AdaptRequest) -> WorkflowDetail:
     """Changes the workflow as the sentence asks, as a new version."""
     saved = await services.editor.adapt(request.name, request.text, request.base)
-    return await shown(services, saved)
+    return await workflow_detail(services, saved)
 
 
 async def condition(_: Services, request: SentenceRequest) -> Conjunction:

@@ -1,4 +1,4 @@
-"""A workflow's versions. Going back always adds one, so nothing is ever lost."""
+"""Routes for a workflow's versions. Going back always adds one, so nothing is ever lost."""
 
 from typing import Literal
 
@@ -7,8 +7,8 @@ from alloyd.domain.history import Author
 from alloyd.editing.compare import Difference, differences
 from alloyd.services.container import Services
 from alloyd.web.route import Named, Route
-from alloyd.web.routes.editing import VersionedRequest
-from alloyd.web.routes.workflows import WorkflowDetail, WorkflowQuery, shown
+from alloyd.web.routes.workflows.editing import VersionedRequest
+from alloyd.web.routes.workflows.reading import WorkflowDetail, WorkflowQuery, workflow_detail
 
 
 class Version(Frozen):
@@ -82,17 +82,19 @@ async def compare(services: Services, request: CompareRequest) -> list[Differenc
 
 async def rewind(services: Services, request: RewindRequest) -> WorkflowDetail:
     """Adds a version equal to that one."""
-    return await shown(services, await services.editor.rewind(request.name, request.version))
+    return await workflow_detail(
+        services, await services.editor.rewind(request.name, request.version)
+    )
 
 
 async def undo(services: Services, request: VersionedRequest) -> WorkflowDetail:
     """Takes back the latest change. Refused if `base` is not the latest version."""
-    return await shown(services, await services.editor.undo(request.name, request.base))
+    return await workflow_detail(services, await services.editor.undo(request.name, request.base))
 
 
 async def redo(services: Services, request: VersionedRequest) -> WorkflowDetail:
     """Makes the change that was last undone again. Refused if `base` is not the latest version."""
-    return await shown(services, await services.editor.redo(request.name, request.base))
+    return await workflow_detail(services, await services.editor.redo(request.name, request.base))
 
 
 ROUTES = (

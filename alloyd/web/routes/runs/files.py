@@ -1,4 +1,4 @@
-"""Files into a run and out of it. They travel in parts, in base64, since a body is at most 1 MB."""
+"""Routes for uploads and downloads. Files travel in base64 parts, as a body is at most 1 MB."""
 
 import base64
 from collections.abc import AsyncGenerator
@@ -12,7 +12,7 @@ from alloyd.services.container import Services
 from alloyd.services.runs.downloads import Download
 from alloyd.services.runs.uploads import Upload
 from alloyd.web.route import Nothing, Route
-from alloyd.web.routes.runs import RunId
+from alloyd.web.routes.runs.starting import RunId
 
 
 class FilePart(Frozen):
@@ -58,7 +58,7 @@ async def downloads(services: Services, request: RunId) -> list[Download]:
 
 
 async def download(services: Services, request: DownloadId) -> AsyncGenerator[FilePart]:
-    """One of them, part by part."""
+    """One downloaded file, part by part."""
     run = await services.runs.log.get(request.id)
     async with aclosing(services.downloads.parts(run.id, request.name)) as parts:
         async for part in parts:

@@ -1,4 +1,4 @@
-"""Routines found in always-on capture."""
+"""Routes for the routines found in always-on capture."""
 
 from pydantic import Field
 
@@ -7,7 +7,12 @@ from alloyd.routines.habit import summary
 from alloyd.services.container import Services
 from alloyd.services.recording.routines import FoundRoutine
 from alloyd.web.route import Nothing, Route
-from alloyd.web.routes.workflows import WorkflowDetail, WorkflowGraph, drawn, shown
+from alloyd.web.routes.workflows.reading import (
+    WorkflowDetail,
+    WorkflowGraph,
+    workflow_detail,
+    workflow_graph,
+)
 
 
 class Suggestion(Frozen):
@@ -45,7 +50,7 @@ def _suggestion(found: FoundRoutine) -> Suggestion:
         last=done[-1][-1].until,
         summary=summary(len(done), found.seconds, habit),
         schedule=habit.schedule if habit else None,
-        preview=drawn(workflow),
+        preview=workflow_graph(workflow),
     )
 
 
@@ -58,11 +63,11 @@ async def accept(services: Services, request: AcceptSuggestion) -> WorkflowDetai
     """Makes a workflow of it. A schedule is added like any other, with its own approval."""
     saved = await services.routines.accept(request.id, request.name)
     services.runs.warm()
-    return await shown(services, saved)
+    return await workflow_detail(services, saved)
 
 
 async def dismiss(services: Services, request: SuggestionId) -> Nothing:
-    """It is never suggested again. Only keyed hashes of it are stored."""
+    """Dismisses a routine, which is never suggested again. Only keyed hashes of it are stored."""
     await services.routines.dismiss(request.id)
     return Nothing()
 

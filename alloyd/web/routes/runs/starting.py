@@ -1,4 +1,4 @@
-"""Runs: plan, start, follow, cancel and list."""
+"""Routes for runs: plan, start, follow, cancel and list."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -62,7 +62,7 @@ class RecentRunsQuery(Frozen):
     limit: int = Field(default=20, ge=1, le=MAX_RUNS_LISTED)
 
 
-def planned_of(plan: Plan, preflight: Preflight, request: RunRequest) -> RunPreview:
+def run_preview(plan: Plan, preflight: Preflight, request: RunRequest) -> RunPreview:
     return RunPreview(
         name=plan.workflow.name,
         version=plan.saved.version,
@@ -75,7 +75,7 @@ def planned_of(plan: Plan, preflight: Preflight, request: RunRequest) -> RunPrev
     )
 
 
-async def started_of(run: Run, services: Services) -> StartedRun:
+async def started_run(run: Run, services: Services) -> StartedRun:
     nodes = workflow_of(run, await services.runs.log.read(run.id), services.workflows).nodes
     return StartedRun(**dict(run), nodes={node.id: titled(node, run.values) for node in nodes})
 
@@ -85,12 +85,12 @@ async def plan(services: Services, request: StartRun) -> RunPreview:
     planned = await services.runs.plan(request)
     preflight = await services.runs.preflight(planned, request.options())
     services.runs.warm()
-    return planned_of(planned, preflight, request)
+    return run_preview(planned, preflight, request)
 
 
 async def start(services: Services, request: StartRun) -> StartedRun:
     """Starts a run. One that lacks a value, or approval and may not wait, ends as `needs_you`."""
-    return await started_of(await services.runs.start(request, request.options()), services)
+    return await started_run(await services.runs.start(request, request.options()), services)
 
 
 async def recent(services: Services, request: RecentRunsQuery) -> list[Run]:
@@ -112,13 +112,13 @@ async def follow(services: Services, request: RunId) -> AsyncGenerator[EventReco
 
 
 async def cancel(services: Services, request: RunId) -> Run:
-    """Answers once the run has ended."""
+    """Cancels a run, and answers once it has ended."""
     await services.runs.cancel(request.id)
     return await services.runs.log.get(request.id)
 
 
 async def clear_attention(services: Services, _: Nothing) -> Nothing:
-    """The user has seen what needed them."""
+    """Clears the list of what needs the user."""
     services.notices.clear()
     return Nothing()
 

@@ -1,4 +1,4 @@
-"""One run in detail, with its pictures."""
+"""Routes for one run in detail, with its pictures."""
 
 from alloyd.domain.pictures import PictureTaken
 from alloyd.services.container import Services
@@ -6,7 +6,7 @@ from alloyd.services.runs.detail import RunDetail, StepLocation, detail
 from alloyd.services.runs.later_runs import superseded_by
 from alloyd.services.runs.workflow import workflow_of
 from alloyd.web.route import Route
-from alloyd.web.routes.runs import RunId
+from alloyd.web.routes.runs.starting import RunId
 
 
 class PictureId(RunId):

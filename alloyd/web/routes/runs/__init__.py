@@ -1,0 +1,1 @@
+"""Routes for running workflows: once, in batches and on schedules."""

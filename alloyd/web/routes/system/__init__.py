@@ -1,0 +1,1 @@
+"""Routes for the daemon itself: its status, store, model and notices."""

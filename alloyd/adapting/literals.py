@@ -14,7 +14,7 @@ Swap = Callable[[str], str]
 
 
 def swapped(workflow: Workflow, pairs: Mapping[str, str]) -> Workflow:
-    """`pairs` maps old text to new. All pairs apply at once."""
+    """The workflow with each old text in `pairs` replaced by its new one, all at once."""
     texts = list(literals(workflow))
     # Where the text is a whole value, the longer values that merely hold it are other things.
     partial = {old: new for old, new in pairs.items() if old not in texts}

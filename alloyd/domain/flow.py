@@ -22,7 +22,7 @@ class Comparison(Frozen):
 
 
 class Condition(Comparison):
-    """It holds if its own comparison does, or any of its alternatives."""
+    """A test that holds if its own comparison does, or any of its alternatives."""
 
     alternatives: Annotated[tuple[Comparison, ...], Field(max_length=100)] = ()
     is_literal: bool = False

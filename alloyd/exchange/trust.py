@@ -1,4 +1,4 @@
-"""A workflow from a file is someone else's word: what it says of itself is checked."""
+"""Checks an imported workflow's claims about its sites and changes, instead of trusting them."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _AGREEING = ("yes", "ok", "confirm")
 
 
 def without_files(workflow: Workflow) -> Workflow:
-    """The workflow without what belongs to one machine or account: paths, and lists' options.
+    """The workflow without local file paths, which would upload another machine's files.
 
     A path would send the other machine's file, and a list may name all of the user's payees.
     """

@@ -5,20 +5,18 @@ from contextlib import suppress
 from datetime import date
 from typing import Literal
 
-from alloyd.adapting.vocabulary import NAME_JOINERS, NUMBERS
+from alloyd.adapting.vocabulary import NAME_JOINERS
 from alloyd.errors import AlloyError
 from alloyd.parsing.date_formats import SAMPLE, formats_of
 from alloyd.parsing.dates import date_readings
 from alloyd.parsing.hints import Hints
 from alloyd.parsing.relative_dates import period_of
 from alloyd.parsing.spelling import respell
+from alloyd.parsing.words import MONTHS, NUMBERS
 
 ValueKind = Literal["email", "address", "date", "time", "number", "text"]
 
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
+_MONTH = f"(?:{'|'.join(f'{name}|{name[:3]}' for name in MONTHS)}|sept)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 SHAPES: dict[ValueKind, re.Pattern[str]] = {
     "email": re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+"),

@@ -84,11 +84,3 @@ SYNONYMS = {
 KEYWORDS = ("change", "instead", "please", "replace", "should")
 """Recognised in spite of a slip of the finger."""
 NOT_SLIPS = _set("chance changed changes charge lease pleased replaced orange")
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-NUMBERS = {word: number for number, word in enumerate(_UNITS)} | {
-    f"{ten} {_UNITS[unit]}" if unit else ten: 10 * tens + unit
-    for tens, ten in enumerate(_TENS, 2)
-    for unit in range(10)
-}

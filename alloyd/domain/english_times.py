@@ -7,13 +7,10 @@ from typing import NoReturn
 
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
-from alloyd.parsing.relative_dates import NUMBERS, WEEKDAYS
+from alloyd.parsing.words import MONTHS, NUMBERS, WEEKDAYS
 
 USUAL_HOUR = 9
 """Of a sentence that names days and no time."""
-_MONTHS = (
-    "january february march april may june july august september october november december".split()
-)
 _SPELLINGS = {
     r"\b([ap])\.m\b\.?": r"\1m",
     r"\b(each|once (an?|per|every))\b": "every",
@@ -34,8 +31,8 @@ _SPELLINGS = {
     r"[-–]|\b(through|thru|until|till)\b": " to ",
     r"\b(?:(tue)s|(wed)s|(thu)rs?)\b": r"\1\2\3",
     r"\bsept\b": "sep",
-    **{rf"\b({name}s?|{name[:3]})\b\.?": name[:3] for name in (*WEEKDAYS, *_MONTHS)},
-    **{rf"\b{word}\b": str(number) for word, number in NUMBERS.items()},
+    **{rf"\b({name}s?|{name[:3]})\b\.?": name[:3] for name in (*WEEKDAYS, *MONTHS)},
+    **{rf"\b{word}\b": str(number) for word, number in reversed(NUMBERS.items())},
     **{
         rf"\b{word}\b": f"{number}th"
         for number, word in enumerate("first second third fourth fifth".split(), 1)
@@ -47,7 +44,7 @@ _SPELLINGS = {
     r"\band( and)+\b": "and",
 }
 _DAY_NAMES = [name[:3] for name in WEEKDAYS]
-_MONTH_NAMES = [name[:3] for name in _MONTHS]
+_MONTH_NAMES = [name[:3] for name in MONTHS]
 _DAY = f"(?:{'|'.join(_DAY_NAMES)})"
 _DAYS = rf"(?:weekday|weekend|{_DAY}(?: to {_DAY})?)"
 _MONTH = f"(?:{'|'.join(_MONTH_NAMES)})"

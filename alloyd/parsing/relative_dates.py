@@ -6,14 +6,8 @@ from typing import Literal, NamedTuple, cast
 
 from dateutil.relativedelta import relativedelta
 
-WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split()
-NUMBERS = dict(
-    zip(
-        "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty".split(),  # noqa: E501
-        [*range(1, 13), 15, 20, 30],
-        strict=True,
-    )
-)
+from alloyd.parsing.words import NUMBERS, WEEKDAYS
+
 PeriodUnit = Literal["day", "week", "month", "quarter", "year"]
 _SPAN = "(day|week|month|quarter|year)"
 _WHICH = "(last|previous|this|current|next)"

@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+from alloyd.parsing.words import WEEKDAYS
+
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 _FEWEST_DAYS = 3
 _USUALLY = 0.7
@@ -37,7 +38,8 @@ def habit_of(times: Sequence[datetime]) -> Habit | None:
         ending = "th" if 11 <= date <= 13 else _ENDINGS.get(date % 10, "th")
         return Habit("once a month", f"on the {date}{ending} of every month {at}")
     if gap <= 8 and on_it >= _USUALLY * len(days):
-        return Habit(f"on {_DAYS[weekday]}s", f"every {_DAYS[weekday]} {at}")
+        name = WEEKDAYS[(weekday + 1) % 7].capitalize()
+        return Habit(f"on {name}s", f"every {name} {at}")
     span = [days[0] + timedelta(n) for n in range((days[-1] - days[0]).days + 1)]
     if all(day.weekday() < 5 for day in days):
         is_daily = len(days) >= _USUALLY * sum(day.weekday() < 5 for day in span)

@@ -1,6 +1,5 @@
 """Gives each action a signature that is equal when a step is repeated with other values."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,16 +13,13 @@ from alloyd.domain.step_kinds import has
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import origin, route
 from alloyd.parsing.meaning import deed, is_command, says_sign_in, without, words
+from alloyd.parsing.words import LOOKING_UP, SIGN_OUT
 from alloyd.routines.stretches import address_of, opens_section
 
 OutcomeKind = Literal["change", "download", "figure", "slight", "refused", "sign_in", "sign_out"]
 """`slight` is part of a task, yet no task by itself: a selected phrase, or a "Like"."""
 
 _CHOICES = ("option", "radio", "menuitemradio")
-_SIGN_OUT = re.compile(
-    r"\b(sign|log)[\s_-]?(out|off)\b|abmelden|déconne|cerrar sesi", re.IGNORECASE
-)
-_SEEKS = re.compile(r"(search|find|filter|show|look up|load more)\b|(next|go)$", re.IGNORECASE)
 _MAX_FIGURE_LENGTH = 40
 
 
@@ -152,7 +148,7 @@ def _wording(target: Target) -> str:
 def _outcome(shown: ShownAction, consequence: Consequence) -> OutcomeKind | None:
     action, followed = shown.action, shown.action.followed
     name = shown.target.name if shown.target and action.kind == "click" else ""
-    if _SIGN_OUT.search(name):
+    if SIGN_OUT.search(name):
         return "sign_out"
     if consequence.commits or consequence.signs_in:
         tones = {message.tone for message in followed.messages}
@@ -160,7 +156,7 @@ def _outcome(shown: ShownAction, consequence: Consequence) -> OutcomeKind | None
             return "refused"
         if consequence.signs_in:
             return "sign_in"
-        if says_sign_in(name) or _SEEKS.match(name) or (shown.target and shown.target.banner):
+        if says_sign_in(name) or LOOKING_UP.match(name) or (shown.target and shown.target.banner):
             return None
         is_felt = followed.messages or followed.dialogs or shown.submits or deed(name)
         return "change" if is_felt or _fills_field(action) else "slight"

@@ -6,19 +6,10 @@ from decimal import Decimal
 
 from alloyd.parsing.meaning import words
 from alloyd.parsing.numbers import numbers_in
+from alloyd.parsing.words import TOTAL_QUALIFIERS, TOTALS
 from alloyd.sheets.cells import as_text
 from alloyd.sheets.grid import Line, is_blank
 
-_TOTALS = set(
-    "total totals subtotal subtotals sum summe gesamt gesamtsumme gesamtbetrag gesamtergebnis "
-    "zwischensumme insgesamt ergebnis totaux somme totale subtotale totaal subtotaal eindtotaal "
-    "suma soma summa totalt razem celkem yhteensä toplam "
-    "итого 合計 小計 総計 合计 小计 总计".split()
-)
-_QUALIFIERS = set(
-    "grand sub sous général general geral generale net gross overall all amount due of rows row "
-    "items records entries".split()
-)
 _WORD = re.compile(r"(?!EUR|USD|GBP|CHF)\b[^\W\d]")
 _MAX_LENGTH = 60
 
@@ -37,7 +28,7 @@ def total_cell(lines: list[Line]) -> tuple[int, int] | None:
         first = min(filled)
         if count and _is_label(labels.get(first, [])):
             return number, first
-        named = [place for place, label in labels.items() if _TOTALS.intersection(label)]
+        named = [place for place, label in labels.items() if TOTALS.intersection(label)]
         is_bare = count > 1 and not labels and first > leftmost
         for place, text in filled.items():
             amounts = set() if place in labels else numbers_in(text)
@@ -48,5 +39,5 @@ def total_cell(lines: list[Line]) -> tuple[int, int] | None:
 
 
 def _is_label(label: list[str]) -> bool:
-    rest = {word for word in label if not word.isdigit()} - _QUALIFIERS
-    return bool(rest) and rest <= _TOTALS
+    rest = {word for word in label if not word.isdigit()} - TOTAL_QUALIFIERS
+    return bool(rest) and rest <= TOTALS

@@ -8,15 +8,14 @@ from itertools import takewhile
 
 from alloyd.domain.actions import Action, Request
 from alloyd.parsing.meaning import deed, says_sign_in, words
+from alloyd.parsing.words import AGREEING, SEARCHING
 
 SENDS = Request(method="POST", url="", kind="page")
 """The site has to show that it made a change."""
 MAY_SEND = Request(method="", url="", kind="page")
 """It may only tick a box or open a dialog, so a run goes on if it sends nothing."""
 
-_SEARCHING = {"search", "find", "filter", "q", "query", "suche", "suchen", "recherche", "buscar"}
 _MOVING_KEYS = {"Tab", "Shift+Tab", "Escape", "PageUp", "PageDown", "ArrowUp", "ArrowDown"}
-_AGREEING = {"yes", "ok", "confirm"}
 _MAX_BEFORE_SIGN_IN = 2
 
 
@@ -65,10 +64,10 @@ def _searches(action: Action) -> bool:
     target = action.target
     assert target
     if target.family != "field":
-        return len(words(target.name)) == 1 and words(target.name)[0] in _SEARCHING
+        return len(words(target.name)) == 1 and words(target.name)[0] in SEARCHING
     called = target.name or target.attributes.get("name") or target.attributes.get("id", "")
     is_box = target.role == "searchbox" or target.attributes.get("type") == "search"
-    is_box = is_box or bool(_SEARCHING.intersection(words(called)[:1]))
+    is_box = is_box or bool(SEARCHING.intersection(words(called)[:1]))
     return is_box and (action.kind != "key" or action.value == "Enter")
 
 
@@ -87,7 +86,7 @@ def _leads_to(actions: list[Action], place: int, then: Action) -> bool:
     """Whether it may be only a step on the way to the next that may commit."""
     action = actions[place]
     if announced := deed(_name(action)):
-        agrees = deed(_name(then)) == announced or _AGREEING.intersection(words(_name(then)))
+        agrees = deed(_name(then)) == announced or AGREEING.intersection(words(_name(then)))
         return then is actions[place + 1] and bool(agrees)
     # The last press on a page that was filled in is what sends it.
     is_filled = any(each.kind == "enter" and each.url == action.url for each in actions[:place])

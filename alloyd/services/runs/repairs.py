@@ -101,7 +101,9 @@ def _redacted(step: Step, redactor: Redactor) -> Step:
     assert step.aim
     seen = Action(id="", at=0, kind="click", tab=0, url="", target=step.aim.target)
     expect = step.expect.but(url=step.expect.url and redactor.text(step.expect.url))
-    return step.but(aim=step.aim.but(target=redactor.action(seen).target), expect=expect)
+    target = redactor.action(seen).target
+    assert target
+    return step.but(aim=step.aim.but(target=target), expect=expect)
 
 
 def _summary(steps: Sequence[Step]) -> str:

@@ -111,8 +111,9 @@ class ScheduleWorker:
         run: str | None = None,
     ) -> Notice:
         saved = self._repository.workflow_of(self._schedule)
-        about = {"workflow": saved.workflow.name, "workflow_id": saved.id, "schedule": self._id}
-        notice = Notice(kind=kind, text=text, run=run).but(**about)
+        notice = Notice(kind=kind, text=text, run=run).but(
+            workflow=saved.workflow.name, workflow_id=saved.id, schedule=self._id
+        )
         await self._notices.tell(notice)
         return notice
 

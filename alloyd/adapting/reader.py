@@ -1,4 +1,4 @@
-"""The one reader of sentences, for `adapt`, `run --ask` and schedules.
+"""Reads a sentence into edits of a workflow, for `adapt`, `run --ask` and schedules.
 
 It finds every way to account for each word as part of a clause or as filler. A sentence is settled
 only if the cheapest of those readings raises no doubt, and no other is as good.
@@ -59,7 +59,7 @@ _Parts = tuple[ValueChange | NodeDrop, ...]
 
 
 class UnclearSentenceError(UsageError):
-    """A sentence that was not settled. Its message asks back."""
+    """The sentence has no single reading. The message asks the user what was meant."""
 
     def __init__(self, result: Unsure | NotUnderstood) -> None:
         super().__init__(result.question)
@@ -67,7 +67,10 @@ class UnclearSentenceError(UsageError):
 
 
 def read(workflow: Workflow, sentence: str, today: date | None = None) -> ReadResult:
-    """With no `today`, a date such as "yesterday" stays a phrase, for a schedule to work out."""
+    """The best reading of the sentence.
+
+    With no `today`, a date such as "yesterday" stays a phrase, for a schedule to work out.
+    """
     subjects = Subjects(workflow)
     clauses = Clauses(sentence[:MAX_SENTENCE_LENGTH], subjects, today)
     if len(sentence) > MAX_SENTENCE_LENGTH or len(clauses.tokens) > MAX_TOKENS:
@@ -93,7 +96,7 @@ def read(workflow: Workflow, sentence: str, today: date | None = None) -> ReadRe
 
 
 def edits_in(workflow: Workflow, sentence: str, today: date | None = None) -> SentenceEdits:
-    """Raises UnclearError unless the sentence is settled."""
+    """The edits that the sentence asks for. Raises UnclearSentenceError if it is unclear."""
     result = read(workflow, sentence, today)
     if not isinstance(result, Settled):
         raise UnclearSentenceError(result)
@@ -101,7 +104,7 @@ def edits_in(workflow: Workflow, sentence: str, today: date | None = None) -> Se
 
 
 def adapt(workflow: Workflow, sentence: str, today: date | None = None) -> Workflow:
-    """The workflow as the sentence changes it. Raises UnclearError unless that is settled."""
+    """The workflow as the sentence changes it. Raises UnclearSentenceError if it is unclear."""
     return edits_in(workflow, sentence, today).applied(workflow)
 
 

@@ -1,4 +1,4 @@
-"""A batch: one run for each row of a sheet. Its events, and where they leave each row."""
+"""A batch is one run for each row of a sheet. Its events, and each row's outcome."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -43,7 +43,10 @@ class BatchSheetRead(Frozen):
 
 
 class BatchRowBegun(Frozen):
-    """Stored before the run does anything, so that after a crash the run's own log can tell."""
+    """A row's run is about to start.
+
+    Stored before the run does anything, so that after a crash the run's own log can tell.
+    """
 
     row: int
     run: str
@@ -65,7 +68,7 @@ class BatchRowEnded(Explained):
 
 
 class RowNoted(Frozen):
-    """How a row stands, with none of its values. It is kept when its batch is forgotten."""
+    """A row's outcome without its values, kept when its batch is forgotten."""
 
     row: int
     digests: tuple[str, ...]
@@ -99,7 +102,7 @@ class BatchStopped(Explained):
 
 
 def outcomes(events: Iterable[Frozen]) -> dict[int, BatchRowEnded]:
-    """Where each row stands, by its number, in the order of the sheet."""
+    """Each row's latest outcome by its number, in the order of the sheet."""
     rows: dict[int, BatchRowEnded] = {}
     for event in events:
         if isinstance(event, BatchSheetRead):
@@ -112,6 +115,7 @@ def outcomes(events: Iterable[Frozen]) -> dict[int, BatchRowEnded]:
 
 
 def tally(rows: Iterable[BatchRowEnded]) -> Tally:
+    """How many rows have each outcome."""
     kinds = {"succeeded": "succeeded", "unknown": "unknown", "waiting": "left", "running": "left"}
     counts: Counter[str] = Counter()
     for row in rows:

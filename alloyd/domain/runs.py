@@ -13,7 +13,7 @@ Outcome = Literal["succeeded", "failed", "needs_you", "unknown", "cancelled", "r
 
 
 class Question(Frozen):
-    """What only a person can give a run."""
+    """A request for something that only a person can give a run."""
 
     kind: Literal["approval", "sign_in", "code", "captcha"]
     node: str
@@ -25,7 +25,7 @@ Committed = Literal["none", "made", "in_doubt"]
 
 
 class Resumption(Frozen):
-    """All that the runs before this one have done, so that it needs none of their records."""
+    """The progress that a resumed run takes over, so that it needs no earlier run's record."""
 
     run: str
     nodes: dict[str, dict[str, str]] = {}
@@ -79,7 +79,10 @@ class NodeStarted(Frozen):
 
 
 class CommitSent(Frozen):
-    """Stored before the step is performed, so that no crash can lead to a second try."""
+    """A step that changes the site is about to be performed.
+
+    Stored before the step is performed, so that no crash can lead to a second try.
+    """
 
     node: str
     step: str
@@ -94,7 +97,7 @@ class StepDone(Frozen):
 
 
 class RowFinished(Frozen):
-    """One turn of a loop."""
+    """A loop has finished one row."""
 
     node: str
     row: str
@@ -119,13 +122,13 @@ class RunFinished(Explained):
 
 
 class RunResumed(Frozen):
-    """Follows the end. It is stored before the next run begins."""
+    """The ended run is being resumed. Stored before the next run begins."""
 
     by: str
 
 
 class RunSuperseded(Frozen):
-    """Follows the end. A later run has done its work, which holds if that run is forgotten."""
+    """A later run has done this ended run's work. That holds if the later one is forgotten."""
 
     by: str
 

@@ -1,4 +1,4 @@
-"""A schedule: its events, and which due times it still owes."""
+"""A schedule: its options, its events, and the due times that have not run yet."""
 
 from collections.abc import Iterator
 from itertools import islice, takewhile
@@ -63,7 +63,10 @@ class ScheduleResumed(Frozen):
 
 
 class DueBegan(Frozen):
-    """Stored before the run does anything, so that no crash can lead to a second one."""
+    """The run for a due time is starting.
+
+    Stored before the run does anything, so that no crash can lead to a second one.
+    """
 
     due: int
     run: str
@@ -134,7 +137,7 @@ class Schedule(Frozen):
         return iter(()) if self.paused else (each for each in times if each not in ran)
 
     def owed(self, now: float) -> int | None:
-        """The latest due time that has come, unless it has had its turn."""
+        """The latest due time that has passed and has not been run, if any."""
         if next(self.coming(), now + 1) > now:
             return None
         return self.terms.timetable.latest(self.reached, now)
@@ -143,7 +146,7 @@ class Schedule(Frozen):
         return due > self.reached and next(self.but(reached=due - 1).coming(), None) == due
 
     def missed(self, until: float, reason: str) -> list[DueSettled]:
-        """The outcome of the times owed up to then, if there are any."""
+        """The events that mark the unrun due times up to `until` as missed."""
         times = list(islice(takewhile(lambda due: due <= until, self.coming()), MAX_COUNTED + 1))
         if not times:
             return []
@@ -153,7 +156,10 @@ class Schedule(Frozen):
         return [missed.but(last=self.terms.timetable.latest(self.reached, until), times=None)]
 
     def correction(self, now: float) -> list[ClockSetBack]:
-        """A clock that was once far ahead must not silence the schedule until that date."""
+        """The events that make up for a clock that was set back.
+
+        A clock that was once far ahead must not silence the schedule until that date.
+        """
         to = max(now, self.since)
         is_far_back = to < self.reached - _CORRECTION_SECONDS
         return [ClockSetBack(to=to)] if is_far_back and not self.begun else []

@@ -1,4 +1,4 @@
-"""Workflows as files. A reader in `_READERS` for each format; all that they give is distrusted."""
+"""Exports a workflow as JSON, and imports one from any format in `_READERS` as untrusted input."""
 
 import json
 import os
@@ -23,7 +23,7 @@ MAX_DEPTH = 20
 
 
 def exported(workflow: Workflow) -> str:
-    """A workflow holds only the names of its secrets."""
+    """The workflow as an export file. It holds only the names of secrets."""
     content = without_files(workflow).model_dump(mode="json", exclude_defaults=True)
     document = {"format": FORMAT, "version": VERSION, "workflow": content}
     text = json.dumps(document, indent=2)
@@ -31,7 +31,10 @@ def exported(workflow: Workflow) -> str:
 
 
 def imported(text: str, mask: Mask | None = None, keep: SecretSink = lambda *_: None) -> Workflow:
-    """Raises UsageError with the place of the fault. With no `mask`, the built-in rules redact."""
+    """The workflow in a file's text.
+
+    Raises UsageError with the place of the fault. With no `mask`, the built-in rules redact.
+    """
     if len(text.encode(errors="replace")) > MAX_BYTES:
         raise UsageError(f"A workflow's file is at most {MAX_BYTES} bytes; choose a smaller one.")
     try:

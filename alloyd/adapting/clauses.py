@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from alloyd.adapting import vocabulary as known
 from alloyd.adapting.costs import DOUBT, LIMIT, LOOSE
 from alloyd.adapting.following import full_name
 from alloyd.adapting.grammar import LONGEST, ClauseAction, Slots, matches
@@ -13,6 +12,7 @@ from alloyd.adapting.subjects import Match, Subject, Subjects
 from alloyd.adapting.tokens import tokens_of
 from alloyd.adapting.values import TokenSpan, value_for
 from alloyd.errors import AlloyError
+from alloyd.parsing import vocabulary as known
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Literal
 
 from alloyd.adapting.tokens import Token
-from alloyd.adapting.vocabulary import CHANGING, RELATIVE
+from alloyd.parsing.vocabulary import CHANGING, RELATIVE
 
 ClauseAction = Literal["set", "keep", "clear", "exchange", "drop"]
 Slots = Mapping[str, tuple[int, int]]

@@ -5,13 +5,13 @@ from contextlib import suppress
 from datetime import date
 from typing import Literal
 
-from alloyd.adapting.vocabulary import NAME_JOINERS
 from alloyd.errors import AlloyError
 from alloyd.parsing.date_formats import SAMPLE, formats_of
 from alloyd.parsing.dates import date_readings
 from alloyd.parsing.hints import Hints
 from alloyd.parsing.relative_dates import period_of
 from alloyd.parsing.spelling import respell
+from alloyd.parsing.vocabulary import NAME_JOINERS
 from alloyd.parsing.words import MONTHS, NUMBERS
 
 ValueKind = Literal["email", "address", "date", "time", "number", "text"]

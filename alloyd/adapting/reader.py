@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import date
 
 from alloyd.adapting import costs
-from alloyd.adapting import vocabulary as known
 from alloyd.adapting.clauses import Clauses, NodeDrop, ValueChange
 from alloyd.adapting.edits import SentenceEdits
 from alloyd.adapting.following import following
@@ -18,6 +17,7 @@ from alloyd.adapting.tokens import QUOTED, Token
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
+from alloyd.parsing import vocabulary as known
 from alloyd.remedies import advise
 
 MAX_SENTENCE_LENGTH = 4000

@@ -11,12 +11,12 @@ from alloyd.adapting import costs
 from alloyd.adapting.following import followers
 from alloyd.adapting.kinds import ValueKind, is_spelling_of, kind_of
 from alloyd.adapting.literals import literals, occurs
-from alloyd.adapting.vocabulary import FILLER, NAME_SUFFIXES, SYNONYMS
 from alloyd.domain.targets import Target
 from alloyd.domain.text import references
 from alloyd.domain.traffic import host
 from alloyd.domain.workflows import SUMMARY, Node, Parameter, Workflow
 from alloyd.parsing.meaning import whole, words
+from alloyd.parsing.vocabulary import FILLER, NAME_SUFFIXES, SYNONYMS
 
 _MAX_NAME_WORDS = 6
 _OF_TASKS = FILLER | {"step", "task", "part", "node", "site", "page", "bit"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
-from alloyd.adapting import vocabulary
+from alloyd.parsing import vocabulary
 
 QUOTED = re.compile(
     r"""(?<!\w)(?:"((?>(?<=\s)"\w[^"]*"|.)*?)"|“(.*?)”|„(.*?)“|‘(.*?)’|'(.*?)')"""

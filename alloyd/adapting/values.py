@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from alloyd.adapting import vocabulary as known
 from alloyd.adapting.costs import DOUBT, HINT
 from alloyd.adapting.kinds import cased_like, in_digits, is_name, is_relative_date, kind_of
 from alloyd.adapting.subjects import Subject, Subjects, slip_cost
 from alloyd.adapting.tokens import Token
+from alloyd.parsing import vocabulary as known
 from alloyd.parsing.meaning import words
 
 _DESCRIBING = re.compile(r"[a-z]{3,}(?:ly|ed|ing|able|ful|less|ous)")

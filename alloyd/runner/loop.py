@@ -15,11 +15,11 @@ from alloyd.browser.rows import ListReader, ListRow
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import RowFinished
 from alloyd.domain.steps import Pin, Step
-from alloyd.domain.tables import as_csv
 from alloyd.domain.wording import quoted, step_words
 from alloyd.remedies import Message
 from alloyd.runner.conditions import Conditions
 from alloyd.runner.replay import Replay
+from alloyd.sheets.safe_csv import as_csv
 
 MAX_FAILURES_IN_A_ROW = 5
 Identity = tuple[str, ...]

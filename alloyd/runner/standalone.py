@@ -13,13 +13,13 @@ from typing import Any
 import click
 
 from alloyd.browser.launching.launch import BrowserPool
-from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.runs import Progress, Question, RunFinished, StepDone
 from alloyd.domain.text import Ref
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.editing.check import check
+from alloyd.editing.given_values import as_site_writes
 from alloyd.environment import secret_variable, withhold_secrets
 from alloyd.errors import AlloyError
 from alloyd.llm.client import ModelClient

@@ -4,8 +4,8 @@ import re
 from typing import get_args
 
 from alloyd.domain.runs import Outcome
-from alloyd.domain.tables import inert
 from alloyd.sheets.grid import Cell, Line
+from alloyd.sheets.safe_csv import inert
 
 RESULT_HEADINGS = ("status", "reason", "result")
 """The columns that a batch adds to its sheet."""

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 
-from alloyd.domain.tables import as_csv
+from alloyd.sheets.safe_csv import as_csv
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from alloyd.domain.condition_text import condition_in
 from alloyd.domain.conditions import UndecidedError, is_met
-from alloyd.domain.tables import inert
 from alloyd.parsing.dates import dates_in
 from alloyd.parsing.numbers import numbers_in
+from alloyd.sheets.safe_csv import inert
 
 TODAY = date(2031, 6, 15)
 

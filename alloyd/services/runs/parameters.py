@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.editing.given_values import as_site_writes
 from alloyd.errors import UsageError
 from alloyd.remedies import advise
 from alloyd.services import names

@@ -15,12 +15,12 @@ from alloyd.domain.commitments import Commitment, commitment
 from alloyd.domain.condition_text import condition_in, written
 from alloyd.domain.conditions import is_met
 from alloyd.domain.flow import Condition
-from alloyd.domain.given_values import as_site_writes
 from alloyd.domain.history import renames
 from alloyd.domain.schedules import RelativeDate, ScheduleOptions
 from alloyd.domain.timetable import Timetable, timetable
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
+from alloyd.editing.given_values import as_site_writes
 from alloyd.errors import NeedsYouError, UsageError
 from alloyd.parsing.date_formats import SAMPLE, formats_of
 from alloyd.parsing.dates import resembles_date

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from alloyd.domain import edits
-from alloyd.domain.conditions import UndecidedError, is_met
+from alloyd.domain.conditions.evaluate import UndecidedError, is_met
 from alloyd.domain.flow import Condition
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Node, Workflow

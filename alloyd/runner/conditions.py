@@ -6,7 +6,7 @@ from datetime import datetime
 
 from alloyd.browser import probe
 from alloyd.browser.errors import StopError
-from alloyd.domain.conditions import UndecidedError, is_met
+from alloyd.domain.conditions.evaluate import UndecidedError, is_met
 from alloyd.domain.flow import Condition
 from alloyd.domain.steps import Step
 from alloyd.domain.wording import quoted

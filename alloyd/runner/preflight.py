@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.condition_text import is_unparsed
+from alloyd.domain.conditions.reader import is_unparsed
 from alloyd.domain.text import Values, references
 from alloyd.domain.wording import commit_words, quoted
 from alloyd.domain.workflows import SUMMARY, Parameter, Workflow

@@ -4,19 +4,17 @@ from collections.abc import Iterable
 
 from alloyd.domain import (
     batches,
-    capture,
     history,
     model_calls,
     pictures,
-    preferences,
-    routines,
     runs,
-    schedules,
 )
 from alloyd.domain.base import Frozen
+from alloyd.domain.capture import events, preferences, routines
+from alloyd.domain.scheduling import schedules
 
 _MODULES = (
-    capture,
+    events,
     history,
     runs,
     pictures,

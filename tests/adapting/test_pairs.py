@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alloyd.adapting.reader import MAX_SENTENCE_LENGTH, adapt
-from alloyd.domain.condition_text import condition_in
+from alloyd.domain.conditions.reader import condition_in
 from alloyd.domain.text import render
 from alloyd.domain.wording import step_words
 from alloyd.errors import UsageError

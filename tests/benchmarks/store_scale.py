@@ -21,7 +21,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from alloyd.domain.actions import Action
-from alloyd.domain.capture import Captured
+from alloyd.domain.capture.events import Captured
 from alloyd.domain.targets import Target
 from alloyd.store.store import Store
 

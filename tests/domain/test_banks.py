@@ -1,6 +1,6 @@
 import pytest
 
-from alloyd.domain.banks import bank_site
+from alloyd.domain.capture.banks import bank_site
 from support.actions import act
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from alloyd.domain.condition_text import condition_in, is_unparsed, written
+from alloyd.domain.conditions.reader import condition_in, is_unparsed, written
 from alloyd.domain.flow import Condition
 from alloyd.errors import UsageError
 

@@ -6,8 +6,8 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alloyd.domain.condition_text import condition_in
-from alloyd.domain.conditions import UndecidedError, is_met
+from alloyd.domain.conditions.evaluate import UndecidedError, is_met
+from alloyd.domain.conditions.reader import condition_in
 from alloyd.parsing.dates import dates_in
 from alloyd.parsing.numbers import numbers_in
 from alloyd.sheets.safe_csv import inert

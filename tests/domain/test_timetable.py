@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alloyd.domain.timetable import timetable
+from alloyd.domain.scheduling.timetable import timetable
 from alloyd.errors import UsageError
 from alloyd.parsing.date_formats import formats_of
 from alloyd.parsing.relative_dates import period_of

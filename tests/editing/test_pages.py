@@ -2,7 +2,7 @@
 
 import pytest
 
-from alloyd.domain.condition_text import condition_in
+from alloyd.domain.conditions.reader import condition_in
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Node, Workflow

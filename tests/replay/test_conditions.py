@@ -2,7 +2,7 @@
 
 import pytest
 
-from alloyd.domain.condition_text import condition_in
+from alloyd.domain.conditions.reader import condition_in
 from alloyd.domain.edits import SetConditions, SetFallback, SetOptional
 from alloyd.editing.apply import edited
 from alloyd.errors import UsageError

@@ -5,7 +5,7 @@ import io
 
 from aiohttp import web
 
-from alloyd.domain.condition_text import condition_in
+from alloyd.domain.conditions.reader import condition_in
 from alloyd.domain.edits import SetConditions, SetLoop
 from alloyd.domain.runs import CommitSent, RowFinished
 from alloyd.editing.apply import edited

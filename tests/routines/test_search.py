@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from alloyd.domain.timetable import timetable
+from alloyd.domain.scheduling.timetable import timetable
 from alloyd.domain.wording import step_words
 from alloyd.routines.habit import habit_of, summary
 from alloyd.routines.pieces import chains_in

@@ -1,7 +1,7 @@
 import pytest
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.preferences import RetentionSet
+from alloyd.domain.capture.preferences import RetentionSet
 from alloyd.store import projections
 
 

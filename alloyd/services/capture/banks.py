@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from alloyd.domain.actions import Action
-from alloyd.domain.banks import bank_site
 from alloyd.domain.base import Frozen
+from alloyd.domain.capture.banks import bank_site
 from alloyd.domain.consent import is_within
 from alloyd.store.store import DiskFullError, Vault
 

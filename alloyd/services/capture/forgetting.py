@@ -16,7 +16,7 @@ from alloyd.domain.batches import BatchStarted
 from alloyd.domain.consent import host_of, is_within
 from alloyd.domain.history import Changed, RecordingEnded
 from alloyd.domain.runs import RunResumed
-from alloyd.domain.schedules import ScheduleSet
+from alloyd.domain.scheduling.schedules import ScheduleSet
 from alloyd.errors import UsageError
 from alloyd.services.capture.hosts import parse_site
 from alloyd.services.capture.service import Capture

@@ -5,8 +5,7 @@ import time
 from functools import reduce
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.consent import is_within
-from alloyd.domain.preferences import (
+from alloyd.domain.capture.preferences import (
     EXCLUDED_BY_DEFAULT,
     BankAllowed,
     CaptureSwitched,
@@ -16,6 +15,7 @@ from alloyd.domain.preferences import (
     RetentionSet,
     apply,
 )
+from alloyd.domain.consent import is_within
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.redaction.patterns import check_pattern

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from alloyd.domain.actions import Action
-from alloyd.domain.capture import Captured
+from alloyd.domain.capture.events import Captured
 from alloyd.domain.consent import host_of, is_within, places_of
 from alloyd.services.capture.tombstones import Tombstones
 from alloyd.store.store import Store, Stream, StreamKind

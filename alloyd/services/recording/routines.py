@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from statistics import median
 
 from alloyd.domain.actions import Action
+from alloyd.domain.capture.routines import RoutineSettled
 from alloyd.domain.consent import host_of
 from alloyd.domain.history import RecordingEnded
-from alloyd.domain.routines import RoutineSettled
 from alloyd.errors import NotFoundError
 from alloyd.remedies import advise
 from alloyd.routines.habit import Habit, habit_of

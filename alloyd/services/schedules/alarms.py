@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-from alloyd.domain.timetable import Timetable
+from alloyd.domain.scheduling.timetable import Timetable
 
 CLOCK_CHECK_SECONDS = 15
 _MAX_DRIFT_SECONDS = 1

@@ -12,12 +12,12 @@ from alloyd.adapting.edits import SentenceEdits
 from alloyd.adapting.reader import adapt, edits_in
 from alloyd.domain.base import Frozen
 from alloyd.domain.commitments import Commitment, commitment
-from alloyd.domain.condition_text import condition_in, written
-from alloyd.domain.conditions import is_met
+from alloyd.domain.conditions.evaluate import is_met
+from alloyd.domain.conditions.reader import condition_in, written
 from alloyd.domain.flow import Condition
 from alloyd.domain.history import renames
-from alloyd.domain.schedules import RelativeDate, ScheduleOptions
-from alloyd.domain.timetable import Timetable, timetable
+from alloyd.domain.scheduling.schedules import RelativeDate, ScheduleOptions
+from alloyd.domain.scheduling.timetable import Timetable, timetable
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.editing.given_values import as_site_writes

@@ -5,7 +5,12 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial, reduce
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.schedules import Schedule, ScheduleOptions, SchedulePaused, ScheduleSet
+from alloyd.domain.scheduling.schedules import (
+    Schedule,
+    ScheduleOptions,
+    SchedulePaused,
+    ScheduleSet,
+)
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.remedies import advise

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.schedules import (
+from alloyd.domain.scheduling.schedules import (
     Schedule,
     ScheduleOptions,
     SchedulePaused,

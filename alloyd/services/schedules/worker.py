@@ -3,9 +3,15 @@
 from collections.abc import Callable
 from typing import Literal
 
-from alloyd.domain.alerts import DatedOutputs, alerts
 from alloyd.domain.base import Frozen
-from alloyd.domain.schedules import DueBegan, DueSettled, Schedule, ScheduleOptions, SchedulePaused
+from alloyd.domain.scheduling.alerts import DatedOutputs, alerts
+from alloyd.domain.scheduling.schedules import (
+    DueBegan,
+    DueSettled,
+    Schedule,
+    ScheduleOptions,
+    SchedulePaused,
+)
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.notices.service import Notice, Notices

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from alloyd.domain.actions import Action
-from alloyd.domain.capture import Captured
+from alloyd.domain.capture.events import Captured
 from alloyd.store.store import Store
 from support.actions import enter, go, save, shown
 from support.capturing import Servers, Site

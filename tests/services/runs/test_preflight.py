@@ -2,7 +2,7 @@ import pytest
 
 from alloyd.domain.flow import Condition
 from alloyd.domain.history import BLANK, difference, renames
-from alloyd.domain.timetable import timetable
+from alloyd.domain.scheduling.timetable import timetable
 from alloyd.runner.preflight import Preflight
 from support.editing import after, errand
 from support.workflow_page import bring, step

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from aiohttp import web
 
-from alloyd.domain.timetable import Timetable
+from alloyd.domain.scheduling.timetable import Timetable
 from alloyd.services.schedules.alarms import Alarms
 from support.actions import compiled, enter, go, request, save
 from support.capturing import Servers

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.preferences import ListName, Preferences
+from alloyd.domain.capture.preferences import ListName, Preferences
 from alloyd.services.capture.banks import Bank
 from alloyd.services.container import Services
 from alloyd.web.route import Nothing, Route

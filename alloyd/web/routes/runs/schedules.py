@@ -10,8 +10,8 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.runs import Outcome
-from alloyd.domain.schedules import MAX_OUTCOMES, DueSettled, Schedule
-from alloyd.domain.timetable import Timetable
+from alloyd.domain.scheduling.schedules import MAX_OUTCOMES, DueSettled, Schedule
+from alloyd.domain.scheduling.timetable import Timetable
 from alloyd.domain.wording import quoted
 from alloyd.errors import NotFoundError, UsageError
 from alloyd.parsing.numbers import numbers_in

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from alloyd.adapting.reader import UnclearSentenceError
 from alloyd.domain.base import Frozen
-from alloyd.domain.condition_text import condition_in
+from alloyd.domain.conditions.reader import condition_in
 from alloyd.domain.edits import Edit
 from alloyd.domain.flow import Conjunction
 from alloyd.domain.step_kinds import TOOLS

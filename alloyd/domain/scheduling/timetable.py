@@ -15,7 +15,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from cronsim import CronSim, CronSimError
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.english_times import cron_lines
+from alloyd.domain.scheduling.phrases import cron_lines
 from alloyd.domain.wording import quoted
 from alloyd.errors import UsageError
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from datetime import date
 
-from alloyd.domain.conditions import UndecidedError, is_met
+from alloyd.domain.conditions.evaluate import UndecidedError, is_met
 from alloyd.domain.flow import Condition
-from alloyd.domain.schedules import ScheduleOptions
+from alloyd.domain.scheduling.schedules import ScheduleOptions
 from alloyd.domain.wording import quoted
 from alloyd.parsing.meaning import plain
 

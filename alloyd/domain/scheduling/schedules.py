@@ -8,7 +8,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.flow import Condition
 from alloyd.domain.reasons import Explained
 from alloyd.domain.runs import Outcome
-from alloyd.domain.timetable import Timetable
+from alloyd.domain.scheduling.timetable import Timetable
 from alloyd.parsing.date_formats import DateFormat
 
 MAX_COUNTED = 1000

@@ -1,0 +1,1 @@
+"""Always-on capture: its events, the user's preferences, and recognising banks."""

@@ -1,0 +1,1 @@
+"""Schedules: their events, due times and alerts, and reading when they run."""

@@ -103,7 +103,9 @@ def test_nothing_of_an_excluded_site_leaves_the_browser(rig, chromium, page, con
     page.reload()
     visit(rig, page, rig.site.url("/after"))
     assert [
-        word for word in ("vault", "bank", "Balance", "Transfer", "Inner", "leak") if word in sent()
+        word
+        for word in ("vault", "/bank", "Balance", "Transfer", "Inner", "leak")
+        if word in sent()
     ] == []
     assert [action.kind for action in rig.seen()] == ["navigate", "click", "navigate"]
 

@@ -143,7 +143,7 @@ def test_with_the_daemon_away_the_outbox_is_bounded_redacted_and_given_to_no_str
             """async () => {
                 const [{id}] = await chrome.tabs.query({url: "http://*/*"});
                 const func = () => {
-                    const value = "4111111111111111 " + "word ".repeat(20000);
+                    const value = "4111111111111111 " + "blah ".repeat(20000);
                     const actions = Array.from({length: 50}, (_, n) =>
                         ({id: `${n}`, at: Date.now() / 1000, kind: "select", value}));
                     return chrome.runtime.sendMessage({type: "actions", actions});

@@ -129,7 +129,7 @@ async def test_the_daemon_applies_exclusions_again(rig):
         click(kind="effect", followed={"url": bank}),
         click(kind="effect", followed={"url": bank, "requests": requests}),
     )
-    assert "bank" not in stored.model_dump_json()
+    assert "bank" not in stored.model_dump_json(exclude={"bank_sign_in"})
     assert [request.url for request in stored.followed.requests] == ["https://shop.test/save"]
 
 

@@ -50,9 +50,9 @@ def test_a_loop_ends_at_the_row_where_the_page_froze(stage, impatient):
 def test_a_slow_answer_is_no_frozen_page_but_a_step_has_an_end(stage, impatient, monkeypatch):
     stage.show(MEMO, write_memo)
     assert len(stage.posted(MEMO.replace("/save", "'/save?wait=3'"))) == 1
-    monkeypatch.setattr(watchdog, "STEP_SECONDS", 2)
-    end = stage.run()
-    assert (end.status, "had not ended after 2 seconds" in end.reason) == ("unknown", True)
+    monkeypatch.setattr(watchdog, "STEP_SECONDS", 5)
+    end = stage.run(MEMO.replace("/save", "'/save?wait=8'"))
+    assert (end.status, "had not ended after 5 seconds" in end.reason) == ("unknown", True)
 
 
 async def browser_process(browsers):

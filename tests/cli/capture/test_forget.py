@@ -33,22 +33,22 @@ def sealed(daemon):
 def test_a_site_goes_with_its_workflows_runs_and_secrets_leaving_no_trace(daemon):
     daemon.record("Kept", "shop.example", "Tokyo")
     others = sealed(daemon)
-    daemon.record("Checkup", "www.clinic.example", "Reykjavik")
+    daemon.record("Checkup", "www.physio.example", "Reykjavik")
     daemon.client.post("/workflows/Checkup/runs", {"values": {"City": "Valparaiso"}})
     daemon.call("secret", "set", "Checkup", "Password", stdin="plum-Orchard-41")
     doomed = sealed(daemon) - others
-    asked = daemon.call("forget", "--site", "clinic.example", check=False)
+    asked = daemon.call("forget", "--site", "physio.example", check=False)
     assert (asked.returncode, "“Checkup”" in asked.stderr, "1 run" in asked.stderr) == (3, 1, 1)
     assert "Valparaiso" in daemon.events()
 
-    assert daemon.json("forget", "--site", "clinic.example", "--yes")["workflows"] == ["Checkup"]
+    assert daemon.json("forget", "--site", "physio.example", "--yes")["workflows"] == ["Checkup"]
     assert daemon.json("status")["needs_you"] == []
     daemon.kill()
     files = daemon.on_disk()
     assert doomed
     assert not [cell for cell in doomed if cell in files]
     daemon.start()
-    for word in "clinic", "Checkup", "Reykjavik", "Valparaiso":
+    for word in "physio", "Checkup", "Reykjavik", "Valparaiso":
         assert word not in daemon.events()
         assert word.encode() not in files
     assert [each["name"] for each in daemon.json("list")] == ["Kept"]
@@ -140,7 +140,7 @@ def test_the_question_names_each_batch_and_schedule(daemon, tmp_path):
 def test_a_run_goes_with_a_site_that_it_was_redirected_to(daemon):
     with closing(Servers()) as servers:
         site = Site(servers)
-        url = site.url(f"/?to={site.url('/', 'www.clinic.localhost')}")
+        url = site.url(f"/?to={site.url('/', 'www.physio.localhost')}")
         daemon.client.post("/recording/start", {"name": "Trip"})
         daemon.report(entry("", url, kind="navigate", url=url, target=None))
         daemon.client.post("/recording/stop")
@@ -148,7 +148,7 @@ def test_a_run_goes_with_a_site_that_it_was_redirected_to(daemon):
     children = psutil.Process(daemon.process.pid).children(recursive=True)
     assert children
     assert not [each for each in children if PASSPHRASE in each.environ().values()]
-    lost = daemon.client.post("/forget", {"site": "clinic.localhost"})
+    lost = daemon.client.post("/forget", {"site": "physio.localhost"})
     assert (lost["runs"], lost["workflows"], daemon.json("runs")) == (1, [], [])
     assert "PictureTaken" not in daemon.events()
     daemon.call("verify")

@@ -6,7 +6,7 @@ import signal
 import pytest
 from openpyxl import Workbook
 
-from alloyd.tray.view import look
+from alloyd.tray.view import fetch_state
 from support.daemon import Daemon
 
 from .browser_server import BrowserServer
@@ -195,4 +195,4 @@ def test_hidden_rows_run_only_as_the_command_says(daemon, desk, tmp_path):
     assert "--hidden-rows" in daemon.refusal(*words, status=2)
     daemon.call(*words, "--hidden-rows", "skip")
     assert desk.cities == ["Quito"]
-    assert any("filtered.xlsx" in each for each in look(daemon.client).would_forget)
+    assert any("filtered.xlsx" in each for each in fetch_state(daemon.client).would_forget)

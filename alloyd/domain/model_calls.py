@@ -7,24 +7,25 @@ from urllib.parse import urlsplit
 from alloyd.domain.base import Frozen
 
 DEFAULT_URL = "https://api.openai.com/v1"
-DEFAULT_CONTEXT = 8192
+DEFAULT_CONTEXT = 128_000
 
 
 class Endpoint(Frozen):
     model: str
     url: str = DEFAULT_URL
     context: int = DEFAULT_CONTEXT
-    """How many tokens the model takes in. Some servers drop the rest without a word."""
+    """How many tokens the model takes in. An agent keeps its history within this."""
 
     @property
     def host(self) -> str:
-        """Empty if `url` is no web address, or holds a password or a query."""
+        """Empty if `url` is no web address, or holds a password or a query but Azure's."""
         try:
             parts = urlsplit(self.url)
             is_web = parts.scheme in ("http", "https") and parts.port != 0
         except ValueError:
             return ""
-        is_plain = self.url.isprintable() and not re.search(r"[\s@?#]", self.url)
+        address = re.sub(r"\?api-version=[\w.-]+$", "", self.url)
+        is_plain = self.url.isprintable() and not re.search(r"[\s@?#]", address)
         return (parts.hostname or "") if is_web and is_plain else ""
 
     @property
@@ -56,8 +57,9 @@ class ModelCall(Frozen):
     host: str
     system: str
     user: str
+    """The other messages, without the history that an earlier call's record holds."""
     shape: str = ""
-    """The JSON schema of the answer. Its choices can hold text from a page."""
+    """The tools that were offered, as JSON."""
     answer: str = ""
     error: str | None = None
     prompt_tokens: int = 0

@@ -1,72 +1,31 @@
-"""The one place that calls a model: any OpenAI-compatible server, asked for a flat JSON object."""
+"""The one place that calls a model. Every call is scrubbed, budgeted, counted and recorded."""
 
 import asyncio
-import importlib
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-from pydantic import BaseModel, ValidationError
 
 from alloyd.domain.model_calls import Endpoint, ModelCall
-from alloyd.errors import AlloyError
-from alloyd.llm.shapes import Answer, AnswerSchema
-from alloyd.remedies import Message, advise, retry
+from alloyd.llm.errors import BudgetError, ModelError, RejectedError, UnusableAnswerError
+from alloyd.llm.messages import ChatReply, Json, Usage, as_text, scrubbed
+from alloyd.llm.schema import Answer, parse, strict_schema
+from alloyd.llm.server import ModelServer
 
-ATTEMPTS = 3
-"""For an answer that cannot be used, and again for a server that is busy or silent."""
-CONCESSIONS = 6
-"""How often a request is made simpler or shorter for a server that rejects it."""
+__all__ = ["Budget", "BudgetError", "ModelClient", "ModelError"]
+
 BYTES_A_TOKEN = 3
-CUT = "\n[… cut to fit …]\n"
-FORMATS = ("json_schema", "json_object", "text")
-TOO_LONG = ("context", "too long", "too large", "too many tokens")
-
-
-class ModelError(AlloyError):
-    """The model gave no usable answer."""
-
-
-class BudgetError(ModelError):
-    """The job's tokens or time are used up."""
+"""Errs towards more tokens, since no one tokenizer fits every server."""
 
 
 @dataclass(frozen=True)
 class Budget:
     """For all calls of one `ModelClient`, which serves one job: a run, a draft or a sentence."""
 
-    tokens: int = 200_000
-    seconds: float = 1800
+    tokens: int = 1_000_000
+    seconds: float = 3600
     """Spent in waiting for the model."""
     seconds_a_call: float = 300
-
-
-class _Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-
-
-class _Reply(BaseModel):
-    """The library builds its own reply from any body at all, without checking it."""
-
-    choices: tuple[_Choice]
-    usage: _Usage | None = None
-
-
-class _RejectedError(ModelError):
-    """The server takes no request of this form or size."""
 
 
 class ModelClient:
@@ -87,91 +46,102 @@ class ModelClient:
         self._key = key
         self._scrub = scrub
         self._on_call = on_call
-        self._context = endpoint.context
-        self._format = 0
-        self._reasons = False
+        self._server = ModelServer(endpoint, key, self._clean, self.budget.seconds_a_call)
+        self._takes_schemas = True
+        self._logged: set[int] = set()
+
+    async def chat(
+        self, messages: Sequence[Json], tools: Sequence[Json] = (), *, purpose: str = "agent"
+    ) -> ChatReply:
+        """The model's next message. Messages and tools are in OpenAI's format, images included.
+
+        Nothing is cut to fit: more than the model can read raises `TooLongError`. A server that
+        takes no tools or no images raises `RejectedError`.
+        """
+        return await self._call(purpose, messages, {"tools": tools} if tools else {})
+
+    async def structured(
+        self,
+        prompt: str,
+        user: str,
+        answer: type[Answer],
+        *,
+        purpose: str = "agent",
+        check: Callable[[Answer], object] | None = None,
+    ) -> Answer:
+        """The model's answer to `user` as an `answer`. `prompt` is the system message's text.
+
+        An answer that is malformed, or for which `check` raises ValueError, is sent back once.
+        """
+        schema = strict_schema(answer)
+        # In words as well, since some servers accept `response_format` and ignore it.
+        form = json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
+        system = f"{prompt}\n\nAnswer with one JSON object of this schema, and nothing else: {form}"
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+        for _ in range(2):
+            reply = await self._call_with_schema(purpose, messages, schema)
+            try:
+                parsed = parse(answer, reply.text)
+                if check:
+                    check(parsed)
+                return parsed
+            except ValueError as error:
+                fault = self._clean(str(error))
+            messages += [
+                {"role": "assistant", "content": reply.text or "(nothing)"},
+                {"role": "user", "content": f"That cannot be used. {fault}\nAnswer again, whole."},
+            ]
+        raise UnusableAnswerError(f"{self._server.says('twice gave an unusable answer')} {fault}")
 
     async def ask(
         self, purpose: str, system: str, user: str, answer: type[Answer], *, longest: int = 400
     ) -> Answer:
-        """`longest` is in tokens. When `user` exceeds the context, its middle is cut out."""
+        del longest
+        return await self.structured(system, user, answer, purpose=purpose)
+
+    async def _call_with_schema(
+        self, purpose: str, messages: Sequence[Json], schema: Json
+    ) -> ChatReply:
+        if self._takes_schemas:
+            named = {"name": "answer", "strict": True, "schema": schema}
+            options = {"response_format": {"type": "json_schema", "json_schema": named}}
+            try:
+                return await self._call(purpose, messages, options)
+            except RejectedError:
+                self._takes_schemas = False
+        return await self._call(purpose, messages, {})
+
+    async def _call(self, purpose: str, messages: Sequence[Json], options: Json) -> ChatReply:
         if not self.endpoint.host:
             raise ModelError("OPENAI_BASE_URL is no plain web address; correct it and restart.")
-        # Scrubbed before it is cut: half a secret would no longer be recognized.
-        system, user, shape = (
-            self._clean(system),
-            self._clean(user),
-            AnswerSchema(answer, self._clean),
-        )
-        faults = concessions = 0
-        while True:
-            told = system
-            if faults or self._format:
-                told += f"\nAnswer with one JSON object of this schema, and nothing else: {shape}"
-            longest = min(longest, self._context // 2)
-            room = (self._context - longest) * BYTES_A_TOKEN - len(told.encode())
-            sent = _cut(user, room)
-            try:
-                choice = await self._call(purpose, told, sent, shape, longest)
-            except _RejectedError as error:
-                concessions += 1
-                if concessions > CONCESSIONS or not self._concede(str(error), told + sent, longest):
-                    raise ModelError(str(error)) from None
-                continue
-            if choice.message.refusal or choice.finish_reason == "content_filter":
-                raise ModelError(self._says("refused to answer; reword it, or choose another"))
-            try:
-                return shape.read(choice.message.content or "")
-            except ValueError:
-                faults += 1
-            was_cut = choice.finish_reason == "length"
-            longest *= 2 if was_cut else 1
-            if faults == ATTEMPTS:
-                fault = "was cut short" if was_cut else "did not answer in the form asked for"
-                raise ModelError(self._says(f"{fault}, {faults} times; try a larger model"))
-
-    def _concede(self, complaint: str, sent: str, longest: int) -> bool:
-        complaint = complaint.casefold()
-        if not self._reasons and ("max_completion_tokens" in complaint or "temperat" in complaint):
-            self._reasons = True
-        elif any(sign in complaint for sign in TOO_LONG):
-            self._context = min(self._context, _tokens(sent) + longest) // 2
-        elif self._format + 1 < len(FORMATS):
-            self._format += 1
-        else:
-            return False
-        return True
-
-    async def _call(
-        self, purpose: str, system: str, user: str, shape: AnswerSchema[Any], longest: int
-    ) -> _Choice:
-        if self.tokens + _tokens(system + user) > self.budget.tokens:
+        # No `max_tokens` or `temperature`: thinking models use up the one, and some refuse both.
+        request = scrubbed({"messages": messages, **options}, self._clean)
+        tools = json.dumps(request["tools"], ensure_ascii=False) if "tools" in request else ""
+        size = _tokens("".join(map(as_text, request["messages"])) + tools)
+        if self.tokens + size > self.budget.tokens:
             raise self._spent(f"{self.budget.tokens:,} tokens")
         if self.seconds >= self.budget.seconds:
             raise self._spent(f"{self.budget.seconds:g} seconds")
-        call = ModelCall(
-            at=time.time(),
-            purpose=purpose,
-            model=self.endpoint.model,
-            host=self.endpoint.host,
-            system=system,
-            user=user,
-            shape=str(shape),
-            error="Stopped before the answer came.",
-        )
-        began = time.monotonic()
+        call, began = self._record(purpose, request["messages"], tools), time.monotonic()
         self.calls += 1
         try:
-            reply = await self._send(self._request(system, user, shape, longest))
-            text = reply.choices[0].message.content or reply.choices[0].message.refusal or ""
-            usage = reply.usage or _Usage()
+            async with asyncio.timeout(self.budget.seconds - self.seconds):
+                done = await self._server.complete(request | {"model": self.endpoint.model}, size)
+            reply, usage, choice = done.reply(), done.usage or Usage(), done.choices[0]
             call = call.but(
                 error=None,
-                answer=self._clean(text),
-                prompt_tokens=usage.prompt_tokens or _tokens(system + user),
-                answer_tokens=usage.completion_tokens or _tokens(text),
+                answer=self._clean(as_text(reply.message)),
+                prompt_tokens=usage.prompt_tokens or size,
+                answer_tokens=usage.completion_tokens or _tokens(as_text(reply.message)),
             )
-            return reply.choices[0]
+            if (words := choice.message.refusal) or choice.finish_reason == "content_filter":
+                fault = "refused to answer; reword it, or choose another"
+                raise ModelError(self._server.says(fault, words or ""))
+            if choice.finish_reason == "length":
+                raise ModelError(self._server.says("was cut short; give it a larger context"))
+            return reply
+        except TimeoutError:
+            raise self._spent(f"{self.budget.seconds:g} seconds") from None
         except ModelError as error:
             call = call.but(error=str(error))
             raise
@@ -182,74 +152,26 @@ class ModelClient:
             if self._on_call:
                 await self._on_call(call)
 
-    def _request(
-        self, system: str, user: str, shape: AnswerSchema[Any], longest: int
-    ) -> dict[str, Any]:
-        request: dict[str, Any] = {
-            "model": self.endpoint.model,
-            "messages": [{"role": "system", "content": system}, {"role": "user", "content": user}],
-        }
-        if self._reasons:
-            # A reasoning model takes no temperature, and its thoughts count towards the limit.
-            request["max_completion_tokens"] = longest + 4000
-        else:
-            request |= {"max_tokens": longest, "temperature": 0}
-        if (kind := FORMATS[self._format]) != "text":
-            request["response_format"] = {"type": kind}
-        if kind == "json_schema":
-            named = {"name": "answer", "strict": True, "schema": shape.schema}
-            request["response_format"]["json_schema"] = named
-        return request
-
-    async def _send(self, request: dict[str, Any]) -> _Reply:
-        # The import takes a second, for which the daemon would answer nobody.
-        await asyncio.to_thread(importlib.import_module, "openai.resources.chat")
-        import openai
-
-        try:
-            async with (
-                asyncio.timeout(self.budget.seconds - self.seconds),
-                openai.AsyncOpenAI(
-                    base_url=self.endpoint.url,
-                    api_key=self._key or "none",
-                    timeout=self.budget.seconds_a_call,
-                    max_retries=ATTEMPTS - 1,
-                    # A proxy or a redirect would take the text to a host that nobody chose.
-                    http_client=openai.DefaultAsyncHttpxClient(
-                        trust_env=not self.endpoint.is_local, follow_redirects=False
-                    ),
-                ) as client,
-            ):
-                raw = await client.chat.completions.with_raw_response.create(**request)
-                return _Reply.model_validate_json(raw.text)
-        except TimeoutError:
-            raise self._spent(f"{self.budget.seconds:g} seconds") from None
-        except openai.APITimeoutError:
-            fault: str = retry(
-                "did not answer in time", "; try again, or choose a faster one", end=""
-            )
-        except openai.APIConnectionError:
-            fault = "cannot be reached; check that its server runs at that address"
-        except openai.APIStatusError as error:
-            raise self._refusal(error.status_code, error.body) from None
-        except (ValidationError, UnicodeError):
-            fault = "sent something other than a completion; check its address, which ends in /v1"
-        raise ModelError(Message(self._says(fault), fault))
-
-    def _refusal(self, status: int, body: object) -> ModelError:
-        if status in (400, 413, 422):
-            detail = body.get("message", json.dumps(body)) if isinstance(body, dict) else ""
-            detail = "too large" if status == 413 else " ".join(self._clean(str(detail)).split())
-            why = f" ({detail[:200]})" if detail.isprintable() and detail else ""
-            return _RejectedError(self._says(f"rejected the request{why}; choose another"))
-        faults: dict[int, str] = {
-            401: advise("did not accept the key", "correct_key", end=""),
-            403: advise("did not accept the key", "correct_key", end=""),
-            404: advise("was not found", "check_model", end=""),
-            429: retry("is over its rate limit or quota", "; try again later", end=""),
-        }
-        fault = faults.get(status, retry(f"failed with {status}", "; try again later", end=""))
-        return ModelError(Message(self._says(fault), fault))
+    def _record(self, purpose: str, messages: Sequence[Json], tools: str) -> ModelCall:
+        """The log's entry for a request. History that an earlier entry holds is left out."""
+        roles, texts = [each["role"] for each in messages], [as_text(each) for each in messages]
+        last_answer = max((n for n, role in enumerate(roles) if role == "assistant"), default=-1)
+        fresh = [
+            text
+            for n, text in enumerate(texts)
+            if roles[n] != "system" and (n > last_answer or hash(text) not in self._logged)
+        ]
+        self._logged.update(map(hash, texts))
+        return ModelCall(
+            at=time.time(),
+            purpose=purpose,
+            model=self.endpoint.model,
+            host=self.endpoint.host,
+            system="\n\n".join(text for n, text in enumerate(texts) if roles[n] == "system"),
+            user="\n\n".join(fresh),
+            shape=tools,
+            error="Stopped before the answer came.",
+        )
 
     def _clean(self, text: str) -> str:
         text = self._scrub(text.encode(errors="replace").decode())
@@ -257,22 +179,9 @@ class ModelClient:
         return text.replace(self._key, "[key]") if len(self._key) > 11 else text
 
     def _spent(self, amount: str) -> BudgetError:
-        return BudgetError(self._says(f"used up its budget of {amount}; give it a smaller task"))
-
-    def _says(self, fault: str) -> str:
-        return f"The model {self.endpoint.model} at {self.endpoint.host} {fault}."
+        fault = f"used up its budget of {amount}; give it a smaller task"
+        return BudgetError(self._server.says(fault))
 
 
 def _tokens(text: str) -> int:
-    """An estimate that errs high, since no one tokenizer fits every server."""
     return len(text.encode()) // BYTES_A_TOKEN
-
-
-def _cut(text: str, room: int) -> str:
-    """The task stands at the start and the question at the end, so both are kept."""
-    data = text.encode()
-    if len(data) <= room:
-        return text
-    quarter = max(room - len(CUT.encode()), 200) // 4
-    head, tail = data[: 3 * quarter], data[-quarter:]
-    return head.decode(errors="ignore") + CUT + tail.decode(errors="ignore")

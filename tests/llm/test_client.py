@@ -1,11 +1,10 @@
 import time
-from typing import Literal
 
 import pytest
 from pydantic import BaseModel
 
 from alloyd.llm.client import Budget, BudgetError, ModelError
-from support.model import ModelServer, Reply, failure, html, said, silence
+from support.model import ModelServer, Reply, called, failure, html, said, silence
 
 GOOD = {"city": "Paris"}
 
@@ -21,7 +20,7 @@ def server():
 
 
 async def ask(model, user="Where?"):
-    return (await model.ask("test", "Name a city.", user, City)).city
+    return (await model.structured("Name a city.", user, City)).city
 
 
 async def test_asks_with_a_strict_flat_schema_and_no_tools(server):
@@ -42,14 +41,13 @@ async def test_asks_with_a_strict_flat_schema_and_no_tools(server):
     [
         failure(500),
         html(502),
-        said('{"city": "Pa', "length"),
         said("{city: Paris}"),
         said(""),
         said({"town": "Paris"}),
         said('{"city": "\\ud800"}'),
         said('{"city":' + "[" * 100_000),
     ],
-    ids=["500", "html", "cut", "malformed", "empty", "other field", "surrogate", "nested"],
+    ids=["500", "html", "malformed", "empty", "other field", "surrogate", "nested"],
 )
 async def test_tries_again_after_a_passing_fault(server, fault):
     server.script(fault, GOOD)
@@ -62,15 +60,15 @@ async def test_tries_again_after_a_passing_fault(server, fault):
         (failure(429), "rate limit", 3),
         (failure(401), "did not accept the key", 1),
         (failure(404), "was not found", 1),
-        (failure(400, "No."), r"rejected the request \(No\.\)", 3),
-        (failure(400, "Context exceeded."), "rejected the request", 7),
+        (failure(400, "No."), "rejected the request. The server said: No", 2),
+        (failure(400, "Context length exceeded."), "cannot read this much", 1),
         (html(502), "failed with 502", 3),
         (html(200), "other than a completion", 1),
         (Reply('{"choices": []}'), "other than a completion", 1),
         (said(None, refusal="I cannot."), "refused", 1),
         (said(None, "content_filter"), "refused", 1),
-        (said("I cannot help with that."), "did not answer in the form", 3),
-        (said('{"city": "Pa', "length"), "cut short", 3),
+        (said("I cannot help with that."), "unusable answer", 2),
+        (said('{"city": "Pa', "length"), "cut short", 1),
     ],
 )
 async def test_a_lasting_fault_ends_in_one_sentence(server, fault, words, requests):
@@ -110,9 +108,9 @@ async def test_says_when_nothing_listens():
 
 async def test_stops_at_its_budget_of_tokens(server):
     server.otherwise = GOOD
-    model = server.model(budget=Budget(tokens=112))
+    model = server.model(budget=Budget(tokens=150))
     await ask(model)
-    with pytest.raises(BudgetError, match="112 tokens"):
+    with pytest.raises(BudgetError, match="150 tokens"):
         await ask(model)
     assert len(server.asked) == 1
 
@@ -125,34 +123,48 @@ async def test_puts_the_schema_in_words_for_a_server_that_takes_none(server):
     )
     model = server.model()
     assert [await ask(model), await ask(model)] == ["Paris", "Paris"]
-    assert len(server.asked) == 4
+    assert len(server.asked) == 3
     assert '"city"' in server.asked[-1].system
 
 
-async def test_gives_a_reasoning_model_its_own_settings(server):
-    server.script(failure(400, "Use 'max_completion_tokens' instead."), GOOD)
-    assert await ask(server.model()) == "Paris"
-    assert not {"max_tokens", "temperature"} & set(server.asked[1].body)
+async def test_sends_a_fault_back_once(server):
+    def check(answer):
+        if answer.city != "Paris":
+            raise ValueError("It must be in France.")
+
+    server.script({"city": "Rome"}, GOOD)
+    assert (
+        await server.model().structured("Name one.", "Where?", City, check=check)
+    ).city == "Paris"
+    assert "It must be in France." in server.asked[1].user
 
 
-async def test_cuts_a_page_that_exceeds_the_context_and_again_if_the_server_objects(server):
-    server.otherwise = lambda asked: (
-        failure(400, "maximum context length exceeded") if len(asked.user) > 4000 else GOOD
-    )
-    assert await ask(server.model(), "Task " + "页面 text " * 100_000 + "Question") == "Paris"
-    assert len(server.asked[0].user.encode()) < 8192 * 3
-    assert all(a.user.startswith("Task") and a.user.endswith("Question") for a in server.asked)
+async def test_a_chat_gives_tool_calls_and_logs_its_history_once(server):
+    calls = []
+
+    async def note(call):
+        calls.append(call)
+
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,hunter2"}}
+    history = [{"role": "user", "content": [{"type": "text", "text": "See hunter2"}, image]}]
+    tools = [{"type": "function", "function": {"name": "click", "parameters": {"type": "object"}}}]
+    model = server.model(on_call=note, scrub=lambda text: text.replace("hunter2", "[secret]"))
+    server.script(called(("click", {"ref": "e1"})), said("<think>Hm.</think> Done."))
+    reply = await model.chat(history, tools)
+    assert [(each.name, each.arguments) for each in reply.tool_calls] == [("click", {"ref": "e1"})]
+    history += [reply.message, {"role": "tool", "tool_call_id": "call_0", "content": "Clicked."}]
+    assert (await model.chat(history, tools)).text == "Done."
+    assert server.asked[0].user == [{"type": "text", "text": "See [secret]"}, image]
+    assert calls[0].user == "See [secret]\n[image]"
+    assert "See" not in calls[1].user
+    assert (model.calls, model.tokens) == (2, 220)
 
 
-async def test_scrubs_the_texts_the_choices_and_the_servers_complaint(server):
-    class Pick(BaseModel):
-        link: Literal["Reset hunter2", "Home"]
-
+async def test_scrubs_the_texts_and_the_servers_complaint(server):
     key = "sk-0123456789abcdef"
     model = server.model(key, scrub=lambda text: text.replace("hunter2", "[secret]"))
-    server.script({"link": "Reset [secret]"})
-    picked = await model.ask("test", "hunter2", "hunter2 " * 50_000, Pick)
-    assert picked.link == "Reset hunter2"
+    server.script(GOOD)
+    await model.structured("hunter2", "hunter2", City)
     assert "hunt" not in server.heard()
     server.otherwise = failure(400, f"Bad {key}")
     with pytest.raises(ModelError, match=r"Bad \[key\]"):

@@ -33,6 +33,7 @@ class Reply:
 class Asked:
     body: dict
     headers: dict
+    path: str = ""
 
     @property
     def system(self):
@@ -59,6 +60,21 @@ def said(content, finish_reason="stop", refusal=None, after=None):
     return Reply(json.dumps(body), after=after)
 
 
+def called(*calls, text=None):
+    """A reply that calls tools, each given as (name, arguments)."""
+    made = [
+        {
+            "id": f"call_{n}",
+            "type": "function",
+            "function": {"name": name, "arguments": json.dumps(given)},
+        }
+        for n, (name, given) in enumerate(calls)
+    ]
+    body = json.loads(said(text, "tool_calls").body)
+    body["choices"][0]["message"]["tool_calls"] = made
+    return Reply(json.dumps(body))
+
+
 def failure(status, message="It failed.", retry_after="0.01"):
     headers = {"Content-Type": "application/json", "Retry-After": retry_after}
     return Reply(json.dumps({"error": {"message": message}}), status, headers)
@@ -76,6 +92,7 @@ def silence():
 class ModelServer:
     def __init__(self):
         self.asked = []
+        self.pages = {}
         self.otherwise = failure(404, "Nothing more is scripted.")
         self._script = deque()
         self._closed = threading.Event()
@@ -96,7 +113,7 @@ class ModelServer:
     def script(self, *replies):
         self._script.extend(replies)
 
-    def model(self, key="", context=8192, **options):
+    def model(self, key="", context=128_000, **options):
         return ModelClient(Endpoint(model=NAME, url=self.url, context=context), key, **options)
 
     def heard(self):
@@ -114,10 +131,15 @@ class ModelServer:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(self.server.owner.pages.get(self.path, failure(404)))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.owner.reply_to(Asked(body, headers))
+        self._send(self.server.owner.reply_to(Asked(body, headers, self.path)))
+
+    def _send(self, reply):
         data = reply.body.encode()
         try:
             self.send_response(reply.status)

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
@@ -13,7 +13,7 @@ from alloyd.domain.workflows import Workflow
 from alloyd.environment import secret_variable
 from alloyd.errors import UsageError
 from alloyd.llm.client import Budget, ModelClient, ModelError
-from alloyd.llm.shapes import Answer
+from alloyd.llm.messages import ChatReply, Json
 from alloyd.redaction import Mask
 from alloyd.redaction.scrubber import Scrubber
 from alloyd.remedies import retry
@@ -87,7 +87,7 @@ class Models:
     def for_workflow(
         self, id_: str, workflow: Workflow, secrets: Iterable[str], *, background: bool = False
     ) -> ModelClient | None:
-        budget = Budget(tokens=50_000, seconds=1200 if background else 240)
+        budget = Budget(tokens=200_000, seconds=1200 if background else 600)
         hide = Scrubber(secrets)
         return self._model(lambda: self.log.of_workflow(id_, workflow), hide, budget, background)
 
@@ -117,7 +117,7 @@ class _Turns:
         self.last = -float(QUIET_SECONDS)
         self.yielding: set[asyncio.Task[object]] = set()
 
-    async def first(self, call: Awaitable[Answer]) -> Answer:
+    async def first(self, call: Awaitable[ChatReply]) -> ChatReply:
         self.waiting += 1
         for task in self.yielding:
             task.cancel()
@@ -127,7 +127,7 @@ class _Turns:
             self.waiting -= 1
             self.last = time.monotonic()
 
-    async def when_free(self, call: Callable[[], Awaitable[Answer]]) -> Answer:
+    async def when_free(self, call: Callable[[], Awaitable[ChatReply]]) -> ChatReply:
         while True:
             if self.waiting or time.monotonic() < self.last + QUIET_SECONDS:
                 await asyncio.sleep(1)
@@ -152,13 +152,11 @@ class _Recorded(ModelClient):
         self._models, self._begin, self._turns, self._yields = models, begin, turns, yields
         self._opening = asyncio.Lock()
 
-    async def ask(
-        self, purpose: str, system: str, user: str, answer: type[Answer], *, longest: int = 400
-    ) -> Answer:
-        async def call() -> Answer:
+    async def _call(self, purpose: str, messages: Sequence[Json], options: Json) -> ChatReply:
+        async def call() -> ChatReply:
             if self._models.endpoint != self.endpoint:
                 raise ModelError(retry("The model was changed or unset meanwhile", "; try again"))
-            return await ModelClient.ask(self, purpose, system, user, answer, longest=longest)
+            return await ModelClient._call(self, purpose, messages, options)
 
         async with self._opening:
             self._on_call = self._on_call or await self._begin()

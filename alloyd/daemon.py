@@ -29,6 +29,7 @@ from alloyd.services.credentials.login_pages import LoginPages
 from alloyd.services.credentials.logins import Logins
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
+from alloyd.services.files.service import Files
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.services.maintenance import background_tasks
 from alloyd.services.models.refinement import Refinement
@@ -176,6 +177,7 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
         pictures=pictures,
         uploads=uploads,
         downloads=downloads,
+        files=Files(store.vault, downloads),
         generalizer=generalizer,
         editor=Editor(workflows, vault, mask, generalizer.read),
         library=Library(workflows, vault, mask),
@@ -199,7 +201,8 @@ def _connect(s: Services) -> None:
     s.recorder.reworded = s.refinement.reworded
     s.recorder.on_ended = [s.refinement.on_recording_ended]
     s.workflows.on_changed = [s.schedules.on_workflow_changed]
-    holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules
+    s.runs.on_ending = [s.files.on_ending]
+    holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules, s.files
     s.workflows.on_forgotten = [each.on_forgotten for each in holders]
 
 

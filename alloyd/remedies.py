@@ -19,7 +19,7 @@ RemedyCode = Literal[
     "record_again", "start_capture", "choose_model", "model_or_record", "correct_key",
     "check_model", "edit_schedule", "show_date_format", "only_new_or_again", "repeat_rows",
     "stop_batch", "choose_date_order", "choose_hidden_rows", "allow_empty", "correct_heading",
-    "install_browser", "start_alloy", "unlock",
+    "install_browser", "start_alloy", "unlock", "save_files",
 ]  # fmt: skip
 
 COMMAND_WORDS: dict[RemedyCode, str] = {
@@ -84,6 +84,7 @@ COMMAND_WORDS: dict[RemedyCode, str] = {
     "run` or `skip`",
     "allow_empty": "; fill it in, or enter nothing with `alloyd batch start --allow-empty`",
     "correct_heading": "; correct the heading, or give that parameter with --set",
+    "save_files": "; the run still has its files, so use `alloyd files save {run} PATH`",
     "install_browser": "; run `alloyd browser install`, or set ALLOY_BROWSER to one",
     "start_alloy": "; start it again with `alloyd up`",
     "unlock": "; open it with `alloyd unlock`",

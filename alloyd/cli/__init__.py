@@ -24,6 +24,7 @@ _COMMANDS = {
     "login": "credentials.login:login",
     "run": "runs.run:run",
     "runs": "runs.listing:runs",
+    "files": "runs.files:files",
     "batch": "runs.batch:batch",
     "resume": "runs.resume:resume",
     "answer": "runs.resume:answer",

@@ -119,6 +119,8 @@ class RunFinished(Explained):
     outputs: dict[str, str] = {}
     notes: tuple[str, ...] = ()
     """What differed from the demonstration."""
+    files: tuple[str, ...] = ()
+    """Where its tables and downloads were saved."""
 
 
 class RunResumed(Frozen):

@@ -10,6 +10,7 @@ from alloyd.services.credentials.login_pages import LoginPages
 from alloyd.services.credentials.logins import Logins
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
+from alloyd.services.files.service import Files
 from alloyd.services.models.refinement import Refinement
 from alloyd.services.models.service import Models
 from alloyd.services.notices.service import Notices
@@ -44,6 +45,7 @@ class Services:
     pictures: PictureStore
     uploads: Uploads
     downloads: Downloads
+    files: Files
     generalizer: Generalizer
     editor: Editor
     library: Library

@@ -74,6 +74,8 @@ def report_end(ended: Json, as_json: bool) -> None:
         out_json(ended)
     elif ended["result"]:
         out(ended["result"])
+    for file in ended["files"]:
+        say(f"Saved {file}")
     for note in ended["notes"]:
         say(f"Note: {one_line(note)}", fg="yellow")
     if ended["status"] in ("succeeded", "rehearsed"):

@@ -8,6 +8,7 @@ from alloyd.cli.output import json_option, on_terminal
 from alloyd.cli.questions import parse_values
 from alloyd.cli.runs import progress
 from alloyd.cli.runs.batch import run_each
+from alloyd.cli.runs.files import append_option, one_off_destination, overwrite_option
 from alloyd.cli.runs.progress import Json
 from alloyd.client import connect, segment
 from alloyd.errors import UsageError
@@ -25,7 +26,14 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @progress.visible_option
 @progress.wait_option
 @click.option("--each", type=_FILE, metavar="IN", help="One run for each row of this sheet.")
-@click.option("--out", type=_FILE, metavar="OUT", help="Where --each writes each row's outcome.")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="OUT",
+    help="Save the table as .csv, .xlsx or .json. With --each, each row's outcome.",
+)
+@append_option
+@overwrite_option
 @json_option
 def run(
     name: str,
@@ -38,17 +46,21 @@ def run(
     wait: bool,
     each: Path | None,
     out: Path | None,
+    append: bool,
+    overwrite: bool,
     as_json: bool,
 ) -> None:
     """Run a workflow and print its result."""
     path = f"/workflows/{segment(name)}"
     with progress.refusal_as_json(as_json):
         values = parse_values(pairs)
-        if bool(each) != bool(out):
-            raise UsageError("--each and --out go together; give both.")
-        if each and (rehearse or visible or wait or version is not None):
+        if not out and (each or append or overwrite):
+            raise UsageError("--each, --append and --overwrite need --out; give it a file.")
+        if out and rehearse and not each:
+            raise UsageError("A rehearsal saves no file; leave out --out.")
+        if each and (append or rehearse or visible or wait or version is not None):
             raise UsageError(
-                "--each cannot go with --rehearse, --visible, --wait or --at; "
+                "--each cannot go with --append, --rehearse, --visible, --wait or --at; "
                 "try one row with --set instead."
             )
     if each and out:
@@ -65,6 +77,7 @@ def run(
             "rehearse": rehearse,
             "visible": visible,
             "waits": wait or on_terminal(),
+            "save_to": out and one_off_destination(out, append, overwrite),
         }
 
         def plan(request: Json) -> Json:

@@ -11,6 +11,7 @@ import click
 from alloyd.cli.output import json_option, on_terminal, one_line, out, out_json, out_table, say
 from alloyd.cli.questions import confirm, parse_values
 from alloyd.cli.runs import progress
+from alloyd.cli.runs.files import append_option, destination, destination_words, overwrite_option
 from alloyd.cli.runs.progress import Json
 from alloyd.client import Client, connect, segment
 from alloyd.errors import UsageError
@@ -36,6 +37,11 @@ _TERMS = (
     click.option(
         "--alert", "limits", multiple=True, metavar="CONDITION", help='Such as "price below 900".'
     ),
+    click.option(
+        "--out", metavar="PATH", help='Where its files go, as for `files set`. "": unset.'
+    ),
+    append_option,
+    overwrite_option,
     _yes,
     json_option,
 )
@@ -193,7 +199,13 @@ def _path(which: str) -> str:
 
 
 def _given_options(options: Json) -> Json:
-    return {name: value for name, value in options.items() if value not in (None, ())}
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    path, append, overwrite = (given.pop(each, None) for each in ("out", "append", "overwrite"))
+    if not path and (append or overwrite):
+        raise UsageError("--append and --overwrite need --out; give it a file.")
+    if path is not None:
+        given["save_to"] = destination(path, append, overwrite) if path else None
+    return given
 
 
 def _change(client: Client, old: Json, changes: Json, yes: bool, as_json: bool) -> None:
@@ -266,6 +278,7 @@ def _report(found: Json, as_json: bool) -> None:
             *([("Ask", request["ask"])] if request["ask"] else []),
             *(("Alert", f"{output} changes") for output in request["watched"]),
             *(("Alert", limit) for limit in request["limits"]),
+            *(("Files", destination_words(to)) for to in [request["save_to"]] if to),
         ]
         out_table(facts)
     _warn(found)

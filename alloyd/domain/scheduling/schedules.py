@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.destinations import Destination
 from alloyd.domain.flow import Condition
 from alloyd.domain.reasons import Explained
 from alloyd.domain.runs import Outcome
@@ -46,6 +47,8 @@ class ScheduleOptions(Frozen):
     watched: tuple[str, ...] = ()
     """Outputs whose change is announced."""
     limits: tuple[Condition, ...] = ()
+    save_to: Destination | None = None
+    """Where its table and downloads go, instead of where those of the workflow do."""
 
 
 class ScheduleSet(Frozen):

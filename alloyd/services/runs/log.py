@@ -51,6 +51,8 @@ class Run(Frozen):
     outputs: dict[str, str] = Field(default_factory=dict)
     notes: tuple[str, ...] = ()
     """What differed from the demonstration."""
+    files: tuple[str, ...] = ()
+    """Where its tables and downloads were saved."""
     values: dict[str, str]
     ask: str | None = None
     started: float
@@ -105,6 +107,7 @@ def summary(log: Sequence[EventRecord]) -> Run | None:
         result=end.result,
         outputs=end.outputs,
         notes=end.notes,
+        files=end.files,
         finished=at,
         committed="in_doubt" if end.status == "unknown" else run.committed,
     )

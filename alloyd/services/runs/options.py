@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import datetime
 
 from alloyd.browser.launching.launch import BrowserPool
+from alloyd.domain.destinations import Destination
 from alloyd.domain.runs import Resumption
 from alloyd.services.runs.plans import Plan
 
@@ -29,6 +31,10 @@ class RunOptions:
     visible: bool = False
     """In a window, in which the user can take over."""
     resumes: Resumption | None = None
+    save_to: Destination | None = None
+    """Where its table and downloads go, instead of where those of the workflow do."""
+    due: datetime | None = None
+    """The time of a schedule, in its zone, which dates the files."""
 
     @property
     def unattended(self) -> bool:

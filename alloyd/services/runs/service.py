@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 
 from alloyd.browser.launching.launch import BrowserPool
@@ -60,6 +60,8 @@ class Runs:
         self._active: dict[str, ActiveRun] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
+        self.on_ending: list[Callable[[ActiveRun, RunFinished], Awaitable[RunFinished]]] = []
+        """Each may add to a run's end before that is stored."""
         self.log = RunLog(store, feed, self._active)
         self.questions = Questions(self.log, notices)
         self.approvals = approvals
@@ -197,6 +199,8 @@ class Runs:
     async def _run_to_end(self, active: ActiveRun) -> None:
         try:
             end = masked(await active.outcome(), self._mask)
+            for listener in self.on_ending:
+                end = await listener(active, end)
             await self.log.append_or_hold(active.id, end)
             await self._announce(active, end)
             if not active.options.batch:

@@ -14,6 +14,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.commitments import Commitment, commitment
 from alloyd.domain.conditions.evaluate import is_met
 from alloyd.domain.conditions.reader import condition_in, written
+from alloyd.domain.destinations import Destination
 from alloyd.domain.flow import Condition
 from alloyd.domain.history import renames
 from alloyd.domain.scheduling.schedules import RelativeDate, ScheduleOptions
@@ -27,6 +28,7 @@ from alloyd.parsing.dates import resembles_date
 from alloyd.parsing.relative_dates import period_of
 from alloyd.remedies import advise
 from alloyd.services import names
+from alloyd.services.files.writing import checked
 from alloyd.services.runs.parameters import parameter_named, values_and_secrets
 from alloyd.services.runs.plans import MAX_ASK_LENGTH, RunRequest
 from alloyd.services.workflows.repository import SavedWorkflow
@@ -52,6 +54,8 @@ class ScheduleRequest(Frozen):
     """Outputs whose change is announced."""
     limits: _Few = ()
     """Conditions such as "price below 900", each announced when it comes to hold."""
+    save_to: Destination | None = None
+    """Where its table and downloads go, instead of where those of the workflow do."""
     version: int | None = None
     """Default: the latest. Give that of the plan, so that what runs is what was approved."""
     approved: bool = False
@@ -115,6 +119,7 @@ def terms_of(
         catch_up=wish.catch_up,
         watched=tuple(dict.fromkeys(_output(workflow, each) for each in wish.watched)),
         limits=tuple(_limit(workflow, each) for each in wish.limits),
+        save_to=wish.save_to and checked(wish.save_to),
     )
 
 
@@ -132,6 +137,7 @@ def wish_of(terms: ScheduleOptions) -> ScheduleRequest:
         catch_up=terms.catch_up,
         watched=terms.watched,
         limits=tuple(map(written, terms.limits)),
+        save_to=terms.save_to,
     )
 
 

@@ -107,7 +107,13 @@ class ScheduleWorker:
             self._started, self._failed_at = run, None
 
         request = request_of(schedule.terms, self._repository.workflow_of(schedule), due)
-        run_options = RunOptions(schedule=self._id, tells=False, on_started=on_started)
+        run_options = RunOptions(
+            schedule=self._id,
+            tells=False,
+            on_started=on_started,
+            save_to=schedule.terms.save_to,
+            due=schedule.terms.timetable.local(due),
+        )
         return (await self._runs.start(request, run_options)).id
 
     async def tell(

@@ -60,6 +60,7 @@ const WORDS: Record<Remedy["code"], string | null> = {
   choose_hidden_rows: "; say whether such rows count under Options",
   allow_empty: "; fill it in, or enter nothing under Options",
   correct_heading: "; correct the heading",
+  save_files: "; the run still has its files, so save them from its page",
   install_browser: null,
   start_alloy: "; start it again from its tray icon",
   unlock: "",

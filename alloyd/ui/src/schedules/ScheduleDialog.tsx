@@ -20,6 +20,7 @@ import {
   TextArea,
   TextField,
 } from "../kit";
+import { DestinationFields, destinationFromForm } from "../outputs/Destination";
 import { href, navigate } from "../shell/router";
 import { Changes, Pairs } from "../workflow/runs/Changes";
 import { Coming, WhenFields } from "./WhenFields";
@@ -173,6 +174,7 @@ function OptionFields({ workflow, wish }: { workflow: WorkflowDetail; wish?: Sch
           Tell me when “{each}” changes
         </Check>
       ))}
+      <DestinationFields to={wish?.save_to} unset="Empty: as the workflow says." />
       <Check name="catch_up" defaultChecked={wish?.catch_up ?? true}>
         After sleep, run the latest missed time
       </Check>
@@ -203,6 +205,7 @@ function requestFromForm(
     limits: text("limits")
       .split("\n")
       .filter((line) => line.trim()),
+    save_to: destinationFromForm(form),
     version: workflow.version,
     approved: false,
   };

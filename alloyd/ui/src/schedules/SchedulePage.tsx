@@ -19,6 +19,7 @@ import {
   Outcome,
   Page,
 } from "../kit";
+import { destinationWords } from "../outputs/Destination";
 import { href, navigate } from "../shell/router";
 import { Chart } from "./Chart";
 import { ScheduleDialog } from "./ScheduleDialog";
@@ -140,6 +141,7 @@ function Facts({ schedule, zone }: { schedule: ScheduleDetail; zone: string }) {
     "Time zone": [zoneWords(zone)],
     With: [...given, ...(wish.ask ? [wish.ask] : [])],
     "Tells you when": [...wish.watched.map((each) => `${each} changes`), ...wish.limits],
+    Files: wish.save_to ? [destinationWords(wish.save_to)] : [],
     "After sleep": [wish.catch_up ? "Runs the latest missed time" : "Skips missed times"],
   };
   return (

@@ -6,10 +6,12 @@ from contextlib import aclosing
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.destinations import Destination
 from alloyd.domain.workflows import Parameter
 from alloyd.runner.preflight import Commit, Preflight
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
+from alloyd.services.files.writing import checked
 from alloyd.services.runs.log import Run
 from alloyd.services.runs.options import RunOptions
 from alloyd.services.runs.plans import Plan, RunRequest
@@ -27,10 +29,15 @@ class StartRun(RunRequest):
     """It may wait for an approval or a one-time code."""
     visible: bool = False
     """In a window, where it also waits for a sign-in or a captcha."""
+    save_to: Destination | None = None
+    """Where its table and downloads go, instead of where those of the workflow do."""
 
     def options(self) -> RunOptions:
         waits = self.waits or self.visible
-        return RunOptions(waits=waits, rehearse=self.rehearse, visible=self.visible)
+        save_to = self.save_to and checked(self.save_to)
+        return RunOptions(
+            waits=waits, rehearse=self.rehearse, visible=self.visible, save_to=save_to
+        )
 
 
 class RunPreview(Frozen):

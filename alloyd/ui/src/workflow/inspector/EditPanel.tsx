@@ -1,6 +1,7 @@
 // The Edit tab of a workflow.
 
 import { hostOf, Notice } from "../../kit";
+import { FilesSection } from "../../outputs/Destination";
 import { useEditing } from "../editing";
 import { usePageState } from "../pageState";
 import { Changes } from "../runs/Changes";
@@ -34,6 +35,7 @@ export function EditPanel() {
           <p>{workflow.sites.map(hostOf).join(", ")}</p>
         </Section>
       )}
+      <FilesSection />
       <Section>
         <p className="hint">
           Choose a node to see its steps. Drag from the dot under one node to another to make that

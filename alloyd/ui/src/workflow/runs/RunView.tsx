@@ -4,6 +4,7 @@ import { ArrowLeft, Download, RotateCw, Square } from "lucide-react";
 import { post, stream, useAction } from "../../api";
 import type { RunDetail } from "../../api/generated/answers";
 import { ago, attempt, Button, IconButton, Loaded, moment, Notice, Outcome } from "../../kit";
+import { RunFiles } from "../../outputs/RunFiles";
 import { SUMMARY } from "../editing";
 import { usePageState } from "../pageState";
 import { Section } from "../SidePanel";
@@ -77,6 +78,7 @@ function Results({ run }: { run: RunDetail }) {
           ))}
         </Section>
       )}
+      <RunFiles run={run} />
       {run.downloads.length > 0 && (
         <Section title="Downloads">
           {run.downloads.map(({ name }) => (

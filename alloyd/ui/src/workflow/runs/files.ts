@@ -1,7 +1,7 @@
 // Uploads and downloads. Files travel in base64 parts, since a body is at most 1 MB.
 
 import { get, post } from "../../api";
-import type { Parameter, Upload } from "../../api/generated/answers";
+import type { FilePart, Parameter, Upload } from "../../api/generated/answers";
 import { saveFile } from "../../kit";
 
 const PART_BYTES = 512 * 1024;
@@ -18,7 +18,7 @@ export async function upload(file: File): Promise<Upload> {
 }
 
 /** Saves a file that a route streams in parts. */
-export async function download(name: string, streamed: AsyncIterable<{ content: string }>) {
+export async function download(name: string, streamed: AsyncIterable<FilePart> | FilePart[]) {
   const parts = [];
   for await (const { content } of streamed) {
     parts.push(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));

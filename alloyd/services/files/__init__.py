@@ -1,0 +1,1 @@
+"""Saves what runs collect and download into the folders that the user has named."""

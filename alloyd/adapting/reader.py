@@ -108,7 +108,7 @@ def adapt(workflow: Workflow, sentence: str, today: date | None = None) -> Workf
     return edits_in(workflow, sentence, today).applied(workflow)
 
 
-def add_followers(edits: SentenceEdits, workflow: Workflow) -> None:
+def _add_followers(edits: SentenceEdits, workflow: Workflow) -> None:
     """Extends the edits to the typed texts that mention a value which they change."""
     old, new = workflow.defaults(), edits.applied(workflow).defaults()
     changed = {name: value for name, value in new.items() if value != old[name]}
@@ -170,7 +170,7 @@ def _checked(parts: _Parts, workflow: Workflow) -> Settled | NotUnderstood:
     for old, new in edits.pairs.items():
         if old != new and SentenceEdits(pairs={old: new}).applied(workflow) == workflow:
             return NotUnderstood(f"Replacing {quoted(old)} would change nothing that is done.")
-    add_followers(edits, workflow)
+    _add_followers(edits, workflow)
     return Settled(edits)
 
 

@@ -71,3 +71,22 @@ def batches_and_schedules(loss: dict[str, Any]) -> list[str]:
     """One line for each batch and schedule that would be destroyed."""
     batches = [f"the batch {each}, with its results" for each in loss["batches"]]
     return batches + [f"the schedule {each}" for each in loss["schedules"]]
+
+
+def difference_lines(differences: list[dict[str, Any]]) -> list[str]:
+    """The differences between two versions of a workflow, laid out like a diff."""
+    lines = []
+    for each in differences:
+        lines.append(one_line(each["words"]))
+        sides = (("-", each["before"]), ("+", each["after"]))
+        lines += [f"  {sign} {one_line(text)}" for sign, text in sides if text is not None]
+    return lines
+
+
+def say_differences(preview: dict[str, Any]) -> None:
+    """Shows what a sentence changes, with the notes on how it was read."""
+    for line in (
+        *difference_lines(preview["differences"]),
+        *map(one_line, preview.get("notes", ())),
+    ):
+        say(line)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.reasons import Explained
+from alloyd.domain.sentence_edits import SentenceEdit
 from alloyd.domain.workflows import Node
 
 Outcome = Literal["succeeded", "failed", "needs_you", "unknown", "cancelled", "rehearsed"]
@@ -53,6 +54,8 @@ class RunStarted(Frozen):
     adapted: str | None = None
     """A digest of what `ask` made of the workflow, since a model may read it otherwise later."""
     adaptation: Adaptation | None = None
+    edits: tuple[SentenceEdit, ...] = ()
+    """What a model made of `ask`, so that a resume need not ask it again."""
     schedule: str | None = None
     batch: str | None = None
     rehearsal: bool = False
@@ -121,6 +124,8 @@ class RunFinished(Explained):
     """What differed from the demonstration."""
     files: tuple[str, ...] = ()
     """Where its tables and downloads were saved."""
+    model_calls: int = 0
+    tokens: int = 0
 
 
 class RunResumed(Frozen):

@@ -1,6 +1,6 @@
 """Text made of literals and typed references. Never a template, so `{now}` stays as typed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal
 
 from alloyd.domain.base import Frozen
@@ -28,3 +28,12 @@ def outline(text: Text) -> str:
 
 def references(text: Text) -> list[Ref]:
     return [part for part in text if isinstance(part, Ref)]
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Every string in a dumped model, however deeply nested."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(each)

@@ -52,8 +52,12 @@ class Node(Frozen):
     instead_of: str | None = None
     """It runs only if that node has failed before sending a change."""
     loop: Loop | None = None
+    gives: tuple[str, ...] = ()
+    """The outputs that the model owes while the node has no steps."""
 
     def outputs(self) -> list[str]:
+        if not self.steps and not self.loop:
+            return list(self.gives)
         looped = [self.loop.item, self.loop.table] if self.loop else []
         return [*(name for step in self.steps for name in step.outputs()), *looped]
 

@@ -75,6 +75,23 @@ def called(*calls, text=None):
     return Reply(json.dumps(body))
 
 
+def drafting(wording, joins=False, splits=False):
+    """Answers the three agents of a draft: every node gets `wording`, and all may be regrouped."""
+
+    def reply(asked):
+        if "goal" in asked.fields:
+            return {"goal": "Get it done."}
+        draft = json.loads(asked.user.rpartition("The workflow:")[2])
+        ids = [node["id"] for node in draft["nodes"]]
+        if "work" in asked.fields:
+            steps = [step for node in draft["nodes"] for step in node["steps"]]
+            return {"work": [], "join": ids * joins, "split": steps * splits}
+        about = [{"parameter": p, "description": "a place on the map"} for p in draft["parameters"]]
+        return {"nodes": [{"node": id_, **wording} for id_ in ids], "parameters": about}
+
+    return reply
+
+
 def failure(status, message="It failed.", retry_after="0.01"):
     headers = {"Content-Type": "application/json", "Retry-After": retry_after}
     return Reply(json.dumps({"error": {"message": message}}), status, headers)

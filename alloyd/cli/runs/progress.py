@@ -6,7 +6,16 @@ from typing import Any
 
 import click
 
-from alloyd.cli.output import local_time, on_terminal, one_line, out, out_json, printable, say
+from alloyd.cli.output import (
+    local_time,
+    on_terminal,
+    one_line,
+    out,
+    out_json,
+    printable,
+    say,
+    say_differences,
+)
 from alloyd.cli.questions import confirm
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
@@ -39,6 +48,7 @@ def complete_request(request: Json, plan: Json, plan_again: Callable[[Json], Jso
     if plain := [each for each in plan["missing"] if each["kind"] != "secret"]:
         request["values"] |= {each["name"]: _asked(each) for each in plain}
         plan = plan_again(request)
+    say_differences(plan)
     if plan["needs_approval"]:
         _show(plan)
         confirm("Go ahead?", yes=False)
@@ -76,6 +86,8 @@ def report_end(ended: Json, as_json: bool) -> None:
         out(ended["result"])
     for file in ended["files"]:
         say(f"Saved {file}")
+    if calls := ended["model_calls"]:
+        say(f"The model used {ended['tokens']:,} tokens in {calls} call{'s' * (calls > 1)}.")
     for note in ended["notes"]:
         say(f"Note: {one_line(note)}", fg="yellow")
     if ended["status"] in ("succeeded", "rehearsed"):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from alloyd.cli.output import json_option, on_terminal
+from alloyd.cli.output import json_option, on_terminal, say_differences
 from alloyd.cli.questions import parse_values
 from alloyd.cli.runs import progress
 from alloyd.cli.runs.batch import run_each
@@ -88,5 +88,7 @@ def run(
             request = progress.complete_request(
                 request | {"version": first["version"]}, first, plan
             )
+        elif ask:
+            say_differences(plan(request))
         ended = progress.follow(client, client.post(f"{path}/runs", request))
     progress.report_end(ended, as_json)

@@ -8,7 +8,16 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from alloyd.cli.output import json_option, on_terminal, one_line, out, out_json, out_table, say
+from alloyd.cli.output import (
+    json_option,
+    on_terminal,
+    one_line,
+    out,
+    out_json,
+    out_table,
+    say,
+    say_differences,
+)
 from alloyd.cli.questions import confirm, parse_values
 from alloyd.cli.runs import progress
 from alloyd.cli.runs.files import append_option, destination, destination_words, overwrite_option
@@ -72,7 +81,7 @@ def add(name: str, pairs: tuple[str, ...], yes: bool, as_json: bool, **given: An
     request = _complete_request(
         client, name, _given_options(given) | {"values": parse_values(pairs)}, yes
     )
-    _report(client.post(f"/workflows/{segment(name)}/schedules", request), as_json)
+    _report(client.post(f"/workflows/{segment(name)}/schedules", request, timeout=None), as_json)
 
 
 @schedule.command()
@@ -210,7 +219,7 @@ def _given_options(options: Json) -> Json:
 
 def _change(client: Client, old: Json, changes: Json, yes: bool, as_json: bool) -> None:
     request = _complete_request(client, old["workflow_id"], old["wish"] | changes, yes, old["id"])
-    _report(client.post(f"{_path(old['id'])}/edit", request), as_json)
+    _report(client.post(f"{_path(old['id'])}/edit", request, timeout=None), as_json)
 
 
 def _complete_request(
@@ -221,10 +230,15 @@ def _complete_request(
     if not on_terminal():
         return request
     path = f"/workflows/{segment(name)}/schedules/plan"
-    while question := (plan := client.post(path, request | {"replaces": old}))["question"]:
+    while question := (plan := client.post(path, request | {"replaces": old}, timeout=None))[
+        "question"
+    ]:
         say(f"{question['text']}.")
         answer = click.prompt("Which", type=click.Choice(question["options"]), err=True)
         request["dates_like"] = [*request.get("dates_like", ()), answer]
+    say_differences(plan)
+    if plan["differences"] and not plan["needs_approval"]:
+        confirm("Keep these changes for every run?", yes)
     if plan["needs_approval"] and not yes:
         say(one_line(f"It runs {plan['when']}."), bold=True)
         say(f"From {_time(plan['coming'][0])} on, without asking, each run will:", bold=True)

@@ -27,10 +27,10 @@ def model(context: click.Context, as_json: bool) -> None:
 @click.argument("name")
 @click.option("--url", help="An OpenAI-compatible server, such as http://127.0.0.1:11434/v1.")
 @click.option("--key", "has_key", is_flag=True, help="Read its key from stdin, or ask unseen.")
-@click.option("--context", type=int, metavar="TOKENS", help="How much it takes in. Default: 8192.")
+@click.option("--context", type=int, metavar="TOKENS", help="How much it reads. Default: 128000.")
 @click.option("--yes", is_flag=True, help="Agree to what a remote model is sent.")
 def set_model(name: str, url: str | None, has_key: bool, context: int | None, yes: bool) -> None:
-    """Choose the model."""
+    """Choose the model, and try it."""
     client = connect()
     choice = {"model": name, "url": url} | ({} if context is None else {"context": context})
     if leaves := client.post("/model/preview", choice)["leaves"]:
@@ -39,6 +39,8 @@ def set_model(name: str, url: str | None, has_key: bool, context: int | None, ye
     key = read_secret("Key") if has_key else None
     state = client.post("/model", choice | {"key": key, "agreed": True})
     say(f"Alloy now uses {state['endpoint']['model']} at {state['endpoint']['url']}.")
+    trial = client.post("/model/trial", timeout=None)
+    say(trial["words"], fg=None if trial["calls_tools"] else "yellow")
 
 
 @model.command()
@@ -63,7 +65,7 @@ def calls(limit: int, run: str | None, full: bool, as_json: bool) -> None:
     elif full:
         for call in made:
             out("  ".join(_row(call)), bold=True)
-            out(f"{call['system']}\n\n{call['user']}\n\nForm: {call['shape']}")
+            out("\n\n".join(filter(None, (call["system"], call["user"], call["shape"]))))
             out(f"Answer: {call['answer']}\n")
     else:
         out_table([("SENT", "FOR", "TO", "TOKENS", "OUTCOME"), *map(_row, made)])

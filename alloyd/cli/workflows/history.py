@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from alloyd.cli.output import (
+    difference_lines,
     json_option,
     local_time,
     on_terminal,
@@ -14,6 +15,7 @@ from alloyd.cli.output import (
     out_table,
     printable,
     say,
+    say_differences,
 )
 from alloyd.cli.questions import confirm
 from alloyd.client import connect, segment
@@ -34,7 +36,7 @@ def history(name: str, compare: tuple[int, int] | None, as_json: bool) -> None:
     if as_json:
         out_json(found)
     elif compare:
-        out("\n".join(_lines(found)) or "They are the same.")
+        out("\n".join(difference_lines(found)) or "They are the same.")
     else:
         rows = [(str(v["version"]), local_time(v["at"]), v["author"], v["summary"]) for v in found]
         out_table([("VERSION", "MADE", "BY", "CHANGE"), *rows])
@@ -83,18 +85,9 @@ def adapt(name: str, text: str, yes: bool, as_json: bool) -> None:
         say("That sentence is not clear. Press Enter to accept this reading, or type another.")
         text = click.prompt("Change", default=printable(likeliest), err=True)
         preview = client.post(f"{path}/preview", {"text": text}, timeout=None)
-    say("\n".join([*_lines(preview["differences"]), *map(one_line, preview["notes"])]))
+    say_differences(preview)
     confirm("Apply this?", yes)
     _report(client.post(path, {"text": text, "base": preview["base"]}), "Adapted", as_json)
-
-
-def _lines(differences: list[dict[str, Any]]) -> list[str]:
-    lines = []
-    for each in differences:
-        lines.append(one_line(each["words"]))
-        sides = (("-", each["before"]), ("+", each["after"]))
-        lines += [f"  {sign} {one_line(text)}" for sign, text in sides if text is not None]
-    return lines
 
 
 def _report(workflow: dict[str, Any], done: str, as_json: bool) -> None:

@@ -10,6 +10,7 @@ from alloyd.domain.flow import Condition
 from alloyd.domain.reasons import Explained
 from alloyd.domain.runs import Outcome
 from alloyd.domain.scheduling.timetable import Timetable
+from alloyd.domain.sentence_edits import SentenceEdit
 from alloyd.parsing.date_formats import DateFormat
 
 MAX_COUNTED = 1000
@@ -39,6 +40,8 @@ class ScheduleOptions(Frozen):
     dates: dict[str, RelativeDate] = {}
     """By parameter. Each takes the place of its phrase in `values`."""
     ask: str | None = None
+    edits: tuple[SentenceEdit, ...] = ()
+    """What a model made of `ask`. Each run applies these, and asks no model."""
     swaps: tuple[tuple[str, str | RelativeDate], ...] = ()
     """The old and new texts of an `ask` that holds a relative date."""
     skips: tuple[str, ...] = ()

@@ -39,6 +39,9 @@ class CallLog:
         label = {"workflow": id_, "sites": " ".join({host_of(each) for each in addresses})}
         return self._sink(await self._store.create("model", label))
 
+    async def of_trial(self) -> CallSink:
+        return self._sink(await self._store.create("model", {"sites": ""}))
+
     async def latest(self, limit: int, run: str | None = None) -> list[LoggedCall]:
         """The latest calls, newest first."""
         found: list[LoggedCall] = []
@@ -46,7 +49,9 @@ class CallLog:
             if len(found) < limit and run in (None, stream.label.get("run")):
                 found += [
                     LoggedCall(
-                        call=event, workflow=stream.label["workflow"], run=stream.label.get("run")
+                        call=event,
+                        workflow=stream.label.get("workflow"),
+                        run=stream.label.get("run"),
                     )
                     for each in await self._store.read(stream.id)
                     if isinstance(event := each.event, ModelCall)
@@ -56,7 +61,7 @@ class CallLog:
     async def keep_only(self, owners: Callable[[], Collection[str]]) -> None:
         """Forgets the records of every workflow or recording that no longer exists."""
         streams = await self._store.streams("model")
-        kept = owners()
+        kept = {None, *owners()}
         if gone := [each.id for each in streams if each.label.get("workflow") not in kept]:
             await self._store.forget(gone)
 

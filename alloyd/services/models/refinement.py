@@ -8,12 +8,11 @@ from contextlib import asynccontextmanager
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, UsageError
 from alloyd.llm.client import ModelClient
-from alloyd.llm.synthesis import AcceptedWording
 from alloyd.remedies import advise
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
 from alloyd.services.models.log import CallLog
-from alloyd.services.models.refinement_graph import refined, worded
+from alloyd.services.models.refinement_graph import AcceptedWording, refined, worded
 from alloyd.services.models.service import Models
 from alloyd.services.recording.drafts import RecordingDraft
 from alloyd.services.recording.recorder import Recorder
@@ -117,9 +116,8 @@ class Refinement:
         secrets = await self._secrets.stored(saved, old)
         if model := self._models.for_workflow(saved.id, old, secrets.values(), background=True):
             new = await refined(old, ids, said, model, regroups=True)
-            if {step.id: step for step in new.steps()} == {step.id: step for step in old.steps()}:
-                # Cancelled half way, the store would hold a version that memory does not.
-                await asyncio.shield(self._workflows.propose(saved, new, "model", SUMMARY))
+            # Cancelled half way, the store would hold a version that memory does not.
+            await asyncio.shield(self._workflows.propose(saved, new, "model", SUMMARY))
 
     def _start(self, id_: str, work: Coroutine[None, None, None]) -> None:
         def ended(job: asyncio.Task[None]) -> None:

@@ -1,14 +1,26 @@
-"""Asks a model for a draft's names and purposes, and applies them. Its steps stay as they are."""
+"""Has a model regroup and reword a draft. Its steps stay as they are."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from alloyd.compiler.describe import described
-from alloyd.domain.edits import MergeNodes
-from alloyd.domain.workflows import SUMMARY, Node, Workflow
-from alloyd.editing.apply import edited
-from alloyd.llm import synthesis
+from alloyd.domain.workflows import Node, Workflow
 from alloyd.llm.client import ModelClient
-from alloyd.llm.synthesis import AcceptedWording, brief
+from alloyd.llm.synthesis import Synthesis, Wording, analyse, synthesize
+from alloyd.services.models.regrouping import movable_steps, regrouped
+from alloyd.services.models.wording_checks import brief, is_borne_out, is_sound
+
+MAX_NODES = 50
+
+
+@dataclass
+class AcceptedWording:
+    """What has passed the checks so far. A draft with nothing new is not sent again."""
+
+    wordings: dict[str, Wording | None] = field(default_factory=dict)
+    """By the brief of a node."""
+    descriptions: dict[str, str] = field(default_factory=dict)
+    """By parameter."""
 
 
 async def refined(
@@ -19,24 +31,34 @@ async def refined(
     *,
     regroups: bool,
 ) -> Workflow:
-    """The workflow with the nodes in `ids` reworded. `said` caches the answers, also on a fault."""
-    joinable = _joinable(workflow, ids) if regroups else {}
+    """The workflow with the nodes in `ids` regrouped and reworded. `said` keeps the answers."""
     nodes = _drafted(workflow, ids)
-    if joinable or any(brief(node) not in said.wordings for node in nodes):
-        goal, kinds = await synthesis.analyse(workflow, nodes, joinable, model)
-        for id_, before in reversed(joinable.items()):
-            if kinds[id_] == synthesis.CONTINUES:
-                workflow, _ = edited(
-                    workflow, [MergeNodes(op="merge_nodes", node=before, other=id_)]
-                )
-        for node in _drafted(workflow, ids):
-            if brief(node) not in said.wordings:
-                wording = await synthesis.word(workflow, node, goal, kinds[node.id], model)
-                said.wordings[brief(node)] = wording
-    bare = [p.name for p in workflow.parameters if p.default and not p.description]
-    if new := [name for name in bare[: synthesis.MAX_VARIABLES] if name not in said.descriptions]:
-        said.descriptions |= await synthesis.identify(workflow, new, model)
+    movable = movable_steps(workflow, nodes) if regroups else set()
+    if movable or any(brief(node) not in said.wordings for node in nodes):
+        context, actions = await analyse(model, workflow, nodes, movable)
+        others = {node.id for node in workflow.nodes} - set(ids)
+        workflow = regrouped(workflow, actions, movable)
+        ids = {node.id for node in workflow.nodes} - others
+        nodes = _drafted(workflow, ids)
+        if any(brief(node) not in said.wordings for node in nodes):
+            _accept(
+                await synthesize(model, workflow, nodes, context, actions), workflow, nodes, said
+            )
     return worded(workflow, ids, said)
+
+
+def _accept(
+    answer: Synthesis, workflow: Workflow, nodes: list[Node], said: AcceptedWording
+) -> None:
+    offered = {each.node: each for each in answer.nodes}
+    for node in nodes:
+        wording = offered.get(node.id)
+        is_kept = wording and is_sound(wording, node, workflow)
+        said.wordings[brief(node)] = wording if is_kept else None
+    facts = " ".join(map(brief, nodes))
+    for each in answer.parameters:
+        if is_borne_out(each.description, facts, workflow):
+            said.descriptions[each.parameter.strip("‹›")] = each.description
 
 
 def worded(workflow: Workflow, ids: Collection[str], said: AcceptedWording) -> Workflow:
@@ -63,24 +85,4 @@ def _drafted(workflow: Workflow, ids: Collection[str]) -> list[Node]:
     """Those whose purpose is still the one that code wrote."""
     nodes = [node for node in workflow.nodes if node.id in ids and node.mode == "replay"]
     plain = [node for node in nodes if node.prompt.purpose == described(node).prompt.purpose]
-    return plain[: synthesis.MAX_NODES]
-
-
-def _joinable(workflow: Workflow, ids: Collection[str]) -> dict[str, str]:
-    """A node that only reads, to the one right before it on the same site.
-
-    They ran one after the other already, so joining them puts nothing in parallel. No task may
-    wait for it, since a standing approval covers all that leads up to a change.
-    """
-    nodes = {node.id: node for node in _drafted(workflow, ids)}
-    awaited = {id_ for node in workflow.nodes if node.id != SUMMARY for id_ in node.after}
-    found = {}
-    for node in (each for each in nodes.values() if each.id not in awaited):
-        before = nodes.get(node.after[0]) if len(node.after) == 1 else None
-        if before and sum(before.id in each.after for each in workflow.nodes) == 1:
-            both = (*before.steps, *node.steps)
-            is_apart = any(s.signs_in for s in both) or any(s.commits for s in node.steps)
-            is_apart |= any(n.when or n.optional or n.instead_of or n.loop for n in (before, node))
-            if not is_apart and len({step.site for step in both}) == 1:
-                found[node.id] = before.id
-    return found
+    return plain[:MAX_NODES]

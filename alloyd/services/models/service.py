@@ -91,6 +91,9 @@ class Models:
         hide = Scrubber(secrets)
         return self._model(lambda: self.log.of_workflow(id_, workflow), hide, budget, background)
 
+    def for_trial(self) -> ModelClient | None:
+        return self._model(self.log.of_trial, str, Budget(seconds=120))
+
     def _model(
         self,
         begin: Callable[[], Awaitable[CallSink]],

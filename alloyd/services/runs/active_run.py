@@ -12,6 +12,7 @@ from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.runs import CommitSent, Progress, Question, RunApproved, RunFinished, commits
 from alloyd.domain.wording import quoted, step_words
 from alloyd.errors import AlloyError
+from alloyd.llm.client import ModelClient
 from alloyd.remedies import Message, retry
 from alloyd.runner.advice import without_retry_advice
 from alloyd.runner.inputs import EarlierProgress, Inputs
@@ -55,6 +56,7 @@ class ActiveRun:
     _work: asyncio.Task[RunFinished] | None = None
     _asking: asyncio.Lock = field(default_factory=asyncio.Lock)
     _unanswered: bool = False
+    _model: ModelClient | None = None
 
     def cancel(self, cause: str) -> None:
         if self._work and not self._cancelled:
@@ -73,6 +75,8 @@ class ActiveRun:
 
     async def outcome(self) -> RunFinished:
         end, values = await self._end(), self.plan.values
+        if self._model:
+            end = end.but(model_calls=self._model.calls, tokens=self._model.tokens)
         if not end.reason:
             return end
         names = {
@@ -130,6 +134,7 @@ class ActiveRun:
                 held.push_async_callback(browsers.close)
             run = await dependencies.log.get(self.id)
             given = await held.enter_async_context(dependencies.inputs.given(run, self.plan))
+            self._model = given.model
             return await execute(
                 self.plan.workflow, self._with_options(given), browsers, self._report
             )

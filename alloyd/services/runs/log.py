@@ -61,6 +61,9 @@ class Run(Frozen):
     """Counting the runs that it resumes."""
     changes_made: int = 0
     """How many changes the site confirmed, which a new run would make again."""
+    model_calls: int = 0
+    tokens: int = 0
+    """Sent to the model and received from it, known once the run has ended."""
     schedule: str | None = None
     batch: str | None = None
     rehearsal: bool = False
@@ -109,6 +112,8 @@ def summary(log: Sequence[EventRecord]) -> Run | None:
         notes=end.notes,
         files=end.files,
         finished=at,
+        model_calls=end.model_calls,
+        tokens=end.tokens,
         committed="in_doubt" if end.status == "unknown" else run.committed,
     )
 

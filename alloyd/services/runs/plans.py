@@ -6,8 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from alloyd.adapting.edits import SentenceEdits
 from alloyd.domain.base import Frozen
 from alloyd.domain.consent import host_of
+from alloyd.domain.sentence_edits import SentenceEdit
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import NeedsYouError
 from alloyd.remedies import advise
@@ -32,6 +34,13 @@ class RunRequest(Frozen):
     approved: bool = False
 
 
+class RepeatedRequest(RunRequest):
+    """The request of a schedule or a resume, whose `ask` was read earlier. No model is asked."""
+
+    edits: tuple[SentenceEdit, ...] = ()
+    """What a model made of `ask` then, if one read it."""
+
+
 @dataclass(frozen=True)
 class Plan:
     saved: SavedWorkflow
@@ -39,6 +48,8 @@ class Plan:
     """With the request's `ask` applied."""
     values: dict[str, str]
     secrets: dict[str, str] = field(repr=False)
+    reading: SentenceEdits = field(default_factory=SentenceEdits)
+    """Of the request's `ask`."""
 
     def hosts(self) -> str:
         """The workflow's hosts, separated by spaces, for the label of a stream."""
@@ -51,19 +62,23 @@ async def plan(
     secrets: Secrets,
     read: SentenceReader = read_without_model,
 ) -> Plan:
-    workflow = saved.workflow
+    workflow, reading = saved.workflow, SentenceEdits()
     if request.ask is not None:
-        reading = await read(saved, request.ask)
+        if not isinstance(request, RepeatedRequest):
+            reading = await read(saved, request.ask)
+        elif request.edits:
+            reading = SentenceEdits(proposed=request.edits)
+        else:
+            reading = await read_without_model(saved, request.ask)
         workflow = reading.applied(workflow)
-        has_agent = any(node.mode == "agent" for node in workflow.nodes)
-        may_change = has_agent or any(step.commits for step in workflow.steps())
-        if reading.assumed and may_change:
-            raise NeedsYouError(
-                advise(
-                    f"{' '.join(reading.assumed)} No site is changed on an assumption",
-                    "give_values",
-                )
-            )
+        check_not_assumed(reading, workflow)
     folder = Path(request.folder) if request.folder else None
     values, given = values_and_secrets(workflow, request.values, folder)
-    return Plan(saved, workflow, values, await secrets.stored(saved, workflow) | given)
+    return Plan(saved, workflow, values, await secrets.stored(saved, workflow) | given, reading)
+
+
+def check_not_assumed(reading: SentenceEdits, workflow: Workflow) -> None:
+    """Refuses to replay a change on a guess. An agent's changes are approved as they come."""
+    if reading.assumed and any(step.commits for step in workflow.steps()):
+        guesses = " ".join(reading.assumed)
+        raise NeedsYouError(advise(f"{guesses} No site is changed on an assumption", "give_values"))

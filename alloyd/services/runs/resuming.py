@@ -25,7 +25,7 @@ from alloyd.runner.summary import titled
 from alloyd.services.runs.later_runs import superseded_by
 from alloyd.services.runs.log import SHORT_ID, Run, digest
 from alloyd.services.runs.options import RunOptions
-from alloyd.services.runs.plans import Plan, RunRequest
+from alloyd.services.runs.plans import Plan, RepeatedRequest, RunRequest
 from alloyd.services.runs.service import Runs
 
 _REDACTED = "⟦"
@@ -82,10 +82,11 @@ class Resumer:
                 )
             )
         events = [each.event for each in await self._runs.log.read(run.id)]
-        request = RunRequest(
+        request = RepeatedRequest(
             name=run.workflow_id,
             version=run.version,
             ask=run.ask,
+            edits=next((each.edits for each in events if isinstance(each, RunStarted)), ()),
             values=run.values | asked.values,
             folder=asked.folder,
         )

@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 
+from alloyd.adapting.edits import SentenceEdits
 from alloyd.browser.launching.launch import BrowserPool
 from alloyd.browser.launching.window import check_desktop
 from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
@@ -24,7 +25,7 @@ from alloyd.services.runs.plans import Plan, RunRequest, plan
 from alloyd.services.runs.questions import Questions
 from alloyd.services.runs.workflow import adaptation_of
 from alloyd.services.workflows.generalization import SentenceReader
-from alloyd.services.workflows.repository import Workflows
+from alloyd.services.workflows.repository import SavedWorkflow, Workflows
 from alloyd.store.store import DiskFullError, EventRecord, Store
 
 MAX_RUNS_AT_ONCE = 8
@@ -78,6 +79,9 @@ class Runs:
         if not self._closed:
             self._track(asyncio.create_task(self._warm()))
 
+    async def read(self, saved: SavedWorkflow, sentence: str) -> SentenceEdits:
+        return await self._read(saved, sentence)
+
     async def plan(self, request: RunRequest) -> Plan:
         saved = self._workflows.find(request.name).at(request.version)
         return await plan(saved, request, self._secrets, self._read)
@@ -105,6 +109,7 @@ class Runs:
             ask=request.ask,
             adapted=request.ask and digest(planned.workflow),
             adaptation=adaptation_of(planned, self._mask) if request.ask else None,
+            edits=planned.reading.proposed,
             schedule=options.schedule,
             batch=options.batch,
             rehearsal=options.rehearse,

@@ -1,11 +1,12 @@
 """Stores and restores the one-off changes that `run --ask` made to a run's workflow."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from alloyd.adapting.reader import adapt
 from alloyd.domain.runs import Adaptation, RunStarted
+from alloyd.domain.text import texts_in
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError
 from alloyd.services.runs.log import Run
@@ -18,7 +19,7 @@ def adaptation_of(plan: Plan, mask: Callable[[str], str]) -> Adaptation:
     """What to store with the run. Text that came from the sentence is masked, as that is."""
     old, new = plan.saved.workflow, plan.workflow
     ids = {node.id for node in new.nodes}
-    known = {*_texts(old.model_dump()), *ids}
+    known = {*texts_in(old.model_dump()), *ids}
 
     def clean(value: Any) -> Any:
         if isinstance(value, dict):
@@ -43,11 +44,3 @@ def workflow_of(run: Run, log: Sequence[EventRecord], workflows: Workflows) -> W
     with suppress(AlloyError):
         return adapt(workflow, run.ask) if run.ask else workflow
     return workflow
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | tuple):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)

@@ -19,6 +19,7 @@ from alloyd.domain.flow import Condition
 from alloyd.domain.history import renames
 from alloyd.domain.scheduling.schedules import RelativeDate, ScheduleOptions
 from alloyd.domain.scheduling.timetable import Timetable, timetable
+from alloyd.domain.sentence_edits import SentenceEdit, SetValue
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.editing.given_values import as_site_writes
@@ -30,7 +31,7 @@ from alloyd.remedies import advise
 from alloyd.services import names
 from alloyd.services.files.writing import checked
 from alloyd.services.runs.parameters import parameter_named, values_and_secrets
-from alloyd.services.runs.plans import MAX_ASK_LENGTH, RunRequest
+from alloyd.services.runs.plans import MAX_ASK_LENGTH, RepeatedRequest
 from alloyd.services.workflows.repository import SavedWorkflow
 
 _Few = Annotated[tuple[str, ...], Field(max_length=20)]
@@ -82,8 +83,12 @@ def timetable_in(when: str, zone: str | None) -> Timetable:
 
 
 def terms_of(
-    wish: ScheduleRequest, saved: SavedWorkflow, mask: Callable[[str], str]
+    wish: ScheduleRequest,
+    saved: SavedWorkflow,
+    mask: Callable[[str], str],
+    proposed: tuple[SentenceEdit, ...] = (),
 ) -> ScheduleOptions:
+    """`proposed` is what a model made of the request's sentence, if it took one."""
     workflow = saved.workflow
     table = timetable_in(wish.when, wish.zone)
     folder = Path(wish.folder) if wish.folder else None
@@ -105,7 +110,12 @@ def terms_of(
         raise UsageError(
             advise("A value looks like a secret, which a schedule does not hold", "make_secret")
         )
-    edits = SentenceEdits() if wish.ask is None else edits_in(workflow, wish.ask)
+    edits = SentenceEdits() if wish.ask is None or proposed else edits_in(workflow, wish.ask)
+    for edit in (e for e in proposed if isinstance(e, SetValue) and e.parameter not in values):
+        if dated := _dated(
+            edit.value, workflow.defaults().get(edit.parameter, ""), wish.dates_like
+        ):
+            dates[edit.parameter] = dated
     swaps = _swaps(edits, workflow, wish.dates_like)
     return ScheduleOptions(
         timetable=table,
@@ -114,6 +124,7 @@ def terms_of(
         values=values,
         dates=dates,
         ask=wish.ask,
+        edits=proposed,
         swaps=swaps,
         skips=tuple(node.name for node in edits.drops if swaps),
         catch_up=wish.catch_up,
@@ -151,14 +162,15 @@ def terms_at(terms: ScheduleOptions, saved: SavedWorkflow) -> ScheduleOptions:
     return terms.but(version=saved.version)
 
 
-def request_of(terms: ScheduleOptions, saved: SavedWorkflow, due: float) -> RunRequest:
+def request_of(terms: ScheduleOptions, saved: SavedWorkflow, due: float) -> RepeatedRequest:
     terms = terms_at(terms, saved)
     day = terms.timetable.local(due).date()
     swaps = (f"“{_written(new, day)}” instead of “{old}”" for old, new in terms.swaps)
-    return RunRequest(
+    return RepeatedRequest(
         name=saved.id,
         version=saved.version,
         ask=", ".join((*swaps, *(f"skip “{name}”" for name in terms.skips))) or terms.ask,
+        edits=terms.edits,
         values=terms.values | {name: _written(each, day) for name, each in terms.dates.items()},
         approved=terms.approved,
     )
@@ -183,7 +195,9 @@ def _commitment(terms: ScheduleOptions, saved: SavedWorkflow) -> Commitment | No
     """None if the schedule's values do not fit that version."""
     request = request_of(terms, saved, 2e9)
     try:
-        workflow = adapt(saved.workflow, request.ask) if request.ask else saved.workflow
+        workflow = SentenceEdits(proposed=request.edits).applied(saved.workflow)
+        if request.ask and not request.edits:
+            workflow = adapt(workflow, request.ask)
     except UsageError:
         return None
     if request.values.keys() - {each.name for each in workflow.parameters}:

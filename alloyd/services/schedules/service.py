@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from alloyd.adapting import reader
+from alloyd.adapting.edits import SentenceEdits
 from alloyd.domain.base import Frozen
 from alloyd.domain.scheduling.schedules import (
     Schedule,
@@ -15,11 +17,13 @@ from alloyd.domain.scheduling.schedules import (
     ScheduleResumed,
     ScheduleSet,
 )
+from alloyd.domain.sentence_edits import SentenceEdit
 from alloyd.domain.wording import quoted
-from alloyd.errors import AlloyError, NeedsYouError, NotFoundError
+from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.remedies import advise
 from alloyd.runner.preflight import Preflight
 from alloyd.services.notices.service import Notices
+from alloyd.services.runs.plans import check_not_assumed
 from alloyd.services.runs.service import Runs
 from alloyd.services.schedules.options import ScheduleRequest, request_of, terms_at, terms_of
 from alloyd.services.schedules.repository import SHORT_ID, ScheduleRepository
@@ -75,11 +79,14 @@ class Schedules:
         await asyncio.gather(*self._working.values())
 
     async def plan(
-        self, saved: SavedWorkflow, request: ScheduleRequest
+        self, saved: SavedWorkflow, request: ScheduleRequest, old: Schedule | None = None
     ) -> tuple[ScheduleOptions, Preflight]:
-        """The options that a request would store, and the preflight of its first run."""
+        """The options that a request would store, and the preflight of its first run.
+
+        `old` is the schedule that is being changed.
+        """
         saved = saved.at(request.version)
-        options = terms_of(request, saved, self._mask)
+        options = terms_of(request, saved, self._mask, await self._proposed(saved, request, old))
         first = options.timetable.next(self.clock()) or self.clock()
         planned = await self._runs.plan(request_of(options, saved, first))
         return options, await self._runs.preflight(planned)
@@ -92,14 +99,14 @@ class Schedules:
     def is_approved(self, schedule: Schedule, options: ScheduleOptions) -> bool:
         """Whether the schedule's existing approval covers these options too."""
         old = terms_at(schedule.terms, self.repository.workflow_of(schedule))
-        same = ("version", "values", "dates", "ask", "swaps")
+        same = ("version", "values", "dates", "ask", "edits", "swaps")
         return old.approved and all(getattr(old, each) == getattr(options, each) for each in same)
 
     async def edit(self, schedule: Schedule, request: ScheduleRequest) -> Schedule:
         saved = self._workflows.get(schedule.workflow_id)
-        if self.is_approved(schedule, (await self.plan(saved, request))[0]):
+        if self.is_approved(schedule, (await self.plan(saved, request, schedule))[0]):
             request = request.but(approved=True)
-        options = await self._approved(saved, request)
+        options = await self._approved(saved, request, schedule)
 
         def decide(old: Schedule) -> list[Frozen]:
             now, moved = self.clock(), old.terms.timetable != options.timetable
@@ -153,8 +160,27 @@ class Schedules:
         latest = self._workflows.get(schedule.workflow_id).version
         return None if self.repository.workflow_of(schedule).version == latest else latest
 
-    async def _approved(self, saved: SavedWorkflow, request: ScheduleRequest) -> ScheduleOptions:
-        options, preflight = await self.plan(saved, request)
+    async def _proposed(
+        self, saved: SavedWorkflow, request: ScheduleRequest, old: Schedule | None
+    ) -> tuple[SentenceEdit, ...]:
+        """A model's edits for the sentence. Those that the user approved stay while they apply."""
+        if request.ask is None:
+            return ()
+        if old and old.terms.edits and old.terms.ask == request.ask:
+            with suppress(UsageError):
+                SentenceEdits(proposed=old.terms.edits).applied(saved.workflow)
+                return old.terms.edits
+        # With no day given, the reader leaves a date such as "yesterday" to each run.
+        if isinstance(reader.read(saved.workflow, request.ask), reader.Settled):
+            return ()
+        reading = await self._runs.read(saved, request.ask)
+        check_not_assumed(reading, reading.applied(saved.workflow))
+        return reading.proposed
+
+    async def _approved(
+        self, saved: SavedWorkflow, request: ScheduleRequest, old: Schedule | None = None
+    ) -> ScheduleOptions:
+        options, preflight = await self.plan(saved, request, old)
         if any(each.secret == "code" for each in preflight.missing()):
             raise NeedsYouError(
                 advise(

@@ -1,11 +1,12 @@
 """Changes a saved workflow: edits, adapting by a sentence, renaming, undo, redo and rewind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from alloyd.adapting.edits import SentenceEdits
 from alloyd.domain import history
 from alloyd.domain.edits import Edit, RenameParameter
+from alloyd.domain.text import texts_in
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.editing import apply
@@ -15,7 +16,7 @@ from alloyd.redaction import Mask
 from alloyd.remedies import advise
 from alloyd.services import names
 from alloyd.services.credentials.secrets import Secrets
-from alloyd.services.workflows.generalization import SentenceReader, read_without_model
+from alloyd.services.workflows.generalization import SentenceReader, grouping, read_without_model
 from alloyd.services.workflows.repository import Revision, SavedWorkflow, Workflows
 
 _TYPED = {"name", "text", "value", "default", "target", "prompt"}
@@ -27,19 +28,11 @@ def check_no_secret(asked: Sequence[Edit], mask: Mask) -> None:
 
 
 def _check_texts(value: Any, mask: Mask) -> None:
-    if any(mask(text) != text for text in _texts(value)):
+    if any(mask(text) != text for text in texts_in(value)):
         raise UsageError(
             "That text looks like a secret, which a workflow never holds; "
             "give it when the workflow runs instead."
         )
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)
 
 
 class Editor:
@@ -87,6 +80,9 @@ class Editor:
         def revise(latest: SavedWorkflow) -> Revision:
             # A model's rewording may land at any time, and changes no meaning.
             if seen > latest.version or any(c.author != "model" for c in latest.changes[seen:]):
+                _check_latest(latest, seen)
+            # After a regrouping, though, the sentence is read anew, and maybe otherwise.
+            if reading.proposed and grouping(latest.at(seen)) != grouping(latest):
                 _check_latest(latest, seen)
             return Revision(self.adapted(latest, reading), f"Adapted: {quoted(sentence, 200)}")
 

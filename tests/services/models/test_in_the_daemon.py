@@ -1,14 +1,19 @@
 """The model in a real daemon: its choice, the background's work, and the record of calls."""
 
+import json
 import threading
 
 import pytest
 
 from support.daemon import entry, eventually
-from support.model import ModelServer, html, said, silence
+from support.model import ModelServer, called, drafting, failure, html, said, silence
 
 KEY = "sk-test-4f9a1c7e5b2d8a30"
 NAME = "Find the ‹city›"
+VISITING = {
+    "reading": "It goes to Rome.",
+    "edits": [{"op": "set_value", "parameter": "city", "value": "Rome"}],
+}
 
 
 @pytest.fixture
@@ -24,10 +29,7 @@ def alloy(shared_daemon, server):
     return shared_daemon
 
 
-def helpful(asked):
-    if "purpose" in asked.fields:
-        return {"name": NAME, "purpose": "Find ‹city› on the site."}
-    return {k: each.get("enum", ["where to go"])[0] for k, each in asked.fields.items()}
+helpful = drafting({"name": NAME, "purpose": "Find ‹city› on the site."})
 
 
 def record(alloy, name, site="trips.example"):
@@ -61,7 +63,7 @@ def test_the_draft_comes_at_once_and_the_model_leaves_the_users_edit_alone(alloy
     shown = alloy.client.post("/workflows/edited/adapt", adapt)
     assert authors(alloy, "edited") == ["demonstration", "user", "model", "user"]
     assert shown["nodes"][0]["name"] == "Mine"
-    assert shown["parameters"][0]["description"] == "where to go"
+    assert shown["parameters"][0]["description"] == "a place on the map"
 
 
 def test_a_failing_model_leaves_the_draft_and_says_why(alloy, server):
@@ -86,7 +88,7 @@ def test_calls_are_forgotten_with_their_site_or_workflow(alloy, scope):
     id_ = record(alloy, "gone", "gone.example")["id"]
     settle(alloy)
     purposes = {each["call"]["purpose"] for each in calls_of(alloy, id_)}
-    assert purposes == {"context", "action", "synthesizer", "identifier"}
+    assert purposes == {"context", "action", "synthesizer"}
     alloy.client.post("/forget", scope)
     assert "gone.example" not in alloy.events()
 
@@ -100,6 +102,7 @@ def test_a_remote_model_says_what_leaves_and_is_not_chosen_unasked(alloy, server
 
 
 def test_a_key_is_a_secret_that_goes_to_its_own_server_only(alloy, server):
+    server.script(called(("echo", {})))
     alloy.call("model", "set", "scripted", "--url", server.url, "--key", stdin=KEY)
     record(alloy, "keyed")
     settle(alloy)
@@ -129,11 +132,57 @@ def test_a_sentence_goes_before_the_background_and_is_read_once(stopped_daemon, 
     alloy.client.post("/recording/stop")
     alloy.client.post("/workflows/trip/secrets", {"parameter": "password", "value": "opensesame"})
     eventually(lambda: len(server.asked) == 2)
-    server.script({"city": "Rome", "home": "Oslo"})
+    server.script(VISITING)
     done = alloy.call("adapt", "trip", "we are visiting Rome, opensesame", "--yes")
-    assert "Assumed that “Rome” is the new ‹city›." in done.stderr
-    assert sum("Request:" in each.user for each in server.asked) == 1
+    assert "It goes to Rome." in done.stderr
+    assert sum("The sentence:" in each.user for each in server.asked) == 1
     assert "opensesame" not in server.heard()
     errors = [each["call"]["error"] for each in alloy.client.get("/model/calls")]
     assert "Stopped before the answer came." in errors
     assert "ALLOY_MODEL" in alloy.refusal("model", "unset", status=2)
+
+
+@pytest.mark.parametrize(
+    ("replies", "words"),
+    [
+        ([called(("echo", {"word": "ready"}))], "It answers, and calls tools."),
+        ([said("ready")], "cannot call tools"),
+        ([failure(400, "gemma3 does not support tools"), said("ready")], "cannot call tools"),
+        ([failure(401, "Incorrect API key provided")], "The server said: Incorrect API key"),
+    ],
+)
+def test_a_chosen_model_is_tried_at_once(alloy, server, replies, words):
+    server.script(*replies)
+    assert words in alloy.call("model", "set", "scripted", "--url", server.url).stderr
+    assert alloy.json("model", "calls")[0]["call"]["purpose"] == "trial"
+
+
+def test_a_schedule_keeps_the_edits_that_were_approved(alloy, server):
+    record(alloy, "kept")
+    settle(alloy)
+    server.script(VISITING)
+    wish = {"when": "0 3 1 1 *", "ask": "we are visiting Rome, as planned"}
+    plan = alloy.client.post("/workflows/kept/schedules/plan", wish)
+    assert [(each["before"], each["after"]) for each in plan["differences"]] == [("Tokyo", "Rome")]
+    id_ = alloy.client.post("/workflows/kept/schedules", wish)["id"]
+    alloy.client.post("/model/unset")
+    wish["when"] = "0 4 1 1 *"
+    alloy.client.post(f"/schedules/{id_}/edit", wish)
+    again = alloy.client.post("/workflows/kept/schedules/plan", wish | {"replaces": id_})
+    assert again["values"]["city"] == "Rome"
+    assert sum("The sentence:" in each.user for each in server.asked) == 1
+
+
+def test_a_run_shows_its_tokens(alloy, server):
+    node = record(alloy, "thinking")["nodes"][0]["id"]
+    settle(alloy)
+    edits = [
+        {"op": "add_node", "name": "Greet", "mode": "think"},
+        {"op": "delete_node", "node": node},
+    ]
+    alloy.client.post("/workflows/thinking/edits", {"edits": edits})
+    before, server.otherwise = len(server.asked), said("Hello.")
+    done = alloy.call("run", "thinking", "--json", check=False)
+    calls, ended = len(server.asked) - before, json.loads(done.stdout)
+    assert (ended["model_calls"], ended["tokens"]) == (calls, 110 * calls)
+    assert f"used {110 * calls:,} tokens" in done.stderr

@@ -5,10 +5,9 @@ import threading
 import pytest
 
 from alloyd.editing.check import faults
-from alloyd.llm.synthesis import AcceptedWording
-from alloyd.services.models.refinement_graph import refined
+from alloyd.services.models.refinement_graph import AcceptedWording, refined
 from support.actions import click, compiled, enter, go, link, save
-from support.model import ModelServer, said
+from support.model import ModelServer, drafting, said
 
 SHOWN = [
     go("/new"),
@@ -20,18 +19,6 @@ DRAFT = compiled(*SHOWN)
 GOOD = {"name": "Save the ‹city›", "purpose": "Store ‹city› in the shop."}
 
 
-def answering(wording, pick=0):
-    def reply(asked):
-        if "purpose" in asked.fields:
-            return wording
-        return {
-            name: each["enum"][pick] if "enum" in each else "a place on the map"
-            for name, each in asked.fields.items()
-        }
-
-    return reply
-
-
 async def refine(reply, draft=DRAFT):
     with ModelServer() as server:
         server.otherwise = reply
@@ -40,7 +27,7 @@ async def refine(reply, draft=DRAFT):
 
 
 async def test_names_purposes_and_descriptions_change_and_nothing_else():
-    new = await refine(answering(GOOD))
+    new = await refine(drafting(GOOD))
     assert (new.nodes[0].name, new.nodes[0].prompt.purpose) == tuple(GOOD.values())
     assert new.parameters[0].description == "a place on the map"
     assert [(n.steps, n.after, n.mode) for n in new.nodes] == [
@@ -65,11 +52,11 @@ async def test_names_purposes_and_descriptions_change_and_nothing_else():
     ids=str,
 )
 async def test_a_wording_that_invents_or_misleads_is_dropped(fault):
-    assert (await refine(answering(GOOD | fault))).nodes == DRAFT.nodes
+    assert (await refine(drafting(GOOD | fault))).nodes == DRAFT.nodes
 
 
 async def test_only_a_reading_task_joins_the_one_before_it_on_its_site():
-    new = await refine(answering(GOOD, pick=-1))
+    new = await refine(drafting(GOOD, joins=True))
     assert len(new.nodes) == len(DRAFT.nodes) - 1
     assert list(new.steps()) == list(DRAFT.steps())
     assert new.nodes[1].after == (new.nodes[0].id,)
@@ -78,7 +65,7 @@ async def test_only_a_reading_task_joins_the_one_before_it_on_its_site():
 
 async def test_tasks_that_change_something_or_lead_to_a_change_stay_apart():
     draft = compiled(*SHOWN, go("https://notes.example/"), enter("Note", "Paid"), save())
-    new = await refine(answering(GOOD, pick=-1), draft)
+    new = await refine(drafting(GOOD, joins=True), draft)
     assert [(n.id, n.after) for n in new.nodes] == [(n.id, n.after) for n in draft.nodes]
 
 
@@ -89,6 +76,23 @@ async def test_the_context_and_action_agents_run_at_the_same_time():
         heard.append(asked)
         if len(heard) > 1:
             both.set()
-        return said(answering(GOOD)(asked), after=both)
+        return said(drafting(GOOD)(asked), after=both)
 
     assert (await refine(reply)).nodes[0].name == GOOD["name"]
+
+
+async def test_a_split_keeps_every_step_in_order_and_never_parts_a_form_from_its_change():
+    pages = [click(link(name), to=f"/{name}") for name in ("News", "Sport", "Weather")]
+    reading = compiled(go("/"), *pages)
+    new = await refine(drafting(GOOD, splits=True), reading)
+    assert len(new.nodes) > len(reading.nodes)
+    assert list(new.steps()) == list(reading.steps())
+    form = compiled(go("/"), *pages, enter("City", "Tokyo"), save())
+    new = await refine(drafting(GOOD, splits=True), form)
+    assert [node.steps for node in new.nodes] == [node.steps for node in form.nodes]
+
+
+async def test_a_draft_of_any_size_takes_three_calls():
+    heard = []
+    await refine(lambda asked: heard.append(asked) or drafting(GOOD)(asked))
+    assert len(heard) == 3

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { post, useQuery } from "../api";
-import type { ModelState } from "../api/generated/answers";
+import type { ModelState, ModelTrial } from "../api/generated/answers";
 import { Button, count, FormDialog, Loaded, TextField } from "../kit";
 import { Section } from "./Section";
 
@@ -22,12 +22,21 @@ export function Model() {
 function Choice({ state: { endpoint, source, leaves } }: { state: ModelState }) {
   const [open, setOpen] = useState<"set" | "unset">();
   const [remote, setRemote] = useState<{ leaves: string; agree: () => Promise<unknown> }>();
+  const [trial, setTrial] = useState<ModelTrial | "waiting">();
   const close = () => setOpen(undefined);
+
+  function tryOut() {
+    setTrial("waiting");
+    post("/model/trial", {}).then(setTrial, (error: Error) =>
+      setTrial({ answers: false, calls_tools: false, words: error.message }),
+    );
+  }
 
   async function choose(form: FormData) {
     const text = (name: string) => String(form.get(name)).trim();
     const choice = { model: text("model"), url: text("url") || null };
-    const agree = () => post("/model", { ...choice, key: text("key") || null, agreed: true });
+    const agree = () =>
+      post("/model", { ...choice, key: text("key") || null, agreed: true }).then(tryOut);
     const notice = await post("/model/preview", choice);
     if (notice.leaves) setRemote({ leaves: notice.leaves, agree });
     else await agree();
@@ -41,7 +50,17 @@ function Choice({ state: { endpoint, source, leaves } }: { state: ModelState }) 
         </p>
         {endpoint && <p className="hint">{leaves ?? "Its server is on this machine."}</p>}
         {source === "environment" && <p className="hint">ALLOY_MODEL chooses it.</p>}
+        {endpoint && trial && (
+          <p role="status" className={trial === "waiting" || trial.calls_tools ? "hint" : "fault"}>
+            {trial === "waiting" ? "Trying it…" : trial.words}
+          </p>
+        )}
       </div>
+      {endpoint && (
+        <Button onClick={tryOut} disabled={trial === "waiting"}>
+          Try it
+        </Button>
+      )}
       {source !== "environment" && <Button onClick={() => setOpen("set")}>Choose a model</Button>}
       {source === "settings" && <Button onClick={() => setOpen("unset")}>Use none</Button>}
       {open === "set" && (
@@ -91,15 +110,17 @@ function Calls() {
               {new Date(call.at * 1000).toLocaleString()} · {call.purpose} · {call.host} ·{" "}
               {count(call.prompt_tokens + call.answer_tokens, "token")}
             </summary>
-            {[call.system, call.user, call.shape, call.error ?? call.answer].map((text) => (
-              <p
-                key={text}
-                className="hint"
-                style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}
-              >
-                {text}
-              </p>
-            ))}
+            {[call.system, call.user, call.shape, call.error ?? call.answer]
+              .filter(Boolean)
+              .map((text) => (
+                <p
+                  key={text}
+                  className="hint"
+                  style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}
+                >
+                  {text}
+                </p>
+              ))}
           </details>
         ))
       }

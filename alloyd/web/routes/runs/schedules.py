@@ -13,6 +13,7 @@ from alloyd.domain.runs import Outcome
 from alloyd.domain.scheduling.schedules import MAX_OUTCOMES, DueSettled, Schedule
 from alloyd.domain.scheduling.timetable import Timetable
 from alloyd.domain.wording import quoted
+from alloyd.editing.compare import Difference, differences
 from alloyd.errors import NotFoundError, UsageError
 from alloyd.parsing.numbers import numbers_in
 from alloyd.runner.preflight import Commit
@@ -79,6 +80,8 @@ class SchedulePlan(Frozen):
     commits: list[Commit] = []
     sites: list[str] = []
     needs_approval: bool = False
+    differences: list[Difference] = []
+    """What a model made of `ask`."""
 
 
 class ScheduleSummary(Frozen):
@@ -133,11 +136,12 @@ def _coming(table: Timetable, after: float, count: int = _FEW) -> list[str]:
 async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
     """When it would run, with what, and what needs approval. Nothing is stored."""
     schedules, saved = services.schedules, services.workflows.find(request.name)
+    old = schedules.repository.find(request.replaces) if request.replaces else None
     try:
-        terms, preflight = await schedules.plan(saved, request)
+        terms, preflight = await schedules.plan(saved, request, old)
     except AmbiguousDateError as error:
         return SchedulePlan(version=request.version or saved.version, question=error.question)
-    old = schedules.repository.find(request.replaces) if request.replaces else None
+    before = saved.at(terms.version).workflow
     return SchedulePlan(
         version=terms.version,
         when=terms.timetable.words(),
@@ -145,6 +149,7 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
         values=dict(preflight.values),
         commits=preflight.commits(),
         sites=preflight.workflow.sites(),
+        differences=differences(before, preflight.workflow) if terms.edits else [],
         needs_approval=preflight.needs_approval and not (old and schedules.is_approved(old, terms)),
     )
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from alloyd.domain.base import Frozen
 from alloyd.domain.destinations import Destination
 from alloyd.domain.workflows import Parameter
+from alloyd.editing.compare import Difference, differences
 from alloyd.runner.preflight import Commit, Preflight
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
@@ -52,6 +53,10 @@ class RunPreview(Frozen):
     strange: bool
     """It came from a file, and no run of it has been approved."""
     sites: list[str]
+    differences: list[Difference] = []
+    """What a model made of `ask`."""
+    notes: list[str] = []
+    """How `ask` was read, and what was assumed."""
 
 
 class StartedRun(Run):
@@ -79,6 +84,10 @@ def run_preview(plan: Plan, preflight: Preflight, request: RunRequest) -> RunPre
         needs_approval=preflight.needs_approval and not request.approved,
         strange=preflight.is_untrusted,
         sites=preflight.workflow.sites(),
+        differences=differences(plan.saved.workflow, plan.workflow)
+        if plan.reading.proposed
+        else [],
+        notes=plan.reading.notes + plan.reading.assumed,
     )
 
 

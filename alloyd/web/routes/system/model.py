@@ -6,7 +6,10 @@ from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.model_calls import DEFAULT_CONTEXT, Endpoint
-from alloyd.errors import NeedsYouError
+from alloyd.errors import NeedsYouError, UsageError
+from alloyd.llm.errors import ModelError
+from alloyd.llm.trial import calls_tools
+from alloyd.remedies import advise
 from alloyd.services.container import Services
 from alloyd.services.models.log import LoggedCall
 from alloyd.web.route import Named, Nothing, Route
@@ -35,6 +38,13 @@ class ModelChoice(Frozen):
 
 class ModelNotice(Frozen):
     leaves: str | None
+
+
+class ModelTrial(Frozen):
+    answers: bool
+    calls_tools: bool
+    words: str
+    """The outcome as a sentence, with the server's own words for a fault."""
 
 
 class LatestCalls(Frozen):
@@ -69,6 +79,22 @@ async def choose(services: Services, request: ModelChoice) -> ModelState:
     return await show(services, Nothing())
 
 
+async def try_out(services: Services, _: Nothing) -> ModelTrial:
+    """Sends the model one fixed request, to see whether it answers and can call tools."""
+    if not (model := services.models.for_trial()):
+        raise UsageError(advise("No model is chosen", "choose_model"))
+    try:
+        if await calls_tools(model):
+            return ModelTrial(answers=True, calls_tools=True, words="It answers, and calls tools.")
+    except ModelError as error:
+        return ModelTrial(answers=False, calls_tools=False, words=str(error))
+    words = (
+        "It answers, but cannot call tools. It can word drafts and read sentences; "
+        "agent nodes and repair need another model."
+    )
+    return ModelTrial(answers=True, calls_tools=False, words=words)
+
+
 async def unset(services: Services, _: Nothing) -> ModelState:
     """No model is called from now on. Its key is destroyed."""
     await services.models.unset()
@@ -90,6 +116,7 @@ ROUTES = (
     Route("GET", "/model", Nothing, ModelState, show),
     Route("POST", "/model/preview", ModelChoice, ModelNotice, preview),
     Route("POST", "/model", ModelChoice, ModelState, choose),
+    Route("POST", "/model/trial", Nothing, ModelTrial, try_out),
     Route("POST", "/model/unset", Nothing, ModelState, unset),
     Route("GET", "/model/calls", LatestCalls, list[LoggedCall], calls),
     Route("POST", "/workflows/{name}/refine", Named, Nothing, refine),

@@ -3,7 +3,17 @@
 import { ArrowLeft, Download, RotateCw, Square } from "lucide-react";
 import { post, stream, useAction } from "../../api";
 import type { RunDetail } from "../../api/generated/answers";
-import { ago, attempt, Button, IconButton, Loaded, moment, Notice, Outcome } from "../../kit";
+import {
+  ago,
+  attempt,
+  Button,
+  count,
+  IconButton,
+  Loaded,
+  moment,
+  Notice,
+  Outcome,
+} from "../../kit";
 import { RunFiles } from "../../outputs/RunFiles";
 import { SUMMARY } from "../editing";
 import { usePageState } from "../pageState";
@@ -46,6 +56,7 @@ function Heading({ run }: { run: RunDetail }) {
       </span>
       <span className="hint grow clip" title={moment(run.started)}>
         {run.finished ? `${(run.finished - run.started).toFixed(1)} s · ` : ""}
+        {run.tokens ? `${count(run.tokens, "token")} · ` : ""}
         {ago(run.started)}
       </span>
       {run.status === "running" ? (

@@ -49,6 +49,7 @@ class Tab:
         self.opener = opener
         self.before = PageState()
         """What it showed just before the latest action."""
+        self.has_socket = False
         self.popups: list[pw.Page] = []
         self.downloads: list[pw.Download] = []
         self.alerts: list[Message] = []
@@ -66,6 +67,7 @@ class Tab:
         page.on("popup", self._opened)
         page.on("download", self._downloading)
         page.on("dialog", self._answer)
+        page.on("websocket", lambda _: setattr(self, "has_socket", True))
 
     async def mark(
         self,

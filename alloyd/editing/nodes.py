@@ -158,8 +158,9 @@ def disconnect(workflow: Workflow, edit: edits.Disconnect) -> Edited:
 def set_prompt(workflow: Workflow, edit: edits.SetPrompt) -> Edited:
     node = node_in(workflow, edit.node)
     if getattr(node.prompt, edit.part) != edit.text:
-        mode = "agent" if node.mode == "replay" else node.mode
-        node = node.but(prompt=node.prompt.but(**{edit.part: edit.text}), mode=mode)
+        node = node.but(prompt=node.prompt.but(**{edit.part: edit.text}))
+        if node.mode == "replay":
+            node = node.but(mode="agent", tools=tuple(dict.fromkeys(TOOLS.values())))
     return replaced(workflow, node.id, node), f"Reworded the prompt of {quoted(node.name)}"
 
 

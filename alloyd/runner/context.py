@@ -8,13 +8,13 @@ from alloyd.browser.guards import masking
 from alloyd.browser.guards.write_blocker import WriteBlocker
 from alloyd.browser.launching.session import Session
 from alloyd.browser.tab import Tab
-from alloyd.domain.runs import Progress
-from alloyd.domain.steps import Step
+from alloyd.domain.runs import NodeFinished, Progress
 from alloyd.domain.text import Ref, Text, render
 from alloyd.domain.workflows import Workflow
 from alloyd.redaction.scrubber import SHORTEST_SECRET, Scrubber
 from alloyd.runner.inputs import Inputs
 from alloyd.runner.pictures import PictureTaker
+from alloyd.runner.replacement import Repair
 
 ProgressCallback = Callable[[Progress], Awaitable[None]]
 
@@ -31,16 +31,24 @@ class RunContext:
     secrets: dict[str, str] = field(repr=False)
     """With the one-time codes that a person has given since the start."""
     blocker: WriteBlocker
+    request: str = ""
+    """The sentence with which the user changed this run."""
     notes: list[str] = field(default_factory=list)
     languages: dict[str, str] = field(default_factory=dict)
     """By output, that of the page which it was read from."""
-    repairs: list[Step] = field(default_factory=list)
+    repairs: list[Repair] = field(default_factory=list)
+    finished: dict[str, NodeFinished] = field(default_factory=dict)
+    """By node."""
     _shown: set[str] = field(default_factory=set, init=False, repr=False)
     _scrubbed: frozenset[str] = field(default=frozenset(), init=False, repr=False)
     _scrub: Callable[[str], str] = field(default=str, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.pictures.hide = self.safe
+
+    def reference(self, name: str) -> Ref:
+        is_parameter = any(each.name == name for each in self.workflow.parameters)
+        return Ref(kind="parameter" if is_parameter else "output", name=name)
 
     def address(self, text: Text) -> str:
         is_whole = len(text) == 1 and isinstance(text[0], Ref)

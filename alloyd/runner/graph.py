@@ -48,7 +48,7 @@ async def execute(
         if inputs.on_sign_ins and (state := await sign_ins(context)):
             await inputs.on_sign_ins(state)
     if end.status == "succeeded" and scope.repairs and inputs.on_repairs:
-        await inputs.on_repairs(scope.repairs)
+        await inputs.on_repairs(scope.repairs)  # type: ignore[arg-type]
     return advice.filtered(end)
 
 
@@ -56,7 +56,7 @@ class _Graph:
     def __init__(self, scope: RunContext) -> None:
         self._scope = scope
         self._tabs = Tabs(scope)
-        self._finished: dict[str, NodeFinished] = {}
+        self._finished = scope.finished
         self._changed: set[str] = set()
         """The nodes that have sent a change."""
         self._blocking: set[str] = set()
@@ -132,7 +132,7 @@ class _Graph:
     async def _work(self, node: Node) -> NodeFinished:
         scope = self._scope
         replay = Replay(node, scope, self._tabs)
-        end = await run_node(replay, self._finished)
+        end = await run_node(replay)
         self._changed.update([node.id] if replay.sent else [])
         if end.status == "succeeded" and node.instead_of:
             # What it read stands in for what the failed node would have.
@@ -149,5 +149,5 @@ class _Graph:
     async def _summary(self) -> NodeFinished:
         scope = self._scope
         result = scope.safe(plain_summary(scope.workflow, self._finished, scope.values))
-        result = await written_summary(scope, self._finished, result)
+        result = await written_summary(scope, result)
         return NodeFinished(node=SUMMARY, status="succeeded", outputs={"result": result})

@@ -1,6 +1,6 @@
 """Runs one node, with a person's help if it needs one, and says in a sentence why it stopped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from playwright.async_api import Error
 
@@ -26,7 +26,7 @@ from alloyd.runner.summary import titled
 _MAX_QUESTIONS = 3
 
 
-async def run_node(replay: Replay, finished: Mapping[str, NodeFinished]) -> NodeFinished:
+async def run_node(replay: Replay) -> NodeFinished:
     node, scope = replay.node, replay.scope
     earlier = scope.inputs.earlier.nodes.get(node.id)
     if earlier is not None and not any(step.signs_in for step in node.steps):
@@ -36,7 +36,7 @@ async def run_node(replay: Replay, finished: Mapping[str, NodeFinished]) -> Node
         return NodeFinished(node=node.id, status="succeeded", outputs=dict(earlier))
     try:
         async with replay.tabs.watchdogs[node.id].watching():
-            return await _work(replay, finished)
+            return await _work(replay)
     except StuckError as stuck:
         # Outside a step, nothing tells whether the last change was confirmed.
         return _stopped(replay, None, _advised(str(stuck), in_doubt=bool(replay.sent)))
@@ -46,12 +46,16 @@ async def run_node(replay: Replay, finished: Mapping[str, NodeFinished]) -> Node
         return _stopped(replay, None, StopError("the browser or its page was lost"))
 
 
-async def _work(replay: Replay, finished: Mapping[str, NodeFinished]) -> NodeFinished:
+async def _work(replay: Replay) -> NodeFinished:
     node = replay.node
+    if any(id_.startswith(f"{node.id}~") for id_ in replay.scope.inputs.earlier.commits):
+        raise StopError(
+            "its agent made a change before, which it must not repeat; look at the site"
+        )
     conditions = Conditions(replay, list(node.when))
     if node.mode != "replay":
         await conditions.check(None)
-        return await by_model(replay, finished, _do)
+        return await by_model(replay, _do)
     if node.loop:
         prelude = node.steps[: -len(node.body())]
         if not (stopped := await _perform(replay, prelude, Conditions(replay, []))):
@@ -68,12 +72,17 @@ async def _perform(
 ) -> tuple[Step, StopError] | None:
     """Gives the step at which it stopped, and why."""
     place = questions = 0
+    repaired: set[str] = set()
     while place < len(steps):
         step = steps[place]
         try:
             await conditions.check(step)
             passed = await _after_needless_sign_in(replay, steps, place)
-            place = passed or await _after(replay, step, place)
+            # An agent could make a change before the node's conditions are tested.
+            may_repair = not (replay.node.loop or conditions.pending or step.id in repaired)
+            following = passed or await _after(replay, step, place, may_repair=may_repair)
+            repaired.update([step.id] if following == place else [])
+            place = following
             if place >= len(steps):
                 await conditions.check(None)
         except StopError as stop:
@@ -98,15 +107,15 @@ async def _after_needless_sign_in(replay: Replay, steps: Sequence[Step], place: 
     return last + 1
 
 
-async def _after(replay: Replay, step: Step, place: int) -> int:
+async def _after(replay: Replay, step: Step, place: int, *, may_repair: bool) -> int:
     if step.id in replay.scope.inputs.earlier.commits or step.id in replay.sent:
         return place + 1
     try:
         await _do(replay, step)
     except ElementNotFoundError as stop:
-        if replay.node.loop:
+        if not may_repair:
             raise
-        await repair(replay, step, stop, _do)
+        return await repair(replay, step, stop, _do)
     return place + 1
 
 

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from alloyd.domain.runs import NodeFinished
 from alloyd.domain.step_kinds import has
-from alloyd.domain.text import Values
+from alloyd.domain.text import Values, outline
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import step_words
 from alloyd.domain.workflows import Node, Workflow
@@ -39,7 +39,10 @@ def titled(node: Node, values: Values) -> str:
 
 
 def _lines(node: Node, end: NodeFinished, values: Values) -> Iterator[str]:
-    sites = ", ".join(dict.fromkeys(host(step.site) for step in node.steps if step.site))
+    # An agent may have been sent to another site than its steps were shown on.
+    start = outline(node.start) if node.mode == "agent" else ""
+    addresses = [start] if host(start) else [step.site for step in node.steps if step.site]
+    sites = ", ".join(dict.fromkeys(map(host, addresses)))
     title = titled(node, values) + (f" ({sites})" if sites else "")
     if end.status != "succeeded":
         yield end.reason or f"{title}: skipped."
@@ -49,6 +52,8 @@ def _lines(node: Node, end: NodeFinished, values: Values) -> Iterator[str]:
     elif end.outputs:
         yield f"{title}:"
     for name, value in end.outputs.items():
-        lines = value.splitlines() if node.loop and name == node.loop.table else []
+        is_table = node.loop and name == node.loop.table
+        is_written = node.mode != "replay" and "\n" in value
+        lines = value.splitlines() if is_table or is_written else []
         yield f"  {name.replace('_', ' ')}: {'' if lines else value}".rstrip()
         yield from (f"    {line}" for line in lines)

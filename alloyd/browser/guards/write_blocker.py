@@ -25,6 +25,8 @@ class WriteBlocker:
         """How many sign-ins are under way. One goes through hosts that no step names."""
         self.approved = False
         """An approved change is under way."""
+        self.holds_reads = False
+        """A step that announces a change is being tried, and a GET may be what makes it."""
         self.under_way: list[Step] = []
         """The commits and sign-ins that the run's nodes are performing."""
         self._allowed = {kind_of(each) for step in steps for each in step.expect.reads}
@@ -59,6 +61,8 @@ class WriteBlocker:
     async def _judge(self, route: Route) -> None:
         request = described(route.request)
         is_read = only_reads(request) or only_asks(request) or kind_of(request) in self._allowed
+        if self.holds_reads and route.request.resource_type in ("document", "fetch", "xhr"):
+            is_read = False
         with suppress(Error):
             if is_read or self.signing_in or self.approved:
                 await route.fallback()

@@ -1,9 +1,9 @@
 // What a run can ask of a page. This is the entry of the bundle that probe.py loads.
 
+import { describeReferenced, fieldContent, postsTo, secretContents } from "./agent.js";
 import { candidates, take } from "./candidates.js";
 import { faceOf, held, mainText, optionsOf, pageText, readyForKeys } from "./fields.js";
 import { cover, shownText, uncover } from "./masking.js";
-import { outline } from "./outline.js";
 import { changed, mark, state, watchPulse } from "./pulse.js";
 import { decliner, nextOpener } from "./reach.js";
 import { nextPage, rows } from "./rows.js";
@@ -22,7 +22,6 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     nextOpener,
     nextPage,
     optionsOf,
-    outline,
     pageText,
     rows,
     readyForKeys,
@@ -30,5 +29,9 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     state,
     take,
     uncover,
+    describeReferenced,
+    fieldContent,
+    postsTo,
+    secretContents,
   },
 });

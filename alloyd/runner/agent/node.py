@@ -1,7 +1,5 @@
 """Runs an agent or think node, and says in a sentence why it stopped."""
 
-from collections.abc import Mapping
-
 from alloyd.browser.errors import StopError, StopStatus
 from alloyd.domain.runs import NodeFinished
 from alloyd.domain.wording import quoted
@@ -14,14 +12,12 @@ from alloyd.runner.agent.think import thought
 from alloyd.runner.replay import Replay
 
 
-async def by_model(
-    replay: Replay, finished: Mapping[str, NodeFinished], do: StepPerformer
-) -> NodeFinished:
+async def by_model(replay: Replay, do: StepPerformer) -> NodeFinished:
     node, scope, model = replay.node, replay.scope, replay.scope.inputs.model
     if model is None:
         reason = f"{quoted(node.name)} needs a model; choose one, or record its steps."
         return NodeFinished(node=node.id, status="failed", reason=reason)
-    facts = given(node, scope, finished)
+    facts = given(node, scope)
     status: StopStatus
     try:
         if node.mode == "think":

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from playwright.async_api import Error
 
-from alloyd.browser.errors import StopError
+from alloyd.browser.errors import StopError, StuckError
 from alloyd.browser.guards.origin_guard import OriginGuard
 from alloyd.browser.guards.write_blocker import WriteBlocker
 from alloyd.browser.launching.calls import answers
 from alloyd.browser.tab import Tab
+from alloyd.domain.actions import Request
 from alloyd.domain.runs import Question
 from alloyd.domain.steps import Step
 from alloyd.domain.traffic import origin
@@ -19,9 +20,6 @@ from alloyd.editing.check import site_of
 from alloyd.remedies import retry
 from alloyd.runner.replay import Replay
 
-MAX_ACTIONS = 25
-MAX_SECONDS = 900
-"""For one node, without the time that it waits for a person. Tokens are the model's to count."""
 REST_SECONDS = 10
 
 StepPerformer = Callable[[Replay, Step], Awaitable[None]]
@@ -56,35 +54,46 @@ class AgentSandbox:
     blocker: WriteBlocker
     origin_guard: OriginGuard
     perform: StepPerformer
+    has_held_more: bool = False
+    """A step that led to a new page also tried to send a change, which stays held."""
 
-    async def do(self, step: Step) -> bool:
-        """Whether it tried to send a change, which was held back."""
-        held, page = len(self.blocker.held), self.tab.page
+    async def do(self, step: Step, *, hold_reads: bool = False) -> list[Request]:
+        """Performs the step, and gives the requests of its own that were held back."""
+        replay, blocker = self.replay, self.blocker
+        held, node = len(blocker.held), replay.node
         self.origin_guard.refused.clear()
-        self.blocker.approved = step.commits or step.signs_in
+        blocker.approved, blocker.holds_reads = step.commits or step.signs_in, hold_reads
+        # As its node's last step it is never skipped.
+        replay.node = node.but(steps=(*node.steps, step))
         try:
-            await self.perform(self.replay, step)
+            await self.perform(replay, step)
             await self.tab.rest(REST_SECONDS)
         except StopError:
-            if step.id in self.replay.sent or not self.origin_guard.refused:
+            was_stopped = self.origin_guard.refused or len(blocker.held) > held
+            if step.id in replay.sent or not was_stopped:
                 raise
         finally:
-            self.blocker.approved = False
-            self.replay.tabs.use(self.replay.node, step.tab, self.tab)
-        if self.origin_guard.refused and step.id not in self.replay.sent:
+            blocker.approved = blocker.holds_reads = False
+            replay.node = node
+            replay.tabs.use(node, step.tab, self.tab)
+            replay.scope.repairs[:] = [each for each in replay.scope.repairs if each.id != step.id]
+        if self.origin_guard.refused and step.id not in replay.sent:
             raise self.off_site(self.origin_guard.refused[0])
-        # What a page sends as it loads is not the step's doing, and stays held.
-        is_new_page = (await self.tab.view()).document != self.tab.before.document
-        if page.is_closed():
-            raise StopError("its tab has closed")
-        return len(self.blocker.held) > held and not is_new_page
+        if self.tab.page.is_closed():
+            raise StuckError("its tab has closed")
+        # What a page sends as it loads is not the step's doing.
+        if (await self.tab.view()).document != self.tab.before.document:
+            self.has_held_more |= len(blocker.held) > held
+            return []
+        own, blocker.held[held:] = blocker.held[held:], []
+        return own
 
     def off_site(self, url: str) -> StopError:
         return StopError(f"that leads to {origin(url) or 'no site'}, outside the workflow's sites")
 
 
 @asynccontextmanager
-async def penned(
+async def sandboxed(
     replay: Replay, tab: Tab, do: StepPerformer, *, releases: bool
 ) -> AsyncIterator[AgentSandbox]:
     """Unless it `releases` the tab, or after a stop, no timer of the page can send a change."""

@@ -2,56 +2,86 @@
 
 from collections.abc import Mapping
 
+from pydantic import BaseModel, Field
+
 from alloyd.browser.errors import StopError
 from alloyd.compiler.describe import summary_node
-from alloyd.domain.runs import NodeFinished
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY
-from alloyd.llm import think
 from alloyd.llm.client import ModelClient, ModelError
-from alloyd.runner.agent.task import filled, free_name, promised, task_of, title_of
+from alloyd.llm.prompts import prompt
+from alloyd.runner.agent.grounding import ungrounded
+from alloyd.runner.agent.task import given, joined, listed, output_name, promised, task_of, title_of
 from alloyd.runner.context import RunContext
 from alloyd.runner.replay import Replay
 
 _READ_AT_A_GLANCE = 200
 
 
+class _Answer(BaseModel):
+    calculations: list[str] = Field(
+        default=[], description="The arithmetic behind each figure that you work out, as 120 + 35.5"
+    )
+    answer: str
+
+
+class _Thought(_Answer):
+    problem: str = Field(default="", description="Empty, unless the task cannot be done: then why.")
+
+
 async def thought(replay: Replay, model: ModelClient, facts: Mapping[str, str]) -> None:
     node, scope = replay.node, replay.scope
-    task = task_of(node, scope)
-    listed = "\n".join(f"{name}: {value}" for name, value in facts.items())
-    answer = scope.safe(await think.think(model, task, listed))
-    if not answer:
-        raise StopError("the model's answer was empty; reword the prompt")
-    if made_up := think.invented_numbers(answer, f"{task}\n{listed}"):
-        title = quoted(title_of(node, scope))
-        scope.notes.append(f"{title}: the model worked out {', '.join(made_up)} itself; check it.")
-    name = free_name(next(iter(promised(node)), title_of(node, scope)), scope)
+    asked = joined({"Your task": task_of(node, scope), "Values": "\n".join(listed(facts))})
+    said = await model.structured(prompt("think"), scope.safe(asked), _Thought, purpose="think")
+    answer, title = scope.safe(said.answer.strip()), title_of(node, scope)
+    if said.problem.strip() or not answer:
+        raise StopError(f"the model gave up: {quoted(said.problem or 'no answer', 500)}")
+    if missing := ungrounded(answer, asked, said.calculations):
+        scope.notes.append(f"{quoted(title)}: no input holds {', '.join(missing)}; check it.")
+    name = output_name(next(iter(promised(node)), title), node, scope)
     scope.values[name] = replay.outputs[name] = answer
 
 
-async def written_summary(
-    scope: RunContext, finished: Mapping[str, NodeFinished], plain: str
-) -> str:
-    """The plain summary always stays in it. One short finding needs no model."""
-    model, wish = scope.inputs.model, _wish(scope)
-    readers = [n for n in scope.workflow.nodes if not any(step.commits for step in n.steps)]
-    found = [text for n in readers if n.id in finished for text in finished[n.id].outputs.values()]
-    is_worth_it = len(found) > 1 or any(len(text) > _READ_AT_A_GLANCE for text in found)
-    if model is None or not (wish or is_worth_it):
+async def written_summary(scope: RunContext, plain: str) -> str:
+    """The model's answer to the user, followed by the plain summary as its sources."""
+    model, workflow = scope.inputs.model, scope.workflow
+    if model is None or not _is_worth_writing(scope):
         return plain
+    summary = workflow.node(SUMMARY)
+    parameters = {each.name for each in workflow.parameters}
+    values = {name: text for name, text in given(summary, scope).items() if name in parameters}
+    tasks = (f"{title_of(n, scope)}: {n.prompt.purpose}" for n in workflow.nodes if n != summary)
+    sections = {
+        "Workflow": workflow.name,
+        "What the user asked of this run": scope.request,
+        "How to sum up": task_of(summary, scope),
+        "The tasks": "\n".join(tasks),
+        "Values": "\n".join(listed(values)),
+        "Findings": plain,
+    }
+    asked = scope.safe(joined(sections))
+
+    def check(said: _Answer) -> None:
+        if missing := ungrounded(said.answer, asked, said.calculations):
+            raise ValueError(f"No finding or calculation gives {', '.join(missing[:20])}.")
+
     try:
-        answer = scope.safe(await think.summarize(model, wish, plain))
+        said = await model.structured(
+            prompt("summary"), asked, _Answer, purpose="summary", check=check
+        )
     except ModelError as error:
         scope.notes.append(scope.safe(f"The summary is the plain one. {error}"))
         return plain
-    if made_up := think.invented_numbers(answer, plain):
-        scope.notes.append(f"The model's summary was dropped: no output holds {made_up[0]}.")
-    return f"{answer}\n\nSources:\n{plain}" if answer and not made_up else plain
+    answer = scope.safe(said.answer.strip())
+    return f"{answer}\n\nSources:\n{plain}" if answer else plain
 
 
-def _wish(scope: RunContext) -> str:
-    """What the user has written into the summary's prompt."""
+def _is_worth_writing(scope: RunContext) -> bool:
+    """A run that only replayed changes needs no model, nor does one short finding."""
+    nodes = scope.workflow.nodes
+    readers = [n for n in nodes if n.mode != "replay" or not any(step.commits for step in n.steps)]
+    ends = (scope.finished[n.id] for n in readers if n.id in scope.finished)
+    found = [text for end in ends for text in end.outputs.values()]
     usual, own = summary_node((), ()).prompt, scope.workflow.node(SUMMARY).prompt
-    parts = [text for key, text in own if key != "inputs" and text != getattr(usual, key)]
-    return filled(" ".join(parts).strip(), scope)
+    is_asked = bool(scope.request) or own.but(inputs="") != usual.but(inputs="")
+    return len(found) > 1 or any(is_asked or len(text) > _READ_AT_A_GLANCE for text in found)

@@ -1,69 +1,82 @@
 """Compares what an agent does with what its node's demonstration did."""
 
-from collections.abc import Sequence
-
-from alloyd.browser.choice import choose
-from alloyd.browser.outline import OutlineItem
+from alloyd.browser.errors import StopError
+from alloyd.browser.find import ElementSearch, FoundElement
 from alloyd.browser.query import query_for
+from alloyd.browser.tab import Tab
 from alloyd.domain.steps import Step
 from alloyd.domain.text import render
 from alloyd.domain.workflows import Node
 from alloyd.runner.context import RunContext
 
 
+async def locate(tab: Tab, step: Step, scope: RunContext) -> FoundElement | None:
+    """The step's element, if the page shows it as it stands."""
+    pins = (part for pin in (step.aim.pins() if step.aim else ()) for part in pin.text)
+    if step.aim is None or any(not isinstance(p, str) and p.name not in scope.values for p in pins):
+        return None
+    query = query_for(step, step.aim, scope.values)
+    try:
+        return await ElementSearch(tab, query, step.site, str, True, "until quiet").run()
+    except StopError:
+        return None
+
+
 class Trail:
     """The run's approval covers a commit only at the end of the very steps that were shown."""
 
-    def __init__(self, node: Node, scope: RunContext) -> None:
+    def __init__(self, node: Node, scope: RunContext, tab: Tab) -> None:
         self.has_strayed = not node.steps
         self._scope = scope
         self._node = node
+        self._tab = tab
         self._ahead = [s for s in node.steps if not s.optional and s.kind not in ("read", "hover")]
 
     @property
     def is_complete(self) -> bool:
         return not (self.has_strayed or self._ahead)
 
-    def is_next(self, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]) -> bool:
-        if self.has_strayed or not self._ahead:
-            return False
-        shown = self._ahead[0]
-        if not self._is_aimed_alike(shown, step, item, items) or shown.checked != step.checked:
-            return False
+    async def follow(self, step: Step, found: FoundElement | None) -> Step | None:
+        """Notes a step that is about to be done. Gives the demonstrated one if it is the next."""
+        if self.has_strayed or step.kind == "hover":
+            return None
+        if step.kind == "read":
+            for shown in (each for each in self._node.steps if each.saves == step.saves):
+                self.has_strayed = not await self._is_aimed_alike(shown, step, found)
+            return None
+        ahead = self._ahead[0] if self._ahead else None
+        if (
+            ahead
+            and self._says_alike(ahead, step)
+            and await self._is_aimed_alike(ahead, step, found)
+        ):
+            return self._ahead.pop(0)
+        self.has_strayed = True
+        return None
+
+    async def counterpart(self, step: Step, found: FoundElement | None) -> Step | None:
+        """The demonstrated commit or sign-in on the same element, which says what must follow."""
+        commits = [each for each in self._node.steps if each.commits]
+        for shown in (*commits, *(each for each in self._scope.workflow.steps() if each.signs_in)):
+            if await self._is_aimed_alike(shown, step, found):
+                return shown
+        return None
+
+    def _says_alike(self, shown: Step, step: Step) -> bool:
         values = {**self._scope.values, **self._scope.secrets}
         if any(ref.name not in values for each in (shown, step) for ref in each.references()):
             return False
         if step.kind == "navigate":
             return self._scope.address(shown.value) == self._scope.address(step.value)
-        return render(shown.value, values) == render(step.value, values)
+        is_alike = shown.checked == step.checked and not (shown.destination or shown.appends)
+        return is_alike and render(shown.value, values) == render(step.value, values)
 
-    def note(self, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]) -> None:
-        if step.kind == "read":
-            is_used = any(step.saves == each.saves for each in self._node.steps)
-            shown = self.counterpart(step, item, items)
-            self.has_strayed |= is_used and (shown is None or shown.saves != step.saves)
-        elif self.is_next(step, item, items):
-            del self._ahead[0]
-        else:
-            self.has_strayed = True
-
-    def counterpart(
-        self, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]
-    ) -> Step | None:
-        """The demonstrated step on the same element, which says what must follow."""
-        steps = (*self._node.steps, *(s for s in self._scope.workflow.steps() if s.signs_in))
-        return next((s for s in steps if self._is_aimed_alike(s, step, item, items)), None)
-
-    def _is_aimed_alike(
-        self, shown: Step, step: Step, item: OutlineItem | None, items: Sequence[OutlineItem]
-    ) -> bool:
-        values = self._scope.values
+    async def _is_aimed_alike(self, shown: Step, step: Step, found: FoundElement | None) -> bool:
         if (shown.kind, shown.site) != (step.kind, step.site):
             return False
-        if shown.aim is None or item is None:
-            return shown.aim is None and item is None
-        pinned = (part for pin in shown.aim.pins() for part in pin.text)
-        if any(not isinstance(part, str) and part.name not in values for part in pinned):
+        if shown.aim is None or found is None:
+            return shown.aim is None and step.aim is None
+        other = await locate(self._tab, shown, self._scope)
+        if other is None or other.how != "same":
             return False
-        choice = choose(query_for(shown, shown.aim, values), items)
-        return choice.how == "same" and choice.seen is not None and choice.seen.index == item.index
+        return other.frame is found.frame and other.seen.path == found.seen.path

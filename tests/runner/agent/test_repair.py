@@ -1,8 +1,12 @@
+import pytest
+
 from alloyd.editing.check import check
 from alloyd.exchange.files import exported
 from alloyd.services.runs.repairs import repaired
 from support.model import failure
 from support.stage import field, form, press, type_in
+
+from .calls import GIVE_UP, click, fill, finish, hand_back
 
 NEW = "<h1>New invoice</h1>" + form(field("Customer"))
 SHOWN = {"/": "<h1>Desk</h1><button onclick=\"location='/new'\">New invoice</button>", "/new": NEW}
@@ -39,7 +43,7 @@ def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server
     daemon.call("import", str(tmp_path / "invoice.json"), "--name", "Bill")
     daemon.client.post("/model", {"model": "scripted", "url": server.url})
     stage.serve(MOVED)
-    server.picks("Bill someone")
+    server.plays([click("Bill someone"), hand_back(3)])
     for _ in range(2):
         daemon.call("run", "Bill", "--yes")
     assert stage.site.posts == [{"customer": "Ann Lee"}] * 2
@@ -47,35 +51,57 @@ def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server
     assert daemon.client.get("/workflows/Bill/history")[-1]["author"] == "repair"
 
 
-def test_a_wrong_pick_stops_although_its_page_has_the_same_form(stage, server):
+def test_a_wrong_page_with_the_same_form_needs_a_person(stage, server):
     invoice(stage)
-    assert "leads elsewhere" in stage.refusal(MOVED, model=server.picks("Money back"))
+    model = server.plays([click("Money back"), hand_back(3)])
+    assert "from “Credit note” would go on" in stage.refusal(MOVED, model=model, status="needs_you")
 
 
-def test_a_pick_that_would_change_something_is_held_back(stage, server):
+def test_a_click_that_also_sends_something_is_held_back_and_not_learned(stage, server, person):
     invoice(stage)
     pages = MOVED | {"/": "<div><p><a href=/new onclick='post({all: 1})'>Tidy up</a></div>"}
-    assert "held back" in stage.refusal(pages, model=server.picks("Tidy up"))
+    model = server.plays([click("Tidy up"), hand_back(3)])
+    posts = stage.posted(pages, model=model, person=person, on_repairs=keeping(stage))
+    assert (posts, len(person.questions)) == ([{"customer": "Ann Lee"}], 1)
+    assert stage.workflow == _shown["invoice"]
 
 
-def test_a_new_page_on_the_way_becomes_a_step(stage, server):
+def wizard(query):
+    if query:
+        kept = f"<input type=hidden name=who value='{query['who']}'>"
+        return "<h1>Check</h1>" + form(kept + field("Again"), "<button>Issue</button>")
+    return "<h1>Who pays?</h1><form><textarea name=who title=Payer></textarea><button>On</button>"
+
+
+@pytest.mark.parametrize(("again", "is_saved"), [("‹customer›", True), ("Dear Bo Ek", False)])
+def test_mechanical_work_is_saved_with_its_parameters(stage, server, person, again, is_saved):
+    invoice(stage)
+    model = server.plays(
+        [fill(Payer="Bo Ek"), click("On"), finish()],
+        [fill(Again=again), click("Issue", changes=True), finish(repeatable=True)],
+    )
+    given = {"model": model, "person": person, "on_repairs": keeping(stage)}
+    [post] = stage.posted(SHOWN | {"/new": wizard}, values={"customer": "Bo Ek"}, **given)
+    assert (post["who"], len(person.questions)) == ("Bo Ek", 1)
+    assert "leaves out a change" in server.told()
+    assert (stage.workflow != _shown["invoice"]) == is_saved
+    if is_saved:
+        assert stage.posted(values={"customer": "Cy Ng"})[1] == {"who": "Cy Ng", "again": "Cy Ng"}
+
+
+def test_a_new_page_on_the_way_becomes_a_step(stage, server, person):
     invoice(stage)
     pages = SHOWN | {"/new": lambda query: NEW if query else "<h1>Tips</h1><a href=?on=1>Skip</a>"}
-    model = server.picks("Skip", "Skip")
-    assert "would: Enter" in stage.refusal(pages, model=model, status="needs_you")
-    assert stage.posted(model=model, person=_yes, on_repairs=keeping(stage))
-    assert stage.posted(model=model) == [{"customer": "Ann Lee"}] * 2
-    assert len(server.asked) == 2
-
-
-async def _yes(_):
-    return ""
+    model = server.plays(hand_back(3), [click("Skip"), hand_back(3)])
+    assert stage.posted(pages, model=model, person=person, on_repairs=keeping(stage))
+    assert "is not on this page" in server.told()
+    assert stage.posted() == [{"customer": "Ann Lee"}] * 2
 
 
 def test_a_commit_moves_only_with_approval_and_is_sent_once(stage, server, person):
     invoice(stage)
     pages = SHOWN | {"/new": NEW.replace("Save", "Save and publish")}
-    model = server.picks("Save and publish", "Save and publish")
+    model = server.plays(*[[click("Save and publish"), finish(repeatable=True)]] * 2)
     assert "Save and publish" in stage.refusal(pages, model=model, status="needs_you")
     stage.site.answer = lambda _: "<p role=alert>That is not allowed.</p>"
     end = stage.run(model=model, person=person, on_repairs=keeping(stage))
@@ -83,15 +109,17 @@ def test_a_commit_moves_only_with_approval_and_is_sent_once(stage, server, perso
     assert stage.workflow == _shown["invoice"]
 
 
-def test_another_field_is_not_written_to_on_a_models_word(stage, server):
+def test_another_field_is_not_sent_on_a_models_word(stage, server):
     invoice(stage)
     pages = SHOWN | {"/new": "<h1>New invoice</h1>" + form("<textarea title=Remarks></textarea>")}
-    assert "Remarks" in stage.refusal(pages, model=server.picks("Remarks"), status="needs_you")
+    model = server.plays([fill(Remarks="‹customer›"), hand_back(4)])
+    assert "Remarks" in stage.refusal(pages, model=model, status="needs_you")
 
 
-def test_a_model_fault_leaves_the_first_reason(stage, server):
+@pytest.mark.parametrize("answer", [failure(404), GIVE_UP])
+def test_a_failed_repair_leaves_the_first_reason(stage, server, answer):
     invoice(stage)
-    assert "not on the page" in stage.refusal(MOVED, model=server.picks(failure(404)))
+    assert "not on the page" in stage.refusal(MOVED, model=server.plays(answer))
 
 
 def test_a_missing_or_ambiguous_record_never_reaches_the_model(stage, server):

@@ -5,6 +5,7 @@ from aiohttp import web
 
 from support.stage import press
 
+from . import calls
 from .test_agent_nodes import task
 
 WORKER = """
@@ -34,9 +35,9 @@ def site(click):
 @pytest.mark.parametrize("click", ["post({seat: 7})", "workers.controller.postMessage(7)"])
 def test_an_agents_change_needs_approval_through_a_service_worker(stage, server, person, click):
     task(stage, "Book a seat")
-    model = server.picks("Click “Window”")
+    model = server.plays(calls.click("Window"))
     assert "did not show" in stage.refusal(site(click), model=model, status="needs_you")
-    model = server.picks("Click “Window”", "Finish")
+    model = server.plays(calls.click("Window"), calls.finish())
     assert stage.posted(model=model, person=person) == [{"seat": "7"}]
 
 

@@ -73,7 +73,7 @@ export function withRun(cards: Card[], run: RunDetail): Card[] {
       status: node.status,
       line,
       when: node.steps.some((each) => each.status === "done") ? "" : card.when,
-      done: done.length,
+      done: Math.min(done.length, card.steps),
     };
   });
 }

@@ -35,7 +35,6 @@ from alloyd.services.maintenance import background_tasks
 from alloyd.services.models.refinement import Refinement
 from alloyd.services.models.service import Models
 from alloyd.services.notices.service import Notices
-from alloyd.services.notices.webhook import Webhook
 from alloyd.services.recording.recorder import Recorder
 from alloyd.services.recording.routines import Routines
 from alloyd.services.runs.approvals import Approvals
@@ -48,6 +47,7 @@ from alloyd.services.runs.service import Runs
 from alloyd.services.runs.uploads import Uploads
 from alloyd.services.schedules.repository import ScheduleRepository
 from alloyd.services.schedules.service import Schedules
+from alloyd.services.tools.service import Tools
 from alloyd.services.workflows.editor import Editor
 from alloyd.services.workflows.generalization import Generalizer
 from alloyd.services.workflows.library import Library
@@ -129,6 +129,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         _connect(services)
         held.callback(services.uploads.sweep, 0)
         held.push_async_callback(services.notices.close)
+        await services.notices.load()
         await services.models.load()
         await services.choices.load()
         await services.recorder.resume(await services.workflows.load())
@@ -152,7 +153,7 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
     logins = Logins(store.vault, capture, feed)
     models = Models(store, feed, mask)
     generalizer = Generalizer(models, vault, mask)
-    notices = Notices(Webhook(store.vault), feed, mask)
+    notices = Notices(store.vault, feed, mask)
     downloads = Downloads(config.home / "downloads")
     uploads = Uploads(config.home / "uploads")
     pictures = PictureStore(store)
@@ -188,6 +189,7 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
             ScheduleRepository(store, workflows, feed), workflows, runs, notices, mask
         ),
         batches=Batches(store, runs, vault, notices, feed, mask),
+        tools=Tools(store.vault, workflows, runs, feed),
         resuming=Resumer(runs, mask),
         routines=Routines(store, capture, workflows, feed),
     )
@@ -202,8 +204,8 @@ def _connect(s: Services) -> None:
     s.recorder.on_ended = [s.refinement.on_recording_ended]
     s.workflows.on_changed = [s.schedules.on_workflow_changed]
     s.runs.on_ending = [s.files.on_ending]
-    holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules, s.files
-    s.workflows.on_forgotten = [each.on_forgotten for each in holders]
+    holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules
+    s.workflows.on_forgotten = [each.on_forgotten for each in (*holders, s.files, s.tools)]
 
 
 @contextmanager

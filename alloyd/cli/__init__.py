@@ -30,6 +30,7 @@ _COMMANDS = {
     "answer": "runs.resume:answer",
     "notify": "runs.notify:notify",
     "schedule": "runs.schedule:schedule",
+    "mcp": "assistants.mcp:mcp",
     "adapt": "workflows.history:adapt",
     "model": "system.model:model",
     "history": "workflows.history:history",

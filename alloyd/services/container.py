@@ -22,6 +22,7 @@ from alloyd.services.runs.resuming import Resumer
 from alloyd.services.runs.service import Runs
 from alloyd.services.runs.uploads import Uploads
 from alloyd.services.schedules.service import Schedules
+from alloyd.services.tools.service import Tools
 from alloyd.services.workflows.editor import Editor
 from alloyd.services.workflows.generalization import Generalizer
 from alloyd.services.workflows.library import Library
@@ -56,3 +57,4 @@ class Services:
     batches: Batches
     resuming: Resumer
     routines: Routines
+    tools: Tools

@@ -12,7 +12,7 @@ from alloyd.remedies import advise
 from alloyd.services.capture.service import CaptureState
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
-from alloyd.services.notices.service import Notice
+from alloyd.services.notices.notice import Notice
 from alloyd.services.sign_in import SignIn
 from alloyd.services.workflows.repository import Recording
 from alloyd.store.store import Damage, KeySource, LockedError
@@ -94,7 +94,7 @@ class Lifecycle:
             recording=services.recorder.current,
             running=tuple(services.runs.running),
             needs_you=tuple(each.text for each in services.notices.calls),
-            notices=tuple(services.notices.told),
+            notices=services.notices.since_start(),
             suggestions=services.routines.count,
             key_source=services.store.key_source,
             damaged=tuple(services.store.damaged),

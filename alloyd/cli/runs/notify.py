@@ -9,21 +9,26 @@ from alloyd.client import connect, connect_unlocked
 
 @click.group()
 def notify() -> None:
-    """See the latest notices, or send them to a webhook."""
+    """See the latest notices, or send them to a chat, by email or to a webhook."""
 
 
 @notify.command("list")
 @json_option
 def list_notices(as_json: bool) -> None:
-    """List the latest notices since Alloy started."""
+    """List the latest notices."""
     told = connect().get("/notices")
     if as_json:
         out_json(told)
         return
-    if rows := [(local_time(e["at"]), e["workflow"], e["text"]) for e in told["notices"]]:
+    marks = dict.fromkeys(told["unsent"], "(still being sent) ")
+    marks |= dict.fromkeys(told["undelivered"], "(not delivered) ")
+    if rows := [
+        (local_time(each["at"]), each["workflow"], marks.get(each["id"], "") + each["text"])
+        for each in told["notices"]
+    ]:
         out_table([("TIME", "WORKFLOW", "NOTICE"), *rows])
     else:
-        say("There has been no notice since Alloy started.")
+        say("There has been no notice yet.")
     if told["webhook"]:
         say(told["problem"] or f"Notices also go to {told['webhook']}.")
 
@@ -31,7 +36,11 @@ def list_notices(as_json: bool) -> None:
 @notify.command()
 @click.option("--remove", is_flag=True, help="Destroy the address, and send no more.")
 def webhook(remove: bool) -> None:
-    """Send notices to an address too. It is read from stdin, and stored as a secret."""
+    """Send notices to an address too. It is read from stdin, and stored as a secret.
+
+    Give the webhook of Slack, Discord, Teams or your own program, or an Apprise address such as
+    mailtos://USER:PASSWORD@example.com.
+    """
     client = connect_unlocked()
     if remove:
         client.post("/notices/webhook/remove")

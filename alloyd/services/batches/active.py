@@ -16,7 +16,8 @@ from alloyd.services.batches.sent_rows import SentRows
 from alloyd.services.batches.worker import BatchWorker
 from alloyd.services.credentials.secrets import Secrets
 from alloyd.services.feed import Feed
-from alloyd.services.notices.service import Notice, Notices
+from alloyd.services.notices.notice import Notice
+from alloyd.services.notices.service import Notices
 from alloyd.services.runs.log import SHORT_ID
 from alloyd.services.runs.service import Runs
 from alloyd.store.store import Store

@@ -113,7 +113,7 @@ class Forgetting:
         streams += [each for each in pictures if each.label.get("run") in runs]
         await self._store.forget([each.id for each in streams])
         await self._workflows.forget([each.id for each in targets.workflows])
-        self._runs.forgotten(list(runs))
+        await self._runs.forgotten(list(runs))
         return preview.but(recording=None) if self._recorder.current else preview
 
     async def sweep(self, days: int) -> None:

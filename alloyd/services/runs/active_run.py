@@ -17,7 +17,7 @@ from alloyd.remedies import Message, retry
 from alloyd.runner.advice import without_retry_advice
 from alloyd.runner.inputs import EarlierProgress, Inputs
 from alloyd.runner.summary import titled
-from alloyd.services.notices.service import Notice
+from alloyd.services.notices.notice import Notice
 from alloyd.services.runs.approvals import Approvals
 from alloyd.services.runs.endings import cut_short, with_changes_made
 from alloyd.services.runs.inputs import RunInputs

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from alloyd.domain.runs import Question, QuestionAsked, QuestionClosed
 from alloyd.errors import AlloyError, UsageError
 from alloyd.remedies import advise
-from alloyd.services.notices.service import Notice, Notices
+from alloyd.services.notices.notice import Notice
+from alloyd.services.notices.service import Notices
 from alloyd.services.runs.log import RunLog
 
 WAIT_MINUTES = 10

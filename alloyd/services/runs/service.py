@@ -171,9 +171,9 @@ class Runs:
             )
             await active.ended.wait()
 
-    def forgotten(self, ids: list[str]) -> None:
-        """Drops what is held in memory of runs whose keys are destroyed."""
-        self._notices.forget(ids)
+    async def forgotten(self, ids: list[str]) -> None:
+        """Drops the notices about runs whose keys are destroyed."""
+        await self._notices.on_forgotten(ids)
         for id_ in ids:
             self._feed.publish("run", id_)
         self._feed.publish("status")

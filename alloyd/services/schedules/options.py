@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterable
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +33,7 @@ from alloyd.services import names
 from alloyd.services.files.writing import checked
 from alloyd.services.runs.parameters import parameter_named, values_and_secrets
 from alloyd.services.runs.plans import MAX_ASK_LENGTH, RepeatedRequest
+from alloyd.services.workflows.approvals import newest_approved
 from alloyd.services.workflows.repository import SavedWorkflow
 
 _Few = Annotated[tuple[str, ...], Field(max_length=20)]
@@ -178,17 +180,7 @@ def request_of(terms: ScheduleOptions, saved: SavedWorkflow, due: float) -> Repe
 
 def followed(terms: ScheduleOptions, latest: SavedWorkflow) -> int:
     """The newest version that commits what was approved, counting repairs of it as the same."""
-    version = min(terms.version, latest.version)
-    if version == latest.version:
-        return version
-    approved = [_commitment(terms, latest.at(version))]
-    for number in range(version + 1, latest.version + 1):
-        found = _commitment(terms, latest.at(number))
-        is_repair = latest.changes[number - 1].author == "repair" and version == number - 1
-        if found is not None and (is_repair or found in approved):
-            approved.append(found)
-            version = number
-    return version
+    return newest_approved(latest, terms.version, partial(_commitment, terms))
 
 
 def _commitment(terms: ScheduleOptions, saved: SavedWorkflow) -> Commitment | None:

@@ -14,7 +14,8 @@ from alloyd.domain.scheduling.schedules import (
 )
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
-from alloyd.services.notices.service import Notice, Notices
+from alloyd.services.notices.notice import Notice
+from alloyd.services.notices.service import Notices
 from alloyd.services.runs.log import Run
 from alloyd.services.runs.options import RunOptions
 from alloyd.services.runs.service import Runs

@@ -16,8 +16,8 @@ from alloyd.domain.steps import Step
 from alloyd.domain.workflows import Node, Workflow
 from alloyd.errors import AlloyError
 from alloyd.services.feed import Feed
-from alloyd.services.notices.service import Notice, Notices
-from alloyd.services.notices.webhook import Webhook
+from alloyd.services.notices.notice import Notice
+from alloyd.services.notices.service import Notices
 from alloyd.services.runs.detail import detail
 from alloyd.services.runs.log import RunLog
 from alloyd.services.runs.questions import Questions
@@ -91,7 +91,7 @@ async def test_a_loop_shows_its_rows_and_a_skipped_node_is_no_stop(stored):
 
 async def test_a_question_that_nobody_answers_is_closed(stored):
     store, log, run = stored
-    notices = Notices(Webhook(store.vault), Feed(), str)
+    notices = Notices(store.vault, Feed(), str)
     question = Question(kind="code", node="n", text="Enter the code.")
     with pytest.raises(TimeoutError):
         await Questions(log, notices, 0).ask(run.id, question, Notice(kind="needs_you", text="!"))

@@ -1,9 +1,19 @@
-// Settings: the webhook that gets notices.
+// Settings: the latest notices, and the address that gets them.
 
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { post, useQuery } from "../api";
-import { attempt, Button, FormDialog, IconButton, Loaded, Notice, TextField } from "../kit";
+import {
+  ago,
+  attempt,
+  Badge,
+  Button,
+  FormDialog,
+  IconButton,
+  Loaded,
+  Notice,
+  TextField,
+} from "../kit";
 import { Section } from "./Section";
 
 export function Notifications() {
@@ -12,34 +22,46 @@ export function Notifications() {
   return (
     <Section
       title="Notifications"
-      about="The tray tells you when unattended work fails or needs you. A webhook can get the same."
+      about="The tray tells you when unattended work fails or needs you. Slack, Discord, Teams, email or a webhook can get the same."
     >
       <Loaded query={told}>
-        {({ webhook, problem }) => (
+        {({ webhook, problem, notices, unsent, undelivered }) => (
           <div className="stack">
             <div className="row wrap">
-              <p className="grow clip">{webhook ? `Also sent to ${webhook}` : "No webhook"}</p>
+              <p className="grow clip">
+                {webhook ? `Also sent to ${webhook}` : "Not sent anywhere"}
+              </p>
               <Button onClick={() => attempt(post("/notices/test", {}), "A test was sent.")}>
                 Send a test
               </Button>
               <Button onClick={() => setOpen(true)}>
-                {webhook ? "Replace the webhook" : "Add a webhook"}
+                {webhook ? "Replace the address" : "Add an address"}
               </Button>
               {webhook && (
                 <IconButton
                   icon={Trash2}
-                  label="Remove the webhook"
+                  label="Remove the address"
                   onClick={() => attempt(post("/notices/webhook/remove", {}))}
                 />
               )}
             </div>
             {problem && <Notice tone="warning">{problem}</Notice>}
+            {notices.map(({ id, at, workflow, text }) => (
+              <div key={id}>
+                <p className="row hint">
+                  <span className="clip">{[workflow, ago(at)].filter(Boolean).join(" · ")}</span>
+                  {webhook && unsent.includes(id) && <Badge tone="warning">Still being sent</Badge>}
+                  {undelivered.includes(id) && <Badge tone="danger">Not delivered</Badge>}
+                </p>
+                <p className="notice-text">{text}</p>
+              </div>
+            ))}
           </div>
         )}
       </Loaded>
       {open && (
         <FormDialog
-          title="Send notices to a webhook"
+          title="Send notices to an address"
           action="Store"
           onClose={() => setOpen(false)}
           onSubmit={(form) => post("/notices/webhook", { address: String(form.get("address")) })}
@@ -48,7 +70,7 @@ export function Notifications() {
             label="Address"
             name="address"
             type="password"
-            hint="It is kept as a secret. A notice may quote a page or a value, but never a secret."
+            hint="A chat’s webhook, your own, or for email mailtos://USER:PASSWORD@example.com. It is kept as a secret. A notice may quote a page or a value, but never a secret."
             required
           />
         </FormDialog>

@@ -3,6 +3,7 @@
 import "./settings.css";
 import { useQuery } from "../api";
 import { Loaded, Page } from "../kit";
+import { Assistants } from "../outputs/Assistants";
 import { Banks } from "./Banks";
 import { Capture } from "./Capture";
 import { Exclusions } from "./Exclusions";
@@ -28,6 +29,7 @@ export function SettingsPage() {
             <Secrets />
             <Logins />
             <Notifications />
+            <Assistants />
             <Model />
           </div>
         )}

@@ -1,6 +1,7 @@
 // The Edit tab of a workflow.
 
 import { hostOf, Notice } from "../../kit";
+import { ToolSection } from "../../outputs/Assistants";
 import { FilesSection } from "../../outputs/Destination";
 import { useEditing } from "../editing";
 import { usePageState } from "../pageState";
@@ -36,6 +37,7 @@ export function EditPanel() {
         </Section>
       )}
       <FilesSection />
+      <ToolSection />
       <Section>
         <p className="hint">
           Choose a node to see its steps. Drag from the dot under one node to another to make that

@@ -1,0 +1,1 @@
+"""Commands that offer workflows to assistants, and the MCP server."""

@@ -1,0 +1,1 @@
+"""Offers the workflows that the user has allowed to assistants, as tools."""

@@ -14,6 +14,7 @@ from alloyd.browser.errors import BEFORE_REPEATING
 from alloyd.domain.runs import CommitSent, RunFinished, StepDone
 from alloyd.errors import AlloyError, NeedsYouError
 from alloyd.remedies import Message, retry
+from alloyd.remedies import retry
 from alloyd.runner import graph
 from alloyd.runner.advice import without_retry_advice
 from alloyd.services.batches.plans import BatchConcurrency, BatchRequest
@@ -149,7 +150,7 @@ def saving(rig, monkeypatch):
         return rig.end
 
     rig.fills_disk = rig.second_change = False
-    rig.end = RunFinished(status="failed", reason="The site is down; run it again when it is up.")
+    rig.end = RunFinished(status="failed", reason=retry("The site is down"))
     monkeypatch.setattr(graph, "execute", execute)
 
 

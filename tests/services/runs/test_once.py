@@ -14,7 +14,6 @@ from alloyd.browser.errors import BEFORE_REPEATING
 from alloyd.domain.runs import CommitSent, RunFinished, StepDone
 from alloyd.errors import AlloyError, NeedsYouError
 from alloyd.remedies import Message, retry
-from alloyd.remedies import retry
 from alloyd.runner import graph
 from alloyd.runner.advice import without_retry_advice
 from alloyd.services.batches.plans import BatchConcurrency, BatchRequest

@@ -1,9 +1,8 @@
 """Applies the edits that a model proposed. A fault is a UsageError that the model can act on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
-from hashlib import sha256
 
 from alloyd.adapting.kinds import written_like
 from alloyd.adapting.literals import swapped
@@ -25,14 +24,25 @@ NAMED = re.compile(r"‹([^‹›]+)›")
 
 def applied(old: Workflow, proposed: Sequence[asked.SentenceEdit], today: date) -> Workflow:
     """The valid workflow that the edits make, in their order."""
-    new = old
+    new, splits = old, {e.node: e.from_step for e in proposed if isinstance(e, asked.HandToAgent)}
     for number, edit in enumerate(proposed, 1):
         try:
-            new = _apply(new, edit, today)
+            new = _apply(new, _after_splits(edit, splits, new), today)
         except AlloyError as error:
             raise UsageError(f"Edit {number} ({edit.op}): {error}") from None
     check(new := settled(old, new), list(faults(old)))
     return new
+
+
+def _after_splits(
+    edit: asked.SentenceEdit, splits: Mapping[str, str | None], workflow: Workflow
+) -> asked.SentenceEdit:
+    """A task that is to follow a node also follows the agent that has taken over its end."""
+    if not isinstance(edit, asked.AddTask):
+        return edit
+    ids = {node.id for node in workflow.nodes}
+    agents = {id_: agent for id_, agent in splits.items() if agent and agent in ids}
+    return edit.but(after=tuple(agents.get(id_, id_) for id_ in edit.after))
 
 
 def _apply(workflow: Workflow, edit: asked.SentenceEdit, today: date) -> Workflow:
@@ -97,7 +107,7 @@ def _with_text_replaced(workflow: Workflow, edit: asked.ReplaceText) -> Workflow
 
 
 def _handed_over(workflow: Workflow, edit: asked.HandToAgent) -> Workflow:
-    """The agent keeps the node's id, so that what waited for the node waits for the agent."""
+    """An agent that takes over part of a node follows it, with the id of the step it begins at."""
     node = nodes.task_in(workflow, edit.node)
     ids = [step.id for step in node.steps]
     if edit.from_step not in (None, *ids):
@@ -111,14 +121,11 @@ def _handed_over(workflow: Workflow, edit: asked.HandToAgent) -> Workflow:
         )
     if agent.when or node.optional or node.instead_of:
         raise UsageError(f"{quoted(node.name)} does not always run; hand it over whole.")
-    head = Node(
-        id=sha256(f"{node.id} {edit.from_step}".encode()).hexdigest()[:16],
-        name=name_for(kept, "", workflow.defaults()),
-        after=node.after,
-        steps=kept,
-        start=node.start,
-    )
-    return nodes.replaced(workflow, node.id, described(head), agent.but(after=(head.id,)))
+    is_name_stale = any(step.commits for step in node.steps[len(kept) :])
+    name = name_for(kept, "", workflow.defaults()) if is_name_stale else node.name
+    head = described(node.but(name=name, steps=kept, loop=None, when=()))
+    agent = agent.but(id=ids[len(kept)], after=(node.id,))
+    return nodes.replaced(nodes.redirected(workflow, node.id, agent.id), node.id, head, agent)
 
 
 def _with_task_added(workflow: Workflow, edit: asked.AddTask) -> Workflow:

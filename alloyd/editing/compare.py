@@ -74,6 +74,8 @@ def _nodes(old: Workflow, new: Workflow) -> Iterator[Difference]:
         yield from _pair("node", "Node", called[0], called[1], id_)
         empty = Node(id=id_, name=node.name)
         yield from _steps(before or empty, after or empty)
+        if after and not before and after.mode != "replay":
+            yield from _task(after)
         if before and after:
             yield from _settings(before, after)
             flows = [". ".join(flow_words(*side)) or None for side in ((before, old), (after, new))]
@@ -82,6 +84,15 @@ def _nodes(old: Workflow, new: Workflow) -> Iterator[Difference]:
                 edge = f"{quoted(node.name)} waits for {quoted(known[parent].name)}"
                 sides = (edge if parent in side.after else None for side in (before, after))
                 yield from _pair("edge", "Order", next(sides), next(sides), id_)
+
+
+def _task(node: Node) -> Iterator[Difference]:
+    """What a new node is told to do, since it has no steps that would show it."""
+    name = quoted(node.name)
+    yield from _pair("node", name, None, _MODES[node.mode], node.id)
+    yield from _pair("node", f"Start of {name}", None, outline(node.start) or None, node.id)
+    for part, text in node.prompt:
+        yield from _pair("prompt", f"Prompt of {name}: {part}", None, text or None, node.id)
 
 
 def _settings(old: Node, new: Node) -> Iterator[Difference]:

@@ -10,6 +10,7 @@ from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.text import Ref
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import step_words
+from alloyd.editing.compare import differences
 from alloyd.errors import NeedsYouError, UsageError
 from alloyd.llm.errors import ModelError
 from alloyd.services.runs.plans import RunRequest, plan
@@ -145,6 +146,10 @@ async def test_an_agent_takes_over_only_from_the_step_that_needs_judgement(serve
     assert {*agent.tools} == {*TOOLS.values()}
     assert (last.after, last.prompt.purpose) == ((agent.id,), "Say which was paid.")
     assert [each.name for each in new.parameters] == ["client"]
+    assert "Pay the oldest of ‹client›." in [each.after for each in differences(ORDERS, new)]
+    more = edit("add_task", id="more", after=[head.id], task=task())
+    new = await adapted(server, ORDERS, "pay whichever has waited longest, and so on", over, more)
+    assert new.node("more").after == (agent.id,)
 
 
 async def test_a_loop_with_a_condition_keeps_replay(server):

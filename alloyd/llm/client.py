@@ -93,12 +93,6 @@ class ModelClient:
             ]
         raise UnusableAnswerError(f"{self._server.says('twice gave an unusable answer')} {fault}")
 
-    async def ask(
-        self, purpose: str, system: str, user: str, answer: type[Answer], *, longest: int = 400
-    ) -> Answer:
-        del longest
-        return await self.structured(system, user, answer, purpose=purpose)
-
     async def _call_with_schema(
         self, purpose: str, messages: Sequence[Json], schema: Json
     ) -> ChatReply:

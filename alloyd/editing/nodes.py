@@ -175,5 +175,5 @@ def set_tools(workflow: Workflow, edit: edits.SetTools) -> Edited:
 
 def restore_steps(workflow: Workflow, edit: edits.RestoreSteps) -> Edited:
     node = task_in(workflow, edit.node)
-    restored = node.but(mode="replay", prompt=described(node).prompt)
+    restored = described(node.but(mode="replay"))
     return replaced(workflow, node.id, restored), f"Restored the steps of {quoted(node.name)}"

@@ -20,7 +20,6 @@ Trait = Literal[
     "text",  # its value is what the field then shows, and may be a secret
     "choice",  # its value is one of a set of options
     "varies",  # its value can be made a parameter
-    "repairable",  # the model may look for its element when that is gone
 ]
 
 
@@ -40,7 +39,7 @@ class KindInfo:
     """What the editor calls its value. None if that cannot be edited."""
 
 
-_FIELD: tuple[Trait, ...] = ("element", "work", "fills", "repairable")
+_FIELD: tuple[Trait, ...] = ("element", "work", "fills")
 STEP_KINDS: dict[StepKind, KindInfo] = {
     "navigate": KindInfo(
         "browser.open", "navigate", ("Open {value}",), ("Opened {quoted}",),
@@ -49,7 +48,7 @@ STEP_KINDS: dict[StepKind, KindInfo] = {
     "back": KindInfo("browser.back", "back", ("Go back",), ("Went back",), ("passive",)),
     "click": KindInfo(
         "browser.click", "click", ("{manner}-click {it}", "Click {it}"), ("Clicked {it}",),
-        ("element", "repairable"),
+        ("element",),
     ),
     "enter": KindInfo(
         "browser.fill", "enter", ("Enter {quoted} in {it}", "Clear {it}"),
@@ -65,11 +64,11 @@ STEP_KINDS: dict[StepKind, KindInfo] = {
     ),
     "key": KindInfo(
         "browser.press", "key", ("Press {value} in {it}",), ("Pressed {quoted} in {it}",),
-        ("repairable",), "Key",
+        (), "Key",
     ),
     "read": KindInfo(
         "browser.read", "select", ("Read {it} as ‹{saves}›",), ("Selected {quoted}",),
-        ("passive", "work", "repairable"),
+        ("passive", "work"),
     ),
     "hover": KindInfo(
         "browser.hover", "hover", ("Point at {it}",), ("Pointed at {it}",), ("element", "passive")

@@ -37,6 +37,8 @@ class Actor:
     """In a repair, the demonstrated commits that the agent's stand in for, in order."""
     done: list[Step] = field(default_factory=list)
     """Each with what followed it as its `expect`."""
+    made: list[str] = field(default_factory=list)
+    """Each confirmed change in words, with what was entered for it."""
     _entered: list[str] = field(default_factory=list)
     _approved: dict[str, _Destination] = field(default_factory=dict)
 
@@ -70,6 +72,7 @@ class Actor:
             self.trail.has_strayed = True
             raise ToolError(f"{self.words(step)}: {stop}") from None
         if step.commits:
+            self.made.append("; ".join([*self._entered, self.words(step)]))
             self._entered.clear()
         elif has(step.kind, "fills") or step.kind == "upload":
             self._entered.append(self.words(step))

@@ -145,7 +145,7 @@ class Agent:
                 outputs[name] = scope.safe(each.value.strip())
             if self.actor.changes():
                 await self._viewer.view()
-            sources = "\n".join([*self._viewer.seen, *map(self.actor.words, self.actor.changes())])
+            sources = "\n".join([*self._viewer.seen, *self.actor.made])
             if missing := ungrounded("\n".join(outputs.values()), sources, ending.calculations):
                 raise ToolError(
                     f"no page that you saw has {', '.join(missing[:20])}. Copy figures and "

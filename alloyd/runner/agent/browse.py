@@ -48,8 +48,8 @@ async def browse(
         except ToolError as error:
             raise StopError(str(error)) from None
         await agent.work(brief(node, scope, facts), check)
-        if changes := actor.changes():
-            replay.outputs[free_name("changes", scope)] = "\n".join(map(actor.words, changes))
+        if actor.made:
+            replay.outputs[free_name("changes", scope)] = "\n".join(actor.made)
         if not actor.trail.is_complete or _written(actor):
             await approve_what_follows(actor)
 

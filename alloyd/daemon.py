@@ -38,6 +38,7 @@ from alloyd.services.notices.service import Notices
 from alloyd.services.recording.recorder import Recorder
 from alloyd.services.recording.routines import Routines
 from alloyd.services.runs.approvals import Approvals
+from alloyd.services.runs.done_rows import DoneRows
 from alloyd.services.runs.downloads import Downloads
 from alloyd.services.runs.inputs import RunInputs
 from alloyd.services.runs.pictures import PictureStore
@@ -158,7 +159,8 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
     uploads = Uploads(config.home / "uploads")
     pictures = PictureStore(store)
     repairs = Repairs(workflows, capture)
-    inputs = RunInputs(logins, pictures, repairs, uploads, downloads, mask, models)
+    done_rows = DoneRows(store)
+    inputs = RunInputs(logins, pictures, repairs, uploads, downloads, mask, models, done_rows)
     approvals = Approvals(store, lambda: models.endpoint is not None)
     runs = Runs(
         store, workflows, vault, browsers, feed, inputs, approvals, notices, generalizer.read
@@ -178,6 +180,7 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
         pictures=pictures,
         uploads=uploads,
         downloads=downloads,
+        done_rows=done_rows,
         files=Files(store.vault, downloads),
         generalizer=generalizer,
         editor=Editor(workflows, vault, mask, generalizer.read),
@@ -205,7 +208,9 @@ def _connect(s: Services) -> None:
     s.workflows.on_changed = [s.schedules.on_workflow_changed]
     s.runs.on_ending = [s.files.on_ending]
     holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules
-    s.workflows.on_forgotten = [each.on_forgotten for each in (*holders, s.files, s.tools)]
+    s.workflows.on_forgotten = [
+        each.on_forgotten for each in (*holders, s.files, s.tools, s.done_rows)
+    ]
 
 
 @contextmanager

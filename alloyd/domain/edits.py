@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
-from alloyd.domain.flow import MAX_ROWS, Conjunction
+from alloyd.domain.flow import MAX_ROWS, ColumnName, Conjunction
 from alloyd.domain.text import Ref
 from alloyd.domain.workflows import Prompt
 
@@ -186,7 +186,20 @@ class SetLoop(Frozen):
 
     op: Literal["set_loop"]
     node: str
-    limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] | None
+    limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] | Literal["same"] | None = "same"
+    """`same`: as it is, or for a new loop 200 if it changes something and else 5,000."""
+    only_new: bool | None = None
+    """None: as it is."""
+
+
+class RenameColumn(Frozen):
+    """Gives a column of a loop's table another name."""
+
+    op: Literal["rename_column"]
+    node: str
+    column: Annotated[ColumnName, Field(min_length=1)]
+    name: ColumnName
+    """Empty: the column is dropped."""
 
 
 Edit = Annotated[
@@ -210,6 +223,7 @@ Edit = Annotated[
     | SetConditions
     | SetOptional
     | SetFallback
-    | SetLoop,
+    | SetLoop
+    | RenameColumn,
     Field(discriminator="op"),
 ]

@@ -8,6 +8,9 @@ from pydantic import Field, StringConstraints
 from alloyd.domain.base import Frozen
 
 MAX_ROWS = 5000
+USUAL_CHANGED_ROWS = 200
+"""The limit of a new loop that changes something."""
+ColumnName = Annotated[str, StringConstraints(max_length=200, strip_whitespace=True)]
 ConditionTest = Literal[
     "is", "is not", "contains", "does not contain", "is below", "is at most", "is above",
     "is at least", "is before", "is after",
@@ -68,4 +71,16 @@ class Loop(Frozen):
     table: str
     """The output that holds a line for each row, as CSV."""
     limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] = 200
-    """The most rows that are looked at. A run says so if the list had more."""
+    """The most rows that are worked on. A run fails if the list has more."""
+    only_new: bool = False
+    """It passes the rows that an earlier run has done."""
+    columns: dict[ColumnName, ColumnName] = {}
+    """New names for the table's columns, by their own. An empty name drops the column."""
+    together: bool = False
+    """The first step ticks each row, and the rest send the ticked rows at once."""
+    inner: str | None = None
+    """The id of the step that reads a list on the row's own page, which is taken whole."""
+
+    def words(self) -> str:
+        rows = "every new row" if self.only_new else "every row"
+        return f"{rows}{' together' * self.together}, up to {self.limit}"

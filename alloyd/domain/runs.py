@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.lists import RowsListed
 from alloyd.domain.reasons import Explained
 from alloyd.domain.sentence_edits import SentenceEdit
 from alloyd.domain.workflows import Node
@@ -160,7 +161,7 @@ def commits(events: Iterable[Frozen]) -> tuple[set[str], list[CommitSent]]:
     return made, list(sent.values())
 
 
-Progress = NodeStarted | CommitSent | StepDone | RowFinished | NodeFinished
+Progress = NodeStarted | CommitSent | StepDone | RowsListed | RowFinished | NodeFinished
 EVENTS = (
     RunStarted,
     NodeStarted,

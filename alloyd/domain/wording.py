@@ -44,7 +44,7 @@ def flow_words(node: Node, workflow: Workflow) -> list[str]:
     """When the node runs and how often, if not simply once."""
     names = {each.id: each.name for each in workflow.nodes}
     return [
-        *([f"For every row, up to {node.loop.limit}"] if node.loop else []),
+        *([f"For {node.loop.words()}"] if node.loop else []),
         *(f"Only if {each.words()}" for each in node.when),
         *([f"If {quoted(names.get(node.instead_of, ''))} fails"] if node.instead_of else []),
         *(["Optional"] if node.optional else []),
@@ -55,7 +55,7 @@ def commit_words(step: Step, node: Node, values: Values) -> str:
     """A change as the user approves it: with how often it is made, and on what conditions."""
     parts = [step_words(step, values)]
     if node.loop and step in node.body():
-        parts.append(f"for every row, up to {node.loop.limit}")
+        parts.append(f"for {node.loop.words()}")
     # A loop's conditions are about its rows, and so not about the steps before it.
     if node.when and (not node.loop or step in node.body()):
         has_several = len(node.when) > 1

@@ -37,6 +37,7 @@ _DOERS: dict[type, Callable[[Workflow, Any], Edited]] = {
     edits.SetOptional: flow.set_optional,
     edits.SetFallback: flow.set_fallback,
     edits.SetLoop: flow.set_loop,
+    edits.RenameColumn: flow.rename_column,
 }
 
 

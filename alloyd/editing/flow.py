@@ -1,6 +1,7 @@
 """Edits of when a node runs and how often, and what makes those settings valid."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from alloyd.domain import edits
@@ -55,10 +56,40 @@ def set_loop(workflow: Workflow, edit: edits.SetLoop) -> Edited:
     node = task_in(workflow, edit.node)
     if edit.limit is None:
         return replaced(workflow, node.id, loops.once(node)), f"Made {quoted(node.name)} run once"
-    summary = f"Made {quoted(node.name)} run for every row, up to {edit.limit}"
-    if node.loop:
-        return replaced(workflow, node.id, node.but(loop=node.loop.but(limit=edit.limit))), summary
-    return loops.repeated(workflow, node, edit.limit), summary
+    name = quoted(node.name)
+    if not node.loop:
+        workflow = loops.repeated(workflow, node)
+        node = workflow.node(node.id)
+    assert node.loop
+    loop = node.loop if edit.limit == "same" else node.loop.but(limit=edit.limit)
+    loop = loop if edit.only_new is None else loop.but(only_new=edit.only_new)
+    return replaced(workflow, node.id, node.but(loop=loop)), f"Made {name} run for {loop.words()}"
+
+
+def rename_column(workflow: Workflow, edit: edits.RenameColumn) -> Edited:
+    node = task_in(workflow, edit.node)
+    if not node.loop:
+        raise UsageError(f"{quoted(node.name)} has no table; make it run for every row first.")
+    renamed = node.loop.columns
+    said = edit.column.casefold()
+    own = next((k for k, v in renamed.items() if said in (k.casefold(), v.casefold())), edit.column)
+    known = _columns(node)
+    read = (*node.outputs(), "outcome", "reason")
+    if known and not node.loop.inner and not _is_column(own, (*known, *read)):
+        columns = ", ".join(map(quoted, known))
+        raise UsageError(f"Its list has no column {quoted(own)}; name one of {columns}.")
+    columns_now = {k: v for k, v in (renamed | {own: edit.name}).items() if k != v}
+    # A condition follows the column that it tests.
+    old, new = words(renamed.get(own) or own), edit.name or own
+    when = tuple(
+        c.with_subjects(lambda s: new if words(s) == old and s not in read else s)
+        for c in node.when
+    )
+    changed = node.but(loop=node.loop.but(columns=columns_now), when=when)
+    summary = f"Renamed the column {quoted(own)} to {quoted(edit.name)}"
+    return replaced(
+        workflow, node.id, changed
+    ), summary if edit.name else f"Dropped the column {quoted(own)}"
 
 
 def flow_faults(node: Node, workflow: Workflow, ancestors: set[str]) -> Iterator[str]:
@@ -77,7 +108,7 @@ def flow_faults(node: Node, workflow: Workflow, ancestors: set[str]) -> Iterator
     columns = _columns(node)
     for condition in (each for whole in node.when for each in whole.comparisons()):
         subject = condition.subject
-        is_column = columns is None or words(subject or "") in map(words, columns)
+        is_column = columns is None or _is_column(subject or "", columns)
         if subject not in (None, *known) and not is_column:
             choices = ", ".join(f"‹{e}›" for e in (*(columns or ()), *sorted(known))) or "the page"
             yield f"{name} tests ‹{subject}›, which it does not know; test {choices}."
@@ -88,9 +119,17 @@ def flow_faults(node: Node, workflow: Workflow, ancestors: set[str]) -> Iterator
 def _columns(node: Node) -> tuple[str, ...] | None:
     """The columns of the list that the node loops over. None if only a run can tell."""
     aim = next((step.aim for step in node.body()), None)
-    if aim is None:
-        return None if node.loop else ()
-    return aim.target.within.columns if aim.target.within else None
+    if not node.loop:
+        return ()
+    headings = aim.target.within.columns if aim and aim.target.within else None
+    # Cards have no headings: a run names their columns.
+    return (*headings, *filter(None, node.loop.columns.values())) if headings else None
+
+
+def _is_column(name: str, columns: Iterable[str]) -> bool:
+    """Also true of a column's links, and of the names that a run gives to unnamed columns."""
+    known = [words(each) for each in (*columns, "column")]
+    return words(name) in known or words(re.sub(r"(?i)( \d+)?( link)?$", "", name)) in known
 
 
 def _unusable(condition: Condition) -> str | None:

@@ -1,6 +1,6 @@
 """Tests a node's conditions as soon as their values are known, and always before a change."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -23,6 +23,8 @@ class Conditions:
     cells: Mapping[str, str] = field(default_factory=dict)
     """In a loop, the row by its columns."""
     language: str = ""
+    before_change: Callable[[], Awaitable[None]] | None = None
+    """Awaited once all hold, before each step that changes something."""
     _texts: dict[str | None, str] = field(default_factory=dict)
     """By subject, for a condition whose alternatives become known at different steps."""
 
@@ -42,6 +44,8 @@ class Conditions:
             if all(each.subject in self._texts for each in comparisons):
                 self.pending.remove(condition)
                 self._test(condition)
+        if step and step.commits and self.before_change:
+            await self.before_change()
 
     async def _text(
         self, condition: Condition, step: Step | None, *, is_last_chance: bool

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from playwright.async_api import StorageState
 
     from alloyd.llm.client import ModelClient
+    from alloyd.runner.new_rows import RowMemory
 
 DETOUR = "before-"
 """A repair whose id is this and a step's id is a new step, to stand before that one."""
@@ -51,5 +52,7 @@ class Inputs:
     rehearse: bool = False
     """Nothing is changed: each node stops before its first commit."""
     earlier: EarlierProgress = EarlierProgress()
+    done_rows: RowMemory | None = None
+    """Without it, every row of a loop is new."""
     model: ModelClient | None = None
     """For agent and think nodes, repairs and the summary."""

@@ -16,6 +16,7 @@ from alloyd.services.models.service import Models
 from alloyd.services.notices.service import Notices
 from alloyd.services.recording.recorder import Recorder
 from alloyd.services.recording.routines import Routines
+from alloyd.services.runs.done_rows import DoneRows
 from alloyd.services.runs.downloads import Downloads
 from alloyd.services.runs.pictures import PictureStore
 from alloyd.services.runs.resuming import Resumer
@@ -46,6 +47,7 @@ class Services:
     pictures: PictureStore
     uploads: Uploads
     downloads: Downloads
+    done_rows: DoneRows
     files: Files
     generalizer: Generalizer
     editor: Editor

@@ -14,6 +14,7 @@ StreamKind = Literal[
     "schedule",
     "batch",
     "sent",
+    "rows",
     "preferences",
     "model",
     "routines",

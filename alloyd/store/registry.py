@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from alloyd.domain import (
     batches,
     history,
+    lists,
     model_calls,
     pictures,
     runs,
@@ -17,6 +18,7 @@ _MODULES = (
     events,
     history,
     runs,
+    lists,
     pictures,
     preferences,
     schedules,

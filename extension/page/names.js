@@ -44,7 +44,7 @@ export function labelElementOf(element) {
 }
 
 /** @param {Element} element */
-function statedName(element) {
+export function statedName(element) {
   const sources = (element.getAttribute("aria-labelledby") ?? "")
     .split(/\s+/)
     .flatMap((id) => (id && rootOf(element).getElementById(id)) || []);

@@ -3,7 +3,7 @@
 import { allRoots, closestOf, lineOf, piecesOf, queryAll, rootOf, textOf } from "./dom.js";
 import { BUTTON_INPUTS, BUTTONS } from "./names.js";
 
-const ROWS = "tr,[role=row],li,[role=listitem],article";
+export const ROWS = "tr,[role=row],li,[role=listitem],article";
 export const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
 const NAMING = "th,a,h1,h2,h3,h4,h5,h6,legend,[role=rowheader],[role=heading]";
 export const MAX_CELLS = 30;
@@ -11,7 +11,7 @@ export const ALIKES_COUNTED = 50;
 const SIBLINGS_COMPARED = 6;
 
 /** @param {Element} element */
-function shapeOf(element) {
+export function shapeOf(element) {
   return `${element.localName}.${element.classList[0] ?? ""}`;
 }
 

@@ -63,7 +63,7 @@ function attributesOf(element) {
 }
 
 /** All that tells one wordless button from the next. @param {Element} element */
-function iconOf(element) {
+export function iconOf(element) {
   const picture = element.querySelector("use,img") ?? element.querySelector("path,i,span:empty");
   const marks = ["href", "xlink:href", "src", "d", "class"].map((name) =>
     picture?.getAttribute(name),

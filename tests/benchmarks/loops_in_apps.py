@@ -68,7 +68,8 @@ def collect_from_gitea(daemon):
             page.mouse.up()
         repeat(daemon, "Collect")
         table = table_of_run(daemon, "Collect")
-        assert sorted((line[1],) for line in table) == sorted(titles()), table
+        assert len(table) == TICKETS
+        assert all(any(title in line for line in table) for (title,) in titles()), table
         print(f"  {len(table)} rows over 3 pages, as in the database")
 
 

@@ -1,27 +1,15 @@
 """One or two rows are shown, and every row is done."""
 
-import csv
-import io
-
 from aiohttp import web
 
-from alloyd.domain.conditions.reader import condition_in
-from alloyd.domain.edits import SetConditions, SetLoop
+from alloyd.domain.edits import SetLoop
 from alloyd.domain.runs import CommitSent, RowFinished
 from alloyd.editing.apply import edited
-from alloyd.editing.loops import shape_of
 from alloyd.runner.inputs import EarlierProgress
+from support.lists import repeat, table_of
 from support.stage import SAVED, field, form, press, type_in
 
 BILLS = {f"Bill {n}": f"${n * 300:,}" for n in range(1, 8)}
-
-
-def repeat(stage, limit=200, only_if=None):
-    node = next(each.id for each in stage.workflow.nodes if shape_of(each))
-    asked = [SetLoop(op="set_loop", node=node, limit=limit)]
-    if only_if:
-        asked += [SetConditions(op="set_conditions", node=node, conditions=[condition_in(only_if)])]
-    stage.workflow, _ = edited(stage.workflow, asked)
 
 
 def paged(bills, row, size=3):
@@ -33,10 +21,6 @@ def paged(bills, row, size=3):
         return f"<table><tr><th>Bill<th>Amount<th>{rows}</table>{more}"
 
     return page
-
-
-def table_of(end):
-    return list(csv.DictReader(io.StringIO(end.outputs["table"])))
 
 
 def paying(stage, bills):
@@ -64,13 +48,13 @@ def test_values_are_collected_over_every_page_up_to_the_limit(stage):
     stage.show(paged(BILLS, "<tr><td>{}<td>{}<td>"), task)
     repeat(stage)
     end = stage.run()
-    assert {line["row_bill"]: line["amount"] for line in table_of(end)} == BILLS
+    assert {line["Bill"]: line["Amount"] for line in table_of(end)} == BILLS
     assert (stage.folder / "downloads/table.csv").read_text("utf-8-sig") == end.outputs["table"]
     repeat_node = stage.workflow.nodes[0].id
     stage.workflow, _ = edited(stage.workflow, [SetLoop(op="set_loop", node=repeat_node, limit=4)])
     end = stage.run()
     assert len(table_of(end)) == 4
-    assert "more rows than the limit" in end.notes[0]
+    assert (end.status, "has 7 rows" in end.reason) == ("failed", True)
 
 
 def test_a_list_of_plain_boxes_gives_each_row_its_own_values(stage):
@@ -84,7 +68,7 @@ def test_a_list_of_plain_boxes_gives_each_row_its_own_values(stage):
 
     stage.show("".join(row.format(*each) for each in BILLS.items()), task)
     repeat(stage)
-    assert [tuple(line.values())[1:3] for line in table_of(stage.run())] == list(BILLS.items())
+    assert [(line["Text"], line["Foot"]) for line in table_of(stage.run())] == list(BILLS.items())
 
 
 def test_a_list_that_shrinks_is_neither_skipped_nor_repeated(stage):

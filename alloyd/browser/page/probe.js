@@ -4,9 +4,10 @@ import { describeReferenced, fieldContent, postsTo, secretContents } from "./age
 import { candidates, take } from "./candidates.js";
 import { faceOf, held, mainText, optionsOf, pageText, readyForKeys } from "./fields.js";
 import { cover, shownText, uncover } from "./masking.js";
+import { nextPage, nextRows, scrollRows, statedLength } from "./paging.js";
 import { changed, mark, state, watchPulse } from "./pulse.js";
 import { decliner, nextOpener } from "./reach.js";
-import { nextPage, rows } from "./rows.js";
+import { rows } from "./rows.js";
 
 watchPulse();
 Object.defineProperty(window, Symbol.for("alloy"), {
@@ -21,6 +22,9 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     mark,
     nextOpener,
     nextPage,
+    nextRows,
+    scrollRows,
+    statedLength,
     optionsOf,
     pageText,
     rows,

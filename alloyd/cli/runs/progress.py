@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from alloyd.cli.output import (
+    counted,
     local_time,
     on_terminal,
     one_line,
@@ -145,6 +146,12 @@ def _progress(kind: str, event: Json) -> str | None:
     if kind == "StepDone":
         return str(event["words"]) + (f" ({event['note']})" if event["note"] else "")
     why = f" ({event['reason']})" if event.get("reason") else ""
+    if kind == "RowsListed":
+        names = ", ".join(f"“{name}”" for name in event["names"])
+        return (
+            f"Found {counted(event['total'], 'row')}, {event['count']} to do"
+            + f": {names}" * bool(names)
+        )
     if kind == "RowFinished":
         return f"Row “{event['row']}” {event['status'].replace('_', ' ')}{why}"
     return f"Skipped{why}" if kind == "NodeFinished" and event["status"] == "skipped" else None

@@ -20,12 +20,49 @@ def node() -> None:
 @node.command()
 @click.argument("name")
 @click.argument("which", metavar="NODE")
-@click.option("--limit", default=200, show_default=True, help="The most rows to look at.")
+@click.option(
+    "--limit", type=int, help="The most rows to do. At first 200, or 5000 if it only reads."
+)
+@click.option(
+    "--only-new/--all-rows", default=None, help="Pass the rows that earlier runs have done."
+)
+@click.option("--reset", is_flag=True, help="Forget which rows earlier runs have done.")
 @click.option("--off", is_flag=True, help="Do it for the demonstrated row alone again.")
 @json_option
-def repeat(name: str, which: str, limit: int, off: bool, as_json: bool) -> None:
-    """Do the node for every row of its list."""
-    _edit(name, which, as_json, op="set_loop", limit=None if off else limit)
+def repeat(
+    name: str,
+    which: str,
+    limit: int | None,
+    only_new: bool | None,
+    reset: bool,
+    off: bool,
+    as_json: bool,
+) -> None:
+    """Do the node for every row of its list, or collect the list as a table."""
+    if reset:
+        path = f"/workflows/{segment(name)}"
+        connect().post(f"{path}/done-rows/reset", {"node": _id_of(connect().get(path), which)})
+        say("Every row is new again.")
+        if limit is None and only_new is None and not (off or as_json):
+            return
+    wanted = None if off else "same" if limit is None else limit
+    _edit(name, which, as_json, op="set_loop", limit=wanted, only_new=only_new)
+
+
+@node.command("column")
+@click.argument("name")
+@click.argument("which", metavar="NODE")
+@click.argument("column")
+@click.option("--as", "new", metavar="TEXT", help="Its new name.")
+@click.option("--drop", is_flag=True, help="Leave it out of the table.")
+@json_option
+def rename_column(
+    name: str, which: str, column: str, new: str | None, drop: bool, as_json: bool
+) -> None:
+    """Rename or drop a column of a loop's table."""
+    if drop == bool(new):
+        raise UsageError("Give either --as with a name, or --drop.")
+    _edit(name, which, as_json, op="rename_column", column=column, name=new or "")
 
 
 @node.command("only-if")
@@ -60,7 +97,7 @@ def fallback(name: str, which: str, first: str | None, as_json: bool) -> None:
     _edit(name, which, as_json, op="set_fallback", instead_of=instead_of)
 
 
-def _edit(name: str, which: str, as_json: bool, **edit: object) -> None:
+def _edit(name: str, which: str, as_json: bool, /, **edit: object) -> None:
     client, path = connect(), f"/workflows/{segment(name)}"
     before = client.get(path)
     edits = [{"node": _id_of(before, which), **edit}]

@@ -59,7 +59,12 @@ def draw(workflow: dict[str, Any]) -> None:
         out_table([(p["name"], _value(p, workflow)) for p in workflow["parameters"]], "  ")
     for id_ in workflow["loopable"]:
         command = shlex.join(["alloyd", "node", "repeat", workflow["name"], str(numbers[id_])])
-        out(f"\nTo do node {numbers[id_]} for every row of its list: {command}")
+        changes = any(
+            each["id"] == id_ and any(s["commits"] for s in each["steps"])
+            for each in workflow["nodes"]
+        )
+        job = "do node {} for every row of its list" if changes else "collect the list of node {}"
+        out(f"\nTo {job.format(numbers[id_])}: {command}")
     for warning in workflow["warnings"]:
         out(f"\nWarning: {warning}", fg="yellow")
 

@@ -135,9 +135,12 @@ class ActiveRun:
             run = await dependencies.log.get(self.id)
             given = await held.enter_async_context(dependencies.inputs.given(run, self.plan))
             self._model = given.model
-            return await execute(
+            end = await execute(
                 self.plan.workflow, self._with_options(given), browsers, self._report
             )
+            if end.status == "succeeded" and given.done_rows:
+                await given.done_rows.confirm()
+            return end
 
     def _with_options(self, given: Inputs) -> Inputs:
         options, earlier = self.options, self.options.resumes

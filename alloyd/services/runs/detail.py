@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.lists import RowsListed
 from alloyd.domain.runs import (
     NodeFinished,
     NodeStarted,
@@ -17,7 +18,10 @@ from alloyd.domain.workflows import Node, Workflow
 from alloyd.runner.summary import titled
 from alloyd.services.runs.downloads import Download
 from alloyd.services.runs.log import Run
+from alloyd.sheets.collected import Table
 from alloyd.store.store import EventRecord
+
+MAX_ROWS_SHOWN = 200
 
 
 class StepDetail(Frozen):
@@ -32,6 +36,14 @@ class StepDetail(Frozen):
     """There is one to fetch."""
 
 
+class TablePreview(Frozen):
+    name: str
+    columns: list[str]
+    rows: list[list[str]]
+    """At most the first 200."""
+    count: int
+
+
 class NodeDetail(Frozen):
     id: str
     name: str
@@ -42,6 +54,12 @@ class NodeDetail(Frozen):
     steps: list[StepDetail]
     """In a loop, as for its latest row."""
     rows: list[RowFinished]
+    listed: RowsListed | None
+    """What its loop found, before it changed anything."""
+    found: TablePreview | None
+    """The first rows of that list."""
+    table: TablePreview | None
+    """The table that its loop gave. It is among the outputs too, as CSV."""
 
 
 class StepLocation(Frozen):
@@ -104,7 +122,12 @@ def _node(
         if step.id == current:
             shown = shown.but(status="running" if status == "running" else "stopped")
         steps.append(shown)
+    listed = next((each for each in events if isinstance(each, RowsListed)), None)
+    name = node.loop.table if node.loop else ""
     return NodeDetail(
+        listed=listed,
+        found=_preview(name, listed.sample) if listed else None,
+        table=_preview(name, end.outputs[name]) if end and name in end.outputs else None,
         id=node.id,
         name=titled(node, run.values),
         status=status,
@@ -113,3 +136,9 @@ def _node(
         steps=steps,
         rows=[each for each in events if isinstance(each, RowFinished)],
     )
+
+
+def _preview(name: str, csv: str) -> TablePreview:
+    table = Table.from_csv(csv)
+    rows = [[row.get(each, "") for each in table.columns] for row in table.rows[:MAX_ROWS_SHOWN]]
+    return TablePreview(name=name, columns=table.columns, rows=rows, count=len(table.rows))

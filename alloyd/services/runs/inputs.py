@@ -13,6 +13,7 @@ from alloyd.redaction.scrubber import SHORTEST_SECRET, Scrubber
 from alloyd.runner.inputs import Inputs
 from alloyd.services.credentials.logins import Logins
 from alloyd.services.models.service import Models
+from alloyd.services.runs.done_rows import DoneRows
 from alloyd.services.runs.downloads import Downloads
 from alloyd.services.runs.log import Run
 from alloyd.services.runs.pictures import PictureStore
@@ -32,6 +33,7 @@ class RunInputs:
     downloads: Downloads
     mask: Callable[[str], str]
     models: Models
+    done_rows: DoneRows
 
     @asynccontextmanager
     async def given(self, run: Run, planned: Plan) -> AsyncIterator[Inputs]:
@@ -69,5 +71,6 @@ class RunInputs:
                 on_sign_ins=take_back if lent else None,
                 on_picture=keep_picture,
                 on_repairs=repair if may_repair else None,
+                done_rows=self.done_rows.for_run(run),
                 model=self.models.for_run(planned.secrets, run.id, mask),
             )

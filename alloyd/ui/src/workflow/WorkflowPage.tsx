@@ -25,6 +25,7 @@ import { Canvas } from "./graph/Canvas";
 import { cardsOf, withRun } from "./graph/cards";
 import { usePastGraph } from "./history/usePastGraph";
 import { AddNode } from "./inspector/AddNode";
+import { onlyReads } from "./inspector/Loop";
 import { type PageState, PageStateContext, type RunPreset } from "./pageState";
 import { recordInto } from "./recordInto";
 import { RunDialog } from "./runs/RunDialog";
@@ -162,7 +163,11 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
                       icon={Repeat}
                       onClick={() => select(workflow.loopable[0])}
                     >
-                      Repeat for every row?
+                      {workflow.nodes.some(
+                        (each) => each.id === workflow.loopable[0] && onlyReads(each),
+                      )
+                        ? "Collect this list?"
+                        : "Repeat for every row?"}
                     </Button>
                   </div>
                 )}

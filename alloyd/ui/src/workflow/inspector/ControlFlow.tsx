@@ -1,49 +1,14 @@
-// The inspector's sections for a node's loop, conditions and fallback.
+// The inspector's sections for a node's conditions and fallback.
 
-import { Repeat, X } from "lucide-react";
+import { X } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { post, useAction } from "../../api";
 import type { Condition, Node } from "../../api/generated/answers";
-import { Button, Check, IconButton, Notice, Select, TextField } from "../../kit";
+import { Check, IconButton, Notice, Select, TextField } from "../../kit";
 import { type Edit, SUMMARY, useEditing } from "../editing";
 import { ParameterText } from "../ParameterText";
 import { Section } from "../SidePanel";
 import { useSave } from "../unsaved";
-import { SavedText } from "./SavedText";
-
-const USUAL_LIMIT = 200;
-
-/** Offered only for a node that was shown on a row of a list. */
-export function Loop({ node }: { node: Node }) {
-  const { workflow, edit } = useEditing();
-  const limited = (limit: number | null): Edit => ({ op: "set_loop", node: node.id, limit });
-  const { run, busy, error } = useAction((limit: number | null) => edit([limited(limit)]));
-  if (!node.loop && !workflow.loopable.includes(node.id)) return null;
-  return (
-    <Section title="Rows">
-      {node.loop ? (
-        <>
-          <SavedText
-            label="The most rows to do"
-            value={String(node.loop.limit)}
-            asEdit={(text) => limited(Number(text) || 0)}
-          />
-          <p className="hint">
-            <ParameterText>{`It follows “next page” and “load more”. What it reads becomes ‹${node.loop.table}›.`}</ParameterText>
-          </p>
-          <Button busy={busy} onClick={() => run(null)}>
-            Do only the row I showed
-          </Button>
-        </>
-      ) : (
-        <Button icon={Repeat} busy={busy} onClick={() => run(USUAL_LIMIT)}>
-          Do this for every row
-        </Button>
-      )}
-      {error && <Notice tone="danger">{error}</Notice>}
-    </Section>
-  );
-}
 
 export function When({ node }: { node: Node }) {
   const { workflow, edit } = useEditing();

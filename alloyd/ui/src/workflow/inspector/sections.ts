@@ -2,8 +2,9 @@
 
 import type { ComponentType } from "react";
 import type { Node } from "../../api/generated/answers";
-import { Loop, When } from "./ControlFlow";
+import { When } from "./ControlFlow";
 import { Instructions, Tools } from "./Instructions";
+import { Loop } from "./Loop";
 import { Order } from "./Order";
 import { Steps } from "./Steps";
 

@@ -42,8 +42,12 @@ export function RunNode({ run, node, startsOpen }: Props) {
         {open && (
           <div className="stack">
             {node.status === "skipped" && node.reason && <p className="hint">{node.reason}</p>}
-            <Pairs values={node.outputs} />
-            {node.rows.length > 0 && <Rows rows={node.rows} />}
+            <Pairs
+              values={Object.fromEntries(
+                Object.entries(node.outputs).filter(([name]) => name !== node.table?.name),
+              )}
+            />
+            <Rows node={node} />
             <ol className="wf-steps">
               {node.steps.map((step) => (
                 <li
@@ -71,7 +75,16 @@ export function RunNode({ run, node, startsOpen }: Props) {
   );
 }
 
-function Rows({ rows }: Pick<NodeDetail, "rows">) {
+/** The rows that a loop has finished, and those that it has listed and not reached. */
+function Rows({ node }: { node: NodeDetail }) {
+  const ended = new Set(node.rows.map(({ row }) => row));
+  const ahead = node.status === "running" ? "waiting" : "not_reached";
+  const left = (node.listed?.names ?? []).filter((row) => !ended.has(row));
+  const rows = [
+    ...node.rows,
+    ...left.map((row) => ({ row, status: ahead, reason: null }) as const),
+  ];
+  if (!rows.length) return null;
   return (
     <ol className="wf-steps" aria-label="Rows">
       {rows.map(({ row, status, reason }, place) => (

@@ -15,6 +15,7 @@ import {
   Outcome,
 } from "../../kit";
 import { RunFiles } from "../../outputs/RunFiles";
+import { DataTable } from "../DataTable";
 import { SUMMARY } from "../editing";
 import { usePageState } from "../pageState";
 import { Section } from "../SidePanel";
@@ -79,11 +80,21 @@ function Results({ run }: { run: RunDetail }) {
   const save = (name: string) =>
     download(name, stream("/runs/{id}/downloads/{name}", { id: run.id, name }));
   const nodes = run.nodes.filter((node) => node.id !== SUMMARY);
+  const tables = nodes.flatMap((node) => node.table ?? []);
+  // The result's text repeats each table, indented under its name.
+  const result = tables.reduce(
+    (text, { name }) =>
+      text.replace(new RegExp(`\\n  ${name.replace(/\W|_/g, ".")}:(\\n    .*)+`), ""),
+    run.result,
+  );
   return (
     <>
-      {(run.result || run.notes.length > 0) && (
+      {(run.result || tables.length > 0 || run.notes.length > 0) && (
         <Section title="Result">
-          {run.result && <p className="wf-result">{run.result}</p>}
+          {result && <p className="wf-result">{result}</p>}
+          {tables.map((table) => (
+            <DataTable key={table.name} table={table} />
+          ))}
           {[...new Set(run.notes)].map((note) => (
             <Notice key={note}>{note}</Notice>
           ))}

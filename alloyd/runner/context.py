@@ -31,8 +31,6 @@ class RunContext:
     secrets: dict[str, str] = field(repr=False)
     """With the one-time codes that a person has given since the start."""
     blocker: WriteBlocker
-    request: str = ""
-    """The sentence with which the user changed this run."""
     notes: list[str] = field(default_factory=list)
     languages: dict[str, str] = field(default_factory=dict)
     """By output, that of the page which it was read from."""

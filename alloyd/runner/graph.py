@@ -48,7 +48,7 @@ async def execute(
         if inputs.on_sign_ins and (state := await sign_ins(context)):
             await inputs.on_sign_ins(state)
     if end.status == "succeeded" and scope.repairs and inputs.on_repairs:
-        await inputs.on_repairs(scope.repairs)  # type: ignore[arg-type]
+        await inputs.on_repairs(scope.repairs)
     return advice.filtered(end)
 
 

@@ -8,16 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alloyd.domain.runs import Question
-from alloyd.domain.steps import Step
+from alloyd.runner.replacement import Repair
 
 if TYPE_CHECKING:
     from playwright.async_api import StorageState
 
     from alloyd.llm.client import ModelClient
     from alloyd.runner.new_rows import RowMemory
-
-DETOUR = "before-"
-"""A repair whose id is this and a step's id is a new step, to stand before that one."""
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,8 @@ class Inputs:
     """Given the cookies and storage as the run leaves them."""
     on_picture: Callable[[str, str, bytes], Awaitable[None]] | None = None
     """Given a node's id, a step's id and a JPEG of the page after that step."""
-    on_repairs: Callable[[list[Step]], Awaitable[None]] | None = None
-    """Given the steps whose targets were found in a changed page, if the run succeeded."""
+    on_repairs: Callable[[list[Repair]], Awaitable[None]] | None = None
+    """Given what was learned on a changed site, if the run succeeded."""
     on_visit: Callable[[str], Awaitable[None]] | None = None
     """Given each host that a page or frame goes to or through, once."""
     person: Callable[[Question], Awaitable[str | None]] | None = None
@@ -56,3 +53,5 @@ class Inputs:
     """Without it, every row of a loop is new."""
     model: ModelClient | None = None
     """For agent and think nodes, repairs and the summary."""
+    request: str = ""
+    """The sentence with which the user changed this run."""

@@ -29,7 +29,7 @@ def brief(node: Node, scope: RunContext, facts: Mapping[str, str]) -> str:
         "Your task": task_of(node, scope),
         "Values": "\n".join([*listed(facts), *hidden]),
         "Outputs that you owe": ", ".join(owed(node, scope)),
-        "What the user asked of this run as a whole": scope.request,
+        "What the user asked of this run as a whole": scope.inputs.request,
         "The workflow's other tasks, which are not yours": "\n".join(others),
         "Allowed sites": ", ".join(sites_of(workflow)),
     }

@@ -53,7 +53,7 @@ async def written_summary(scope: RunContext, plain: str) -> str:
     tasks = (f"{title_of(n, scope)}: {n.prompt.purpose}" for n in workflow.nodes if n != summary)
     sections = {
         "Workflow": workflow.name,
-        "What the user asked of this run": scope.request,
+        "What the user asked of this run": scope.inputs.request,
         "How to sum up": task_of(summary, scope),
         "The tasks": "\n".join(tasks),
         "Values": "\n".join(listed(values)),
@@ -83,5 +83,5 @@ def _is_worth_writing(scope: RunContext) -> bool:
     ends = (scope.finished[n.id] for n in readers if n.id in scope.finished)
     found = [text for end in ends for text in end.outputs.values()]
     usual, own = summary_node((), ()).prompt, scope.workflow.node(SUMMARY).prompt
-    is_asked = bool(scope.request) or own.but(inputs="") != usual.but(inputs="")
+    is_asked = bool(scope.inputs.request) or own.but(inputs="") != usual.but(inputs="")
     return len(found) > 1 or any(is_asked or len(text) > _READ_AT_A_GLANCE for text in found)

@@ -6,6 +6,7 @@ from typing import Literal
 from alloyd.domain.base import Frozen
 from alloyd.domain.lists import RowsListed
 from alloyd.domain.runs import (
+    CommitSent,
     NodeFinished,
     NodeStarted,
     Outcome,
@@ -108,7 +109,7 @@ def _node(
     current = demonstrated(end.step or "") if end else undone if began else None
     current = None if status == "skipped" else current
     steps = []
-    for step in node.steps:
+    for step in node.steps if node.mode == "replay" or not began else ():
         did = done.get(step.id)
         shown = StepDetail(
             id=step.id,
@@ -133,7 +134,7 @@ def _node(
         status=status,
         reason=end.reason if end else None,
         outputs=end.outputs if end else {},
-        steps=steps,
+        steps=_with_agents_steps(steps, node, events, status, pictured),
         rows=[each for each in events if isinstance(each, RowFinished)],
     )
 
@@ -142,3 +143,36 @@ def _preview(name: str, csv: str) -> TablePreview:
     table = Table.from_csv(csv)
     rows = [[row.get(each, "") for each in table.columns] for row in table.rows[:MAX_ROWS_SHOWN]]
     return TablePreview(name=name, columns=table.columns, rows=rows, count=len(table.rows))
+
+
+def _with_agents_steps(
+    steps: list[StepDetail],
+    node: Node,
+    events: list[Frozen],
+    status: str,
+    pictured: Collection[tuple[str, str]],
+) -> list[StepDetail]:
+    """The node's steps and what its agent did, in the order in which they were done."""
+    own: dict[str, StepDetail] = {}
+    order: dict[str, int] = {}
+    for place, event in enumerate(events):
+        if not isinstance(event, StepDone | CommitSent):
+            continue
+        order[event.step] = place
+        if not event.step.startswith(f"{node.id}~"):
+            continue
+        earlier, did = own.get(event.step), event if isinstance(event, StepDone) else None
+        own[event.step] = StepDetail(
+            id=event.step,
+            status="done" if did else "running" if status == "running" else "stopped",
+            words=did.words if did else earlier.words if earlier else "Send a change",
+            note=did.note if did else None,
+            commits=did is None or bool(earlier and earlier.commits),
+            turn=event.step,
+            picture=(node.id, event.step) in pictured,
+        )
+    if not own:
+        return steps
+    # The steps that a successful repair stood in for were not left undone.
+    kept = [each for each in steps if each.status == "done" or status != "succeeded"]
+    return sorted([*kept, *own.values()], key=lambda each: order.get(each.turn, len(events)))

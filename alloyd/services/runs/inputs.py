@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from alloyd.domain.logins import joined
-from alloyd.domain.steps import Step
 from alloyd.errors import AlloyError
 from alloyd.redaction.scrubber import SHORTEST_SECRET, Scrubber
 from alloyd.runner.inputs import Inputs
+from alloyd.runner.replacement import Repair
 from alloyd.services.credentials.logins import Logins
 from alloyd.services.models.service import Models
 from alloyd.services.runs.done_rows import DoneRows
@@ -54,7 +54,7 @@ class RunInputs:
             except AlloyError as error:
                 log.warning("A renewed login was not kept: %s", error)
 
-        async def repair(steps: list[Step]) -> None:
+        async def repair(steps: list[Repair]) -> None:
             secrets = [each for each in planned.secrets.values() if len(each) >= SHORTEST_SECRET]
             await self.repairs.save(planned.saved, steps, [*secrets, *tokens])
 
@@ -72,5 +72,6 @@ class RunInputs:
                 on_picture=keep_picture,
                 on_repairs=repair if may_repair else None,
                 done_rows=self.done_rows.for_run(run),
+                request=run.ask or "",
                 model=self.models.for_run(planned.secrets, run.id, mask),
             )

@@ -263,8 +263,9 @@ def test_a_summary_is_kept_only_if_the_outputs_bear_it_out(stage, server, reply,
     task(stage, "List the flights", best)
     listed = finish(flights="Heron 12 $310\nSwift 7 $120")
     model = server.plays(listed, {"answer": "Swift 7"}, reply, reply)
-    end = stage.run(FLIGHTS, model=model)
+    end = stage.run(FLIGHTS, model=model, request="how much do I save?")
     assert (end.status, end.outputs["cheapest"]) == ("succeeded", "Swift 7")
+    assert "how much do I save?" in server.asked[2].user
     assert "$310" in server.asked[1].user
     assert "$310" in end.result
     assert end.result.startswith("You save $190." if is_kept else "Task")

@@ -49,6 +49,12 @@ def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server
     assert stage.site.posts == [{"customer": "Ann Lee"}] * 2
     assert len(server.asked) == len(daemon.client.get("/model/calls")) == 1
     assert daemon.client.get("/workflows/Bill/history")[-1]["author"] == "repair"
+    first = daemon.json("runs")[-1]["id"]
+    steps = daemon.client.get(f"/runs/{first}")["nodes"][0]["steps"]
+    assert [(each["status"], each["words"]) for each in steps[1:3]] == [
+        ("done", "Click “Bill someone”"),
+        ("done", "Enter “Ann Lee” in “Customer”"),
+    ]
 
 
 def test_a_wrong_page_with_the_same_form_needs_a_person(stage, server):

@@ -1,5 +1,6 @@
 // Messages between the worker and the scripts in page/: their actions, and whether to watch.
 
+import * as carried from "./carried.js";
 import * as consent from "./consent.js";
 import * as dialogs from "./dialogs.js";
 import * as outbox from "./outbox.js";
@@ -26,6 +27,7 @@ export async function answer(message, sender) {
     const actions = message.actions
       .filter((action) => typeof action?.id === "string" && consent.coversTime(action.at))
       .map((action) => withTab(action, tab, sender.frameId === 0));
+    for (const action of actions) carried.remember(action);
     await outbox.add(actions);
   }
   return true;

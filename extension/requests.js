@@ -1,5 +1,6 @@
 // Requests that may change something, and downloads, as effects in the tab that caused them.
 
+import * as carried from "./carried.js";
 import * as consent from "./consent.js";
 import * as downloads from "./downloads.js";
 import { isGraphqlQuery } from "./graphql.js";
@@ -14,6 +15,7 @@ const RECENT_SECONDS = 10;
 /**
  * @typedef {object} Flight
  * @property {{tab: number, at: number, url: string}} cause
+ * @property {[string, string][]} fields its body, kept only until then
  * @property {object | null} unreported the changing request, until its first answer
  */
 
@@ -50,6 +52,7 @@ export function began({ requestId, tabId, initiator, method, url, type, timeStam
   const isFirstPage = type === "main_frame" && !consent.coversAddress(address);
   flights.set(requestId, {
     cause: { tab, at: timeStamp / 1000, url: isFirstPage ? request.url : address },
+    fields: changing ? carried.fieldsOf(requestBody) : [],
     unreported: changing ? { ...request, query: isGraphqlQuery(requestBody) } : null,
   });
 }
@@ -77,7 +80,9 @@ export function ended({ requestId, statusCode = 0 }) {
  */
 function report(flight, status) {
   if (!flight.unreported) return;
-  const followed = { requests: [{ ...flight.unreported, status }] };
+  const carries = carried.carriedIn(flight.cause.tab, flight.fields);
+  const followed = { requests: [{ ...flight.unreported, status, carries }] };
+  flight.fields = [];
   flight.unreported = null;
   tabs.report({ kind: "effect", ...flight.cause, followed });
 }

@@ -3,6 +3,7 @@
 
 import * as badge from "./badge.js";
 import * as browsing from "./browsing.js";
+import * as carried from "./carried.js";
 import * as consent from "./consent.js";
 import * as downloads from "./downloads.js";
 import * as link from "./link.js";
@@ -50,6 +51,7 @@ function change({ watching, shown, rules }) {
     await pages.announceToAll();
     if (watching) return;
     await settle();
+    carried.forgetAll();
     await tabs.forgetAll();
   });
   lastChange = changing.catch(() => {});

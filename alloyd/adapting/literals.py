@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
 from alloyd.domain.steps import Aim, Pin, Step
-from alloyd.domain.text import Text
+from alloyd.domain.text import Text, references
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Node, Workflow
 from alloyd.parsing.meaning import whole
@@ -26,17 +26,32 @@ def swapped(workflow: Workflow, pairs: Mapping[str, str]) -> Workflow:
     in_address = _address_swapper(pairs, partial)
     loose = {old: new for old, new in pairs.items() if old not in defaults}
 
+    searched = _searches_for(workflow, pairs)
+
     def swap(text: str) -> str:
         return pairs[text] if text in pairs else within(text)
 
     parameters = tuple(
-        each.but(default=pairs.get(each.default, inside_defaults(each.default)))
+        each.but(
+            default=pairs.get(each.default)
+            or searched.get(each.name)
+            or inside_defaults(each.default)
+        )
+        if each.default and pairs.get(each.default) != ""
+        else each.but(default="")
         if each.default
         else each
         for each in workflow.parameters
     )
     nodes = tuple(_node(node, swap, in_address, loose) for node in workflow.nodes)
     return workflow.but(parameters=parameters, nodes=nodes)
+
+
+def _searches_for(workflow: Workflow, pairs: Mapping[str, str]) -> dict[str, str]:
+    """Naming another record than the one that a search found makes it search for that."""
+    pins = (pin for step in workflow.steps() if step.aim for pin in step.aim.pins())
+    named = (pin for pin in pins if pin.partial and pin.was in pairs)
+    return {ref.name: pairs[pin.was] for pin in named for ref in references(pin.text)}
 
 
 def literals(workflow: Workflow) -> Iterator[str]:
@@ -50,7 +65,13 @@ def literals(workflow: Workflow) -> Iterator[str]:
             yield from (part for part in step.value if isinstance(part, str))
         for aim in filter(None, (step.aim, step.destination)):
             yield from (part for pin in aim.pins() for part in pin.text if isinstance(part, str))
+            yield from (pin.was for pin in aim.pins() if pin.partial)
             yield from (text for _, text in _unpinned(aim, step))
+        yield from filter(
+            None,
+            (step.replaces, (step.leads and step.shown) or "", *(g.typed for g in step.gestures)),
+        )
+        yield from (g.target.name for g in step.gestures if g.kind == "click" and g.target)
 
 
 def occurs(piece: str, texts: Iterable[str]) -> bool:
@@ -106,6 +127,16 @@ def _node(node: Node, swap: Swap, in_address: Swap, loose: Mapping[str, str]) ->
         value_swap = {"navigate": in_address, "key": str, "click": str}.get(step.kind, swap)
         return step.but(
             value=_text(step.value, value_swap),
+            replaces=swap(step.replaces),
+            gestures=tuple(
+                g.but(target=g.target.but(name=swap(g.target.name)))
+                if g.kind == "click" and g.target
+                else g
+                for g in step.gestures
+            ),
+            expect=step.expect.but(
+                carries=tuple(c.but(value=_text(c.value, swap)) for c in step.expect.carries)
+            ),
             site=origin(in_address(step.site)) or step.site,
             aim=_aim(step.aim, step, swap, loose),
             destination=_aim(step.destination, step, swap, loose),
@@ -121,6 +152,8 @@ def _aim(aim: Aim | None, step: Step, swap: Swap, loose: Mapping[str, str]) -> A
         return None
 
     def moved(pin: Pin) -> Pin:
+        if pin.partial and pin.was in loose:
+            return Pin(text=(loose[pin.was],), was=pin.was)
         return pin.but(text=_text(pin.text, swap))
 
     pins: dict[str, list[Pin]] = {"name": [], "label": [], "row": []}

@@ -1,7 +1,7 @@
 """Picks the element that a step means, or refuses. Pure: the page has been read already."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +12,7 @@ from alloyd.browser.query import (
     bears_pins,
     could_be,
     fits_import,
+    generic_name,
     is_record,
     is_same_mark,
     names_its_record,
@@ -51,7 +52,10 @@ def ranking(sought: TargetQuery, candidates: Sequence[Candidate]) -> list[Scored
 def choose(sought: TargetQuery, candidates: Sequence[Candidate]) -> Choice:
     if sought.target.selectors:
         return _imported(sought, candidates)
-    ranked = ranking(sought, _in_the_right_frames(sought.target.frame, candidates))
+    candidates = _in_the_right_frames(sought.target.frame, candidates)
+    if sought.row and not sought.name and sought.is_moved():
+        candidates = [each.but(name=generic_name(each)) for each in candidates]
+    ranked = ranking(sought, candidates)
     nearest = tuple(seen for _, seen in ranked if seen.shown)[:3]
     possible = [(score, seen) for score, seen in ranked if could_be(sought, seen)]
     bearing, is_exact = _bearing(sought, possible)
@@ -61,7 +65,7 @@ def choose(sought: TargetQuery, candidates: Sequence[Candidate]) -> Choice:
     if not bearing or bearing[0][0] < floor:
         at_rank = _at_same_rank(sought, [seen for _, seen in ranked])
         return Choice(at_rank, "ranked", nearest=nearest)
-    bearing = _demonstrated_first(sought, bearing)
+    bearing = _told_apart(sought, _demonstrated_first(sought, bearing))
     score, best = bearing[0]
     if doubts := [
         seen for other, seen in bearing[1:] if _rivals(sought, score - other, best, seen)
@@ -103,6 +107,13 @@ def _bearing(sought: TargetQuery, possible: list[Scored]) -> tuple[list[Scored],
         loose = [pair for pair in possible if bears_pins(sought, pair[1], _caseless)]
         if loose:
             return loose, False
+    if found := [pair for pair in possible if bears_pins(sought, pair[1], loosely=True)]:
+        shown = [
+            pair
+            for pair in found
+            if not sought.is_moved() and pair[1].name == (sought.name and sought.name.was)
+        ]
+        return shown or found, True
     return [pair for pair in possible if is_same_mark(sought, pair[1])], False
 
 
@@ -123,6 +134,26 @@ def _demonstrated_first(sought: TargetQuery, bearing: list[Scored]) -> list[Scor
     return same if same and same[0][0] > bearing[0][0] - TWIN_GAP else bearing
 
 
+def _told_apart(sought: TargetQuery, bearing: list[Scored]) -> list[Scored]:
+    """Of the best and those that read the same, the ones with the shown icon, place and heading."""
+    old, (score, best) = sought.target, bearing[0]
+    twins = [
+        p
+        for p in bearing
+        if words(p[1].name) == words(best.name) and score - p[0] < TWIN_GAP and p[1].shown
+    ]
+    marks: list[Callable[[Target], object]] = [
+        lambda each: each.attributes.get("icon"),
+        lambda each: each.place,
+    ]
+    marks = marks if not old.name and all(_cells(p[1]) == _cells(best) for p in twins) else []
+    marks += [lambda each: words(each.section)] if old.section and not sought.pins() else []
+    kept = twins
+    for mark in marks:
+        kept = [pair for pair in kept if mark(pair[1]) == mark(old)] or kept
+    return [pair for pair in bearing if pair in kept or pair not in twins]
+
+
 def _rivals(sought: TargetQuery, gap: float, best: Candidate, other: Candidate) -> bool:
     """Whether `other`, that far behind, leaves the choice in doubt."""
     if best.frame_index != other.frame_index:
@@ -132,8 +163,11 @@ def _rivals(sought: TargetQuery, gap: float, best: Candidate, other: Candidate) 
     if not sought.pins() and _is_the_marked_field(sought.target, best, other):
         return False
     is_twin = words(best.name) == words(other.name) and best.family == other.family
-    if is_twin and _leads_to(best) and _leads_to(best) == _leads_to(other):
+    if _leads_to(best) and _leads_to(best) == _leads_to(other):
         return False
+    # Two hits that both hold the searched words are two records, whichever looks more as shown.
+    if sought.name and not is_twin and plain(best.name) != sought.name.text:
+        return gap < 2 * TWIN_GAP and best.tag == other.tag
     if is_twin and best.within and other.within and not _is_one_record(best, other):
         is_listed = sought.pins() or best.within.shape == other.within.shape
         return gap < (TWIN_GAP if is_listed else LEAD)

@@ -1,9 +1,16 @@
 """Waits for what the demonstration showed after a step, and gathers the evidence of a change."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from playwright.async_api import Error
+
+from alloyd.browser import probe
 from alloyd.browser.errors import BEFORE_REPEATING, SignedOutError, StopError
 from alloyd.browser.probe import PageState
+from alloyd.browser.requests import complaint_in
 from alloyd.browser.tab import Observation, Tab
 from alloyd.browser.verdict import Evidence, Verdict, judge, relevant
 from alloyd.domain.steps import Step
@@ -42,7 +49,7 @@ def _has_arrived(tab: Tab, step: Step, moment: Observation) -> bool:
         return True
     if expect.opened_tab is not None or (expect.url and view.url == tab.before.url):
         return False
-    if step.kind in ("enter", "hover"):
+    if step.kind in ("enter", "hover", "highlight"):
         return True
     if expect.headings and set(view.headings) <= set(tab.before.headings):
         return False
@@ -70,8 +77,30 @@ async def signed_in(tab: Tab, step: Step) -> None:
         )
 
 
-async def confirmation(tab: Tab, step: Step, values: Sequence[str]) -> Evidence:
-    """After a commit. Raises StopError unless the site shows that it made the change."""
+@dataclass(frozen=True)
+class Sending:
+    """What a commit sends, by which its effect on the page can be told."""
+
+    values: Sequence[str]
+    """Every text that came from the user or names a record."""
+    entered: Sequence[str] = ()
+    """What was entered for this commit."""
+    counts: Sequence[int] = ()
+    """How often each of those stood on the page before it."""
+    is_form_gone: Callable[[], Awaitable[bool]] | None = None
+
+
+async def occurrences(tab: Tab, texts: Sequence[str]) -> list[int]:
+    with suppress(Error):
+        return list(await probe.ask(tab.page.main_frame, "occurrences", texts)) if texts else []
+    return []
+
+
+async def confirmation(tab: Tab, step: Step, sending: Sending) -> tuple[Evidence, str]:
+    """After a commit. Raises StopError unless the site shows that it made the change.
+
+    Gives the evidence, and anything else that the site said.
+    """
     verdict = Verdict("unknown", "the site did not answer; look at it before running this again")
     seen = Evidence()
     async for moment in tab.moments(ANSWER_SECONDS):
@@ -79,15 +108,27 @@ async def confirmation(tab: Tab, step: Step, values: Sequence[str]) -> Evidence:
             continue
         if not any(may_change(each.request) for each in tab.flights()):
             _check_declined(tab)
-        seen = await _evidence(tab, step, moment.view, seen, values)
+        seen = await _evidence(tab, step, moment.view, seen, sending.values)
         verdict = judge(step.expect, seen)
+        if verdict.status != "succeeded":
+            seen = await _with_page_changes(tab, seen, sending)
+            verdict = judge(step.expect, seen)
         if _is_final(verdict, moment):
             break
     if verdict.status == "needs_you":
         raise SignedOutError(host(step.site))
     if verdict.status != "succeeded":
         raise StopError(Message(verdict.reason, *BEFORE_REPEATING), verdict.status)
-    return seen
+    return seen, verdict.reason
+
+
+async def _with_page_changes(tab: Tab, seen: Evidence, sending: Sending) -> Evidence:
+    counts = zip(await occurrences(tab, sending.entered), sending.counts, strict=False)
+    return replace(
+        seen,
+        shows_values=any(now > before for now, before in counts),
+        form_is_gone=sending.is_form_gone is not None and await sending.is_form_gone(),
+    )
 
 
 def _is_unanswered(tab: Tab, step: Step) -> bool:
@@ -109,16 +150,24 @@ async def _evidence(
     flights = [each for each in tab.flights() if each.is_over]
     sent = relevant(step.expect, [each.request for each in flights])
     complaints = [await each.complaint() for each in flights if each.request in sent]
+    complaints += [] if sent else map(_complaint_on_socket, tab.frames_received)
     resent = [await each.was_resent() for each in flights if each.request in sent]
     is_new_page = view.document != tab.before.document
     standing = {each.text for each in tab.before.messages} if is_new_page else set()
-    fresh = [e for e in view.fresh if e.text not in standing or e.tone == "good" or affirms(e.text)]
+    fresh = [each for each in view.fresh if each.text not in standing]
     # A toast may be gone before the page is quiet. "Saving…" is no outcome once it has gone.
     kept = [e for e in earlier.messages if e.tone != "plain" or affirms(e.text)]
     return Evidence(
         requests=[each.request for each in flights],
-        complaint=next((each for each in complaints if each is not None), earlier.complaint),
+        complaint=next((each for each in complaints if each is not None), None),
         was_resent=any(resent),
+        repeated=[*view.redrawn, *(each for each in view.fresh if each.text in standing)],
+        button=step.aim.target.name if step.aim and step.kind == "click" else "",
+        socket="unused"
+        if sent or not tab.has_sent_frame
+        else "answered"
+        if tab.frames_received
+        else "sent",
         messages=list(dict.fromkeys((*kept, *fresh, *tab.alerts))),
         headings=[text for text in view.headings if text not in tab.before.headings],
         earlier_headings=tab.before.headings,
@@ -127,3 +176,9 @@ async def _evidence(
         invalid=view.complaint,
         values=values,
     )
+
+
+def _complaint_on_socket(frame: str) -> str | None:
+    with suppress(ValueError):
+        return complaint_in(json.loads(frame), is_refusal=False)
+    return None

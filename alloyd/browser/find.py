@@ -37,6 +37,8 @@ PATIENCE_SECONDS = 2.5
 """For how long a page with nothing pending may still bring the element."""
 _BEFORE_SEARCHING_SECONDS = 0.7
 _MAX_OPENED = 6
+MAX_TURNS = 500
+"""Of pages or screens, in looking for one record."""
 _MAX_FRAMES = 30
 _SEEN = TypeAdapter(list[Candidate])
 
@@ -67,8 +69,20 @@ class ElementSearch:
         self._opened: list[str] = []
         self._tries = 0
         self._opened_at = 0.0
+        self._turns = 0
+        self._pages: set[int] = set()
+        """Digests of what each page of a list has offered, so that a circle ends."""
+        self._offered = 0
 
     async def run(self) -> FoundElement:
+        """A record that is not on the page is looked for until its list ends."""
+        while isinstance(found := await self._on_this_page(), bool):
+            self._turns += 1
+            self._opened_at = 0.0
+        return found
+
+    async def _on_this_page(self) -> FoundElement | Literal[True]:
+        """True if the list has been moved on."""
         choice, moment = Choice(), None
         async for moment in self.tab.moments(MAX_SECONDS):
             if not moment.view.ready:
@@ -78,12 +92,61 @@ class ElementSearch:
                 return found
             if self.patience == "none" or (self.patience == "until quiet" and moment.quiet):
                 break
+            if (
+                moment.quiet
+                and self._may_be_further_on(choice, moment)
+                and await self._move_on(choice)
+            ):
+                return True
             if moment.quiet and await self._open_something(choice, moment):
                 continue
             is_over = min(moment.calm_seconds, moment.waited - self._opened_at) > PATIENCE_SECONDS
             if is_over and not moment.view.later:
                 break
         raise self._refusal(choice, moment)
+
+    def _may_be_further_on(self, choice: Choice, moment: Observation) -> bool:
+        is_absent = choice.seen is None and not choice.is_ambiguous and bool(choice.nearest)
+        is_loaded = not moment.view.later or moment.calm_seconds > PATIENCE_SECONDS
+        is_new = self._offered not in self._pages or moment.calm_seconds > _BEFORE_SEARCHING_SECONDS
+        return (
+            is_absent
+            and is_loaded
+            and is_new
+            and self.sought.is_listed()
+            and self._turns < MAX_TURNS
+        )
+
+    async def _move_on(self, choice: Choice) -> bool:
+        """Scrolls the list, or else turns its page."""
+        peer = next(
+            (each for each in choice.nearest if each.tag == self.sought.target.tag),
+            choice.nearest[0],
+        )
+        frame, was_seen = self._frames[peer.frame_index], self._offered in self._pages
+        self._pages.add(self._offered)
+        with suppress(Error):
+            await self.tab.mark(frame)
+            # A list that was left half-way down is searched from its top.
+            ways = [True, False] if not self._turns else [False]
+            for to_top in ways:
+                if await probe.ask(frame, "scrollList", {"index": peer.index, "toTop": to_top}):
+                    self._pages.discard(self._offered)
+                    return True
+            if not was_seen and (onward := await self._pager(frame)):
+                await onward.click(timeout=2000, no_wait_after=True)
+                return True
+        return False
+
+    async def _pager(self, frame: Frame) -> ElementHandle | None:
+        if shown := self.sought.pager:
+            with suppress(ElementNotFoundError):
+                return (
+                    await ElementSearch(
+                        self.tab, TargetQuery(shown), self.site, patience="none"
+                    ).run()
+                ).element
+        return await probe.offered(frame, 0) if await probe.ask(frame, "nextPage") else None
 
     def _is_settled(self, choice: Choice, moment: Observation) -> bool:
         """The very element is taken at once. Any other may belong to a view on its way out."""
@@ -109,7 +172,11 @@ class ElementSearch:
         in_frame = self.sought.target.frame is not None
         self._frames = page.frames[1 : _MAX_FRAMES + 1] if in_frame else [page.main_frame]
         found = await asyncio.gather(*map(self._candidates, range(len(self._frames))))
-        return choose(self.sought, [seen for each in found for seen in each])
+        candidates = [seen for each in found for seen in each]
+        self._offered = hash(
+            tuple((each.name, each.within and each.within.cells) for each in candidates)
+        )
+        return choose(self.sought, candidates)
 
     async def _candidates(self, frame_index: int) -> list[Candidate]:
         try:
@@ -182,7 +249,8 @@ class ElementSearch:
         if self.site and registrable_domain(moment.view.url) != registrable_domain(self.site):
             return ElementNotFoundError(f"the page is on {where}, not on {host(self.site)}")
         nearest = f"; the nearest are {names}" if names else ""
-        return ElementNotFoundError(f"it is not on the page{nearest}{_said(moment)}")
+        searched = "in the list" if self._turns else "on the page"
+        return ElementNotFoundError(f"it is not {searched}{nearest}{_said(moment)}")
 
 
 def _said(moment: Observation) -> str:
@@ -205,11 +273,18 @@ def _clues(sought: TargetQuery) -> dict[str, object]:
         "tag": target.tag or "a",
         "path": target.path,
         "selectors": target.selectors,
-        "shape": target.within.shape if target.within else "",
+        "shape": _shape(target),
+        "sets": sought.sets,
         "name": sought.name.text if sought.name else target.name,
         "beside": beside or ([target.label] if target.label and not target.name else []),
         "words": list(dict.fromkeys(words(marks))),
     }
+
+
+def _shape(target: Target) -> str:
+    if target.family == "area":
+        return f"{target.tag}.{''.join(target.classes[:1])}"
+    return target.within.shape if target.within else ""
 
 
 def _masked(seen: Candidate, mask: Callable[[str], str]) -> Candidate:

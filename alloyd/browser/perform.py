@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, assert_never
 
@@ -14,19 +14,20 @@ from alloyd.browser import probe
 from alloyd.browser.errors import ElementNotFoundError, OutOfReachError, StopError
 from alloyd.browser.find import FoundElement
 from alloyd.browser.tab import Tab
-from alloyd.domain.steps import Step
+from alloyd.browser.widgets.setting import FieldSetter, fill_segments
+from alloyd.browser.widgets.widget import REACH_MS, Act, Widget
+from alloyd.domain.actions import Modifier
+from alloyd.domain.steps import Gesture, Step
 from alloyd.domain.wording import quoted
 from alloyd.parsing.meaning import plain, segments
 
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle
 
-REACH_MS = 2000
+_DRAG_START_PIXELS = 12
 ACT_MS = 10_000
 _MAX_TYPED_LENGTH = 80
 _PICKED_TYPES = {"date", "time", "datetime-local", "month", "week", "color", "range"}
-
-Act = Callable[[], Awaitable[object]]
 
 
 async def prepare(  # noqa: C901 (one case for each kind of step)
@@ -46,21 +47,28 @@ async def prepare(  # noqa: C901 (one case for each kind of step)
     try:
         match step.kind:
             case "click":
-                return await _click(element, value, checked_first=step.commits)
+                return await _click(element, value, step.modifiers, checked_first=step.commits)
             case "enter":
                 return await _enter(tab, step, found, value, secret)
-            case "choose":
-                return await _choose(tab, element, value, secret)
+            case "choose" | "set":
+                if found.seen.family == "list":
+                    return await _choose(tab, element, value, secret)
+                return await _set(tab, step, found, value)
+            case "highlight":
+                await _highlight(element, value)
+                return None
             case "tick":
-                return await _tick(element, bool(step.checked))
+                return await _tick(element, step)
             case "key":
-                return lambda: element.press(value, timeout=ACT_MS)
+                if found.seen.tag == "body" and not found.seen.frame:
+                    await element.evaluate("() => document.activeElement?.blur()")
+                return lambda: element.press(value, timeout=ACT_MS, no_wait_after=True)
             case "upload":
                 return await _upload(tab, found, value.splitlines())
             case "drag":
                 assert onto
                 await element.hover(timeout=REACH_MS)
-                return lambda: _drag(tab, onto.element)
+                return lambda: _drag(tab, found, onto)
             case "hover":
                 return lambda: element.hover(timeout=REACH_MS)
             case "navigate" | "back" | "read":
@@ -72,45 +80,95 @@ async def prepare(  # noqa: C901 (one case for each kind of step)
         raise OutOfReachError("something covers it, or the page keeps replacing it") from None
 
 
-async def _click(element: ElementHandle, variant: str, *, checked_first: bool) -> Act:
+async def _click(
+    element: ElementHandle, variant: str, modifiers: Sequence[Modifier] = (), *, checked_first: bool
+) -> Act:
     if checked_first:
         await element.click(trial=True, timeout=REACH_MS)
     return lambda: element.click(
         button="right" if variant == "right" else "left",
         click_count=2 if variant == "double" else 1,
+        modifiers=list(modifiers),
         no_wait_after=True,
         timeout=ACT_MS if checked_first else REACH_MS,
     )
+
+
+async def _set(tab: Tab, step: Step, found: FoundElement, value: str) -> Act | None:
+    """A native list may since have become a widget."""
+    if not step.gestures:
+        ways = (Gesture(kind="open"), Gesture(kind="pick", text=value), Gesture(kind="leave"))
+        step = step.but(gestures=ways, shown=value)
+    await tab.mark(found.frame)
+    return await FieldSetter(Widget(tab, found), step, value).prepare()
+
+
+async def _caret(element: ElementHandle, place: dict[str, object]) -> list[str]:
+    """Puts the caret in a field, and gives the keys that are still needed for that."""
+    ready = await probe.ask_about(element, "readyForKeys", place)
+    if ready == "unfocused":
+        await element.click(timeout=REACH_MS)
+        ready = await probe.ask_about(element, "readyForKeys", place)
+    if ready == "unfocused":
+        raise OutOfReachError("it does not take the keyboard")
+    if ready == "unplaced":
+        raise StopError("its text has no place like the one that you showed")
+    return list(ready["keys"])
+
+
+async def _highlight(element: ElementHandle, text: str) -> None:
+    await _caret(element, {"appends": True, "around": ["", ""], "line": None, "replaces": text})
+
+
+async def _focus(widget: Widget, step: Step, secret: bool) -> None:
+    """Readies a field for the step's text. An editor may take the caret only from a click."""
+    element = widget.found.element
+    is_editor = widget.found.seen.tag != "input" and await widget.ask("isEditor")
+    if is_editor and not await element.evaluate("editor => editor.matches(':focus-within')"):
+        face = await probe.element_for(element, "editorFace") or element
+        await face.click(timeout=REACH_MS)
+    place = step.model_dump(include={"appends", "around", "line", "replaces"}) | {"secret": secret}
+    for key in await _caret(element, place):
+        await widget.tab.page.keyboard.press(key)
 
 
 async def _enter(tab: Tab, step: Step, found: FoundElement, value: str, secret: bool) -> Act:
     element, keyboard = found.element, tab.page.keyboard
     if found.seen.attributes.get("type") in _PICKED_TYPES:
         return lambda: _fill(element, value)
-    is_editor = found.seen.tag not in ("input", "textarea")
-    if is_editor:
-        await element.click(timeout=REACH_MS)
-    if not await probe.ask_about(
-        element, "readyForKeys", {"appends": step.appends, "secret": secret}
-    ):
-        raise OutOfReachError("it does not take the keyboard")
-    if is_editor and (await probe.ask_about(element, "held") or "").strip():
-        await keyboard.press("ControlOrMeta+End" if step.appends else "ControlOrMeta+a")
-    text = next(iter(segments(value)), value) if step.leads else value
+    widget = Widget(tab, found)
+    if secret and found.seen.tag == "input" and len(await widget.ask("widgetSegments")) > 2:
+        return lambda: fill_segments(widget, value)
+    await _focus(widget, step, secret)
+    text = value
+    if step.leads:
+        is_as_shown = step.shown and step.shown.casefold() in value.casefold() and not step.commits
+        text = step.shown if is_as_shown else next(iter(segments(value)), value)
 
     async def enter() -> None:
-        if not text:
+        for number, line in enumerate(text.split("\n") if step.paragraphs else [text]):
+            if number:
+                await keyboard.press("Enter")
+            await _type(tab, line, at_once=step.commits)
+        if not text and (step.replaces or not step.appends):
             await keyboard.press("Backspace")
-        # As a key, a line break could send the form. And a field that saves itself saves once.
-        elif step.commits or len(text) > _MAX_TYPED_LENGTH or not text.isprintable():
-            await keyboard.insert_text(text)
-            await keyboard.press("End")
-        else:
-            await keyboard.type(text)
-        if step.commits:
+        if step.tabbed and not step.leads:
+            await keyboard.press("Tab")
+        elif step.commits:
             await element.evaluate("field => field.blur()")
 
     return enter
+
+
+async def _type(tab: Tab, text: str, *, at_once: bool) -> None:
+    """As a key, a line break could send the form. And a field that saves itself saves once."""
+    keyboard = tab.page.keyboard
+    if text and (at_once or len(text) > _MAX_TYPED_LENGTH or not text.isprintable()):
+        await keyboard.insert_text(text)
+        # Some pages notice text only when a key is let go.
+        await keyboard.press("Shift")
+    else:
+        await keyboard.type(text)
 
 
 async def _fill(element: ElementHandle, value: str) -> None:
@@ -126,7 +184,7 @@ async def _choose(tab: Tab, element: ElementHandle, value: str, secret: bool) ->
     wanted = [plain(line) for line in value.split("\n")]
     # Its options may depend on an earlier choice, and still be on their way.
     async for moment in tab.moments(ACT_MS / 1000):
-        labels = [each and plain(each) for each in await probe.ask_about(element, "optionsOf")]
+        labels = [each and plain(each) for each in await probe.ask_about(element, "optionLabels")]
         places = [_places(each, labels) for each in wanted]
         if (all(places) and not moment.busy) or (moment.quiet and moment.calm_seconds > 1):
             break
@@ -147,10 +205,21 @@ def _places(wanted: str, labels: list[str | None]) -> list[int]:
     return exact or [n for n, label in enumerate(labels) if (label or "").lower() == wanted.lower()]
 
 
-async def _tick(box: ElementHandle, checked: bool) -> Act | None:
-    if await probe.ask_about(box, "held") == str(checked).lower():
+async def _tick(box: ElementHandle, step: Step) -> Act | None:
+    if await probe.ask_about(box, "held") == str(bool(step.checked)).lower():
         return None
-    return await _click(await probe.element_for(box, "faceOf") or box, "", checked_first=True)
+    face = await probe.element_for(box, "faceOf") or box
+    return await _click(face, "", step.modifiers, checked_first=True)
+
+
+async def untick_others(tab: Tab, ticked: Sequence[FoundElement]) -> None:
+    """Ends with exactly those rows selected, whatever the page had selected by itself."""
+    first = ticked[0]
+    meant = [each.element for each in ticked if each.frame is first.frame]
+    for index in range(await probe.ask_about(first.element, "othersSelected", meant)):
+        if box := await probe.offered(first.frame, index):
+            await (await probe.element_for(box, "faceOf") or box).click(timeout=REACH_MS)
+            await tab.rest(ACT_MS / 1000)
 
 
 async def _upload(tab: Tab, found: FoundElement, paths: list[str]) -> Act:
@@ -162,12 +231,26 @@ async def _upload(tab: Tab, found: FoundElement, paths: list[str]) -> Act:
     return lambda: chooser.set_files(paths, timeout=ACT_MS)
 
 
-async def _drag(tab: Tab, onto: ElementHandle) -> None:
-    mouse = tab.page.mouse
+async def _drag(tab: Tab, dragged: FoundElement, onto: FoundElement) -> None:
+    mouse, spot = tab.page.mouse, onto.element
+    if onto.seen.family == "area":
+        spot = await probe.element_for(spot, "dropSpot", dragged.element) or spot
+    start = await dragged.element.bounding_box()
     await mouse.down()
-    await onto.scroll_into_view_if_needed(timeout=REACH_MS)
-    if box := await onto.bounding_box():
-        await mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=8)
+    if start:
+        await mouse.move(
+            start["x"] + start["width"] / 2 + _DRAG_START_PIXELS,
+            start["y"] + start["height"] / 2,
+            steps=3,
+        )
+    await spot.scroll_into_view_if_needed(timeout=REACH_MS)
+    # The page makes room as the pointer comes, so the spot is measured again.
+    for steps in (8, 2):
+        if box := await spot.bounding_box():
+            await mouse.move(
+                box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.6, steps=steps
+            )
+        await tab.rest(1)
     await mouse.up()
 
 

@@ -46,6 +46,8 @@ class PageState(Frozen):
     messages: tuple[Message, ...] = ()
     fresh: tuple[Message, ...] = ()
     """The messages that have appeared since the latest action."""
+    redrawn: tuple[Message, ...] = ()
+    """Those that stood there before it, and have been drawn again."""
     password: bool = False
     captcha: bool = False
     complaint: str = ""
@@ -73,8 +75,11 @@ async def ask_about(element: ElementHandle, function: str, argument: object = No
     return await element.evaluate(f"(it, given) => {_PROBE}.{function}(it, given)", argument)
 
 
-async def element_for(element: ElementHandle, function: str) -> ElementHandle | None:
-    return (await element.evaluate_handle(f"it => {_PROBE}.{function}(it)")).as_element()
+async def element_for(
+    element: ElementHandle, function: str, argument: object = None
+) -> ElementHandle | None:
+    asking = f"(it, given) => {_PROBE}.{function}(it, given)"
+    return (await element.evaluate_handle(asking, argument)).as_element()
 
 
 async def offered(frame: Frame, index: int) -> ElementHandle | None:

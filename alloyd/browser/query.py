@@ -1,14 +1,23 @@
 """What a step is looking for on this run, and which elements can never be it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from alloyd.browser.likeness import shares_identity, wording
 from alloyd.domain.steps import Aim, Pin, Step
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Values, references, render
-from alloyd.parsing.meaning import deed, is_command, means_the_same, plain, segments, words
+from alloyd.parsing.meaning import (
+    deed,
+    is_command,
+    means_the_same,
+    plain,
+    segments,
+    whole,
+    without,
+    words,
+)
 
 _SAME_COLUMN = 0.6
 _RECORD_BOUND = re.compile(r"id|href|title|alt|value|data-.*")
@@ -20,6 +29,8 @@ class ExactText:
     was: str
     fixed: bool
     """It is the demonstration's own wording, not a value of this run."""
+    partial: bool = False
+    """It is a phrase in the element's text, as the words of a search are in a hit."""
 
 
 @dataclass(frozen=True)
@@ -33,35 +44,85 @@ class TargetQuery:
     or_rank: bool = False
     commits: bool = False
     signs_in: bool = False
+    sets: bool = False
+    """It is a widget, whatever element that is made of."""
+    pager: Target | None = None
 
     def pins(self) -> list[ExactText]:
         return [pin for pin in (self.name, self.label, *self.row) if pin]
 
     def is_moved(self) -> bool:
         """It is another record than the demonstrated one."""
-        return any(pin.text != pin.was for pin in self.pins())
+        return any(
+            pin.text.casefold() not in pin.was.casefold() if pin.partial else pin.text != pin.was
+            for pin in self.pins()
+        )
+
+    def is_listed(self) -> bool:
+        """It is, or is in, a record of a list, which may go on beyond what is drawn."""
+        target = self.target
+        is_in_list = target.within is not None or target.rank is not None or self.pager is not None
+        return (
+            bool(self.name or self.row)
+            and is_in_list
+            and target.region != "nav"
+            and not self.or_rank
+        )
 
 
 def query_for(
-    step: Step, aim: Aim, values: Values, mask: Callable[[str], str] = str
+    step: Step,
+    aim: Aim,
+    values: Values,
+    mask: Callable[[str], str] = str,
+    renamed: Mapping[str, str] = {},
 ) -> TargetQuery:
-    def exact(pin: Pin) -> ExactText:
-        text = plain(mask(render(pin.text, values)))
-        return ExactText(text, plain(pin.was), not references(pin.text) and text == plain(pin.was))
+    """`renamed` has this run's counterparts of the demonstrated records' names and numbers."""
 
-    target = aim.target
+    def exact(pin: Pin) -> ExactText:
+        text, was = plain(mask(render(pin.text, values))), plain(pin.was)
+        is_fixed = not references(pin.text) and text == was
+        text = renamed.get(text, text) if is_fixed else text
+        return ExactText(text, was, is_fixed and text == was, pin.partial)
+
+    target = _retold(aim.target, renamed)
     name = exact(aim.name) if aim.name else None
     sought = TargetQuery(
         target=target.but(name="", parts=()) if step.kind == "read" else target,
         name=name,
         label=exact(aim.label) if aim.label else None,
         row=tuple(map(exact, aim.row)),
-        by_segment=name is not None and name.was not in map(plain, (target.name, *target.parts)),
+        by_segment=name is not None
+        and name.was not in map(plain, (aim.target.name, *aim.target.parts)),
         or_rank=aim.or_rank,
-        commits=step.commits,
+        commits=step.commits and step.kind != "set" and aim is step.aim,
         signs_in=step.signs_in,
+        sets=step.kind == "set",
+        pager=aim.pager,
     )
     return _moved(sought) if sought.is_moved() else sought
+
+
+def _retold(target: Target, renamed: Mapping[str, str]) -> Target:
+    """The description as it would read on the page of this run's record."""
+
+    def told(text: str) -> str:
+        for old, new in renamed.items():
+            text = whole(old).sub(new.replace("\\", r"\\"), text) if old in text else text
+        return text
+
+    return target.but(
+        name=told(target.name), label=told(target.label), section=told(target.section)
+    )
+
+
+def generic_name(target: Target) -> str:
+    """A row's control without its record's name or number: "Select" of "Select order 12"."""
+    cells = target.within.cells if target.within else ()
+    own = without(
+        target.name, [each for each in cells if each != target.name or not is_command(each)]
+    )
+    return " ".join(re.sub(r"\S*\d\S*", "", own).split())
 
 
 def _moved(sought: TargetQuery) -> TargetQuery:
@@ -75,7 +136,11 @@ def _moved(sought: TargetQuery) -> TargetQuery:
 
     kept = {k: v for k, v in target.attributes.items() if not _RECORD_BOUND.fullmatch(k)}
     general = target.but(
-        name=sought.name.text if sought.name else swapped(target.name),
+        name=sought.name.text
+        if sought.name
+        else generic_name(target)
+        if sought.row
+        else swapped(target.name),
         label=sought.label.text if sought.label else "",
         attributes=kept if sought.name else kept | _unnumbered(target),
         near="",
@@ -90,7 +155,9 @@ def _unnumbered(target: Target) -> dict[str, str]:
     return {key: value for key, value in target.attributes.items() if not re.search(r"\d", value)}
 
 
-def bears_pins(sought: TargetQuery, seen: Target, fold: Callable[[str], str] = plain) -> bool:
+def bears_pins(
+    sought: TargetQuery, seen: Target, fold: Callable[[str], str] = plain, *, loosely: bool = False
+) -> bool:
     names = [seen.name, *seen.parts]
     if sought.name and sought.name.fixed and seen.name == sought.target.name:
         names.append(sought.name.text)
@@ -101,10 +168,17 @@ def bears_pins(sought: TargetQuery, seen: Target, fold: Callable[[str], str] = p
         cells.append(seen.label)
     wanted = [(sought.name, names), (sought.label, [seen.label])]
     wanted += [(pin, cells) for pin in sought.row]
-    return all(
-        pin is None or fold(pin.text).rstrip(":") in {fold(text).rstrip(":") for text in texts}
-        for pin, texts in wanted
+    return all(pin is None or _bears(pin, texts, fold, loosely) for pin, texts in wanted)
+
+
+def _bears(pin: ExactText, texts: list[str], fold: Callable[[str], str], loosely: bool) -> bool:
+    if loosely and pin.partial:
+        return any(whole(pin.text.casefold()).search(plain(text).casefold()) for text in texts)
+    # A search may split a word, to mark the letters that matched.
+    ours, *theirs = (
+        re.sub(r"(?<=\D) (?=\D)", "", fold(each)).rstrip(":") for each in (pin.text, *texts)
     )
+    return ours in theirs
 
 
 def is_same_mark(sought: TargetQuery, seen: Target) -> bool:
@@ -117,6 +191,8 @@ def is_same_mark(sought: TargetQuery, seen: Target) -> bool:
 def could_be(sought: TargetQuery, seen: Target) -> bool:
     """However high its score, an element that fails here is another thing."""
     old = sought.target
+    if sought.sets:
+        return words(seen.name) not in map(words, old.rivals) or words(old.name) == words(seen.name)
     if old.column and seen.column and wording(old.column, seen.column) < _SAME_COLUMN:
         return False
     if sought.name or words(old.name) == words(seen.name):
@@ -186,3 +262,16 @@ def _same_icon(old: Target, seen: Target) -> bool:
 
 def _numbers(text: str) -> list[str]:
     return re.findall(r"\d+", text)
+
+
+def renamed_by(sought: TargetQuery, found: Target) -> dict[str, str]:
+    """The demonstrated record's name and numbers, each with its counterpart in the one found."""
+    pins = [pin for pin in (sought.name, *sought.row) if pin and not pin.partial]
+    pairs = [(pin.was, pin.text) for pin in pins if not is_command(pin.was) and pin.was]
+    old, new = sought.target.within, found.within
+    if old and new and sought.is_moved() and len(old.cells) == len(new.cells):
+        pairs += [
+            pair for pair in zip(old.cells, new.cells, strict=True) if re.search(r"\d", pair[0])
+        ]
+    is_record = sought.target.role not in ("option", "radio", "menuitemradio")
+    return {was: now for was, now in pairs if was != now and len(was) > 2 and is_record}

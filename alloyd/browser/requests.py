@@ -42,6 +42,7 @@ class TrackedRequest:
     is_over: bool = False
     is_navigation: bool = False
     is_script: bool = False
+    said: str | None = None
     is_first_contact: bool = False
     """Its origin had answered nothing before, so there was no connection to use again."""
 
@@ -63,12 +64,13 @@ class TrackedRequest:
         """The site's words, if a JSON answer says that the change was not made."""
         if self.response is None or "json" not in self.response.headers.get("content-type", ""):
             return None
+        # The browser drops a body when its page is left.
         with suppress(Error, ValueError):
-            return _complaint(await self.response.json(), self.request.status >= 400)
-        return None
+            self.said = complaint_in(await self.response.json(), self.request.status >= 400)
+        return self.said
 
 
-def _complaint(body: object, is_refusal: bool) -> str | None:
+def complaint_in(body: object, is_refusal: bool) -> str | None:
     if not isinstance(body, dict):
         return None
     said_no = body.get("ok") is False or body.get("success") is False

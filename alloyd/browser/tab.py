@@ -26,6 +26,8 @@ RESTLESS_SECONDS = 1.5
 """A page that keeps moving with nothing pending has an animation, and counts as at rest."""
 LOOK_AGAIN_MS = 40
 _HUNG_SECONDS = 10
+_MAX_HEARTBEAT_BYTES = 4
+_MAX_FRAMES_KEPT = 20
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class Tab:
         self.declined: str | None = None
         """A question that the demonstration did not show, and so was answered with no."""
         self.actions = 0
+        self.has_sent_frame = False
+        self.frames_received: list[str] = []
+        """What its sockets have answered, since the latest action sent something over one."""
         self.has_crashed = False
         self._requests = requests
         self._frame = page.main_frame
@@ -63,6 +68,7 @@ class Tab:
         self._dialogs: list[Dialog] = []
         self._values: Sequence[str] = ()
         self._devtools: pw.CDPSession | None = None
+        page.on("websocket", self._listen)
         page.on("crash", self._crashed)
         page.on("popup", self._opened)
         page.on("download", self._downloading)
@@ -80,6 +86,7 @@ class Tab:
         self._frame = frame or self.page.main_frame
         self._dialogs, self._values = list(dialogs), values
         self.popups, self.downloads, self.alerts, self.declined = [], [], [], None
+        self.has_sent_frame, self.frames_received = False, []
         with suppress(Error):
             self.before, *_ = await asyncio.gather(
                 self.view(), *(probe.ask(each, "mark") for each in self._watched())
@@ -146,6 +153,17 @@ class Tab:
                 return base64.b64decode(taken["data"])
         return None
 
+    def _listen(self, socket: pw.WebSocket) -> None:
+        def sent(frame: str | bytes) -> None:
+            self.has_sent_frame |= len(frame) > _MAX_HEARTBEAT_BYTES
+
+        def received(frame: str | bytes) -> None:
+            if self.has_sent_frame and len(self.frames_received) < _MAX_FRAMES_KEPT:
+                self.frames_received.append(frame if isinstance(frame, str) else "")
+
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
+
     def _crashed(self, _: pw.Page) -> None:
         self.has_crashed = True
 
@@ -195,6 +213,6 @@ def _joined(views: list[PageState]) -> PageState:
         },
         **{
             key: getattr(top, key) + getattr(inner, key)
-            for key in ("headings", "messages", "fresh")
+            for key in ("headings", "messages", "fresh", "redrawn")
         },
     )

@@ -1,17 +1,18 @@
 """Decides which of a target's texts name a record, and so must be matched exactly."""
 
 import re
+from collections.abc import Sequence
 
 from alloyd.compiler.tidy import ShownAction
-from alloyd.compiler.values import ValueTracer
+from alloyd.compiler.values import ValueTracer, is_distinctive
 from alloyd.domain.steps import Aim, Pin
 from alloyd.domain.targets import Target
-from alloyd.domain.text import Ref, references
+from alloyd.domain.text import references
 from alloyd.domain.workflows import Parameter
-from alloyd.parsing.meaning import is_command, plain, segments, words
+from alloyd.parsing.meaning import is_command, plain, segments, whole, words
 
 _COUNTER = re.compile(r"^\d+\s+[^\W\d]+$|\(\d+\)$")
-_CHOICES = ("option", "radio", "menuitemradio")
+_CHOICES = ("option", "radio", "menuitemradio", "treeitem")
 _MAX_LABEL_LENGTH = 40
 
 
@@ -20,36 +21,79 @@ def literal(text: str) -> Pin:
 
 
 def aim_for(
-    shown: ShownAction, values: ValueTracer, *, commits: bool, suggested: Ref | None
+    shown: ShownAction, values: ValueTracer, *, commits: bool, is_first_of_several: bool = False
 ) -> Aim | None:
-    """`suggested` is the entry that brought the target up as a suggestion."""
-    target = shown.target
+    target, action = shown.target, shown.action
     if target is None:
         return None
-    if shown.action.kind == "select":
-        return _reading(target, shown.action.value or "", values)
-    if suggested:
-        was = values.parameters[suggested.name].default or ""
-        return Aim(target=target, name=Pin(text=(suggested,), was=was))
-    return acting(target, values, commits=commits)
+    if action.kind == "select":
+        return _reading(target, action.value or "", values)
+    if shown.gestures or action.kind in ("enter", "choose", "highlight"):
+        return Aim(target=target, row=_row(target, values) if _needs_row(target, False) else ())
+    is_picked = action.kind == "drag" or bool(action.modifiers) or is_first_of_several
+    is_picked |= commits and _is_a_value(target)
+    return acting(target, values, commits=commits, varies=is_picked)
 
 
-def acting(target: Target, values: ValueTracer, *, commits: bool = False) -> Aim:
+def acting(
+    target: Target, values: ValueTracer, *, commits: bool = False, varies: bool = False
+) -> Aim:
+    """`varies`: the element is itself the record or value, and so becomes a parameter."""
     if target.banner:
         return Aim(target=target)
+    if target.family == "area" and target.name:
+        return Aim(target=target, name=_parameter(target.name, values, "destination"))
     if target.role in _CHOICES and target.name:
         picked = _returned(target, values) or _chosen(target, values)
         repeats = target.alike > 1 and target.role == "radio"
         return Aim(target=target, name=picked, row=_row(target, values) if repeats else ())
-    if target.alike == 1 and _may_name_a_record(target):
-        if name := _returned(target, values):
-            return Aim(target=target, name=name)
-        # A new record is known by what was entered for it, never by the number that it was given.
-        if re.search(r"\d", target.name) and (row := _entered_cells(target, values)):
+    if _is_cell(target):
+        return Aim(target=target.but(name="", parts=()), row=_row(target, values))
+    may_name = _may_name_a_record(target) or (
+        varies and target.name and not is_command(target.name)
+    )
+    if may_name and (aim := _by_name(target, values, varies=varies)):
+        return aim
+    row = _row(target, values) if _needs_row(target, commits) else ()
+    is_numbered = row and target.family == "box" and not re.search(r"[^\W\d]", target.name)
+    return Aim(target=target.but(name="") if is_numbered else target, row=row)
+
+
+def _by_name(target: Target, values: ValueTracer, *, varies: bool) -> Aim | None:
+    """For an element whose own wording names its record."""
+    is_alone = target.alike == 1
+    if (is_alone or values.search) and (name := _returned(target, values)):
+        return Aim(target=target, name=name)
+    if not is_alone:
+        return None
+    # A record is known by what was entered for it, never by the number that it was given.
+    if re.search(r"\d", target.name) or target.family == "box":
+        if row := _entered_cells(target, values):
             return Aim(target=target.but(name="", parts=()), row=row)
-        if _is_list_item(target):
-            return Aim(target=target, name=_named(_title(target), target.column, values))
-    return Aim(target=target, row=_row(target, values) if _needs_row(target, commits) else ())
+        if target.family == "box" and _needs_row(target, commits=False):
+            return None
+    if varies:
+        about = target.column or (target.group if _is_a_value(target) else "")
+        return Aim(target=target, name=_parameter(_title(target), values, about))
+    return (
+        Aim(target=target, name=_named(_title(target), target.column, values))
+        if _is_list_item(target)
+        else None
+    )
+
+
+def _is_a_value(target: Target) -> bool:
+    """An item of a menu such as Priority, which says what to set and not what to do."""
+    is_item = target.rank is not None and bool(target.group)
+    is_item &= target.within is None or target.within.key == target.group
+    return is_item and not is_command(target.name) and len(words(target.group)) <= 3
+
+
+def _is_cell(target: Target) -> bool:
+    """A grid's cell shows one of its record's values, which differs from record to record."""
+    record = target.within
+    is_plain = target.family == "text" and bool(target.column)
+    return is_plain and record is not None and bool(record.key) and record.key != _title(target)
 
 
 def _may_name_a_record(target: Target) -> bool:
@@ -94,24 +138,44 @@ def _returned(target: Target, values: ValueTracer) -> Pin | None:
     for text in segments(title):
         if ref := values.exactly(text):
             return Pin(text=(ref,), was=text)
-    linked = values.within(title, None if target.rank is not None else "output")
-    return Pin(text=linked, was=title) if references(linked) else None
+    if references(linked := values.within(title, "output")):
+        return Pin(text=linked, was=title)
+    return _found_by_search([title, target.name], values)
+
+
+def _found_by_search(texts: Sequence[str], values: ValueTracer) -> Pin | None:
+    """The first of the texts that holds what has just been typed."""
+    ref = values.search
+    typed = plain(values.parameters[ref.name].default or "").casefold() if ref else ""
+    holding = [text for text in texts if typed and typed in plain(text).casefold()]
+    if not (ref and holding) or (typed.isdigit() and not is_distinctive(typed)):
+        return None
+    for text in holding:
+        if whole(typed).search(plain(text).casefold()) and is_distinctive(typed):
+            return Pin(text=(ref,), was=text, partial=plain(text).casefold() != typed)
+    name = next((each for each in segments(holding[0]) if typed in each.casefold()), holding[0])
+    values.complete(ref, name)
+    return Pin(text=(ref,), was=name)
 
 
 def _chosen(target: Target, values: ValueTracer) -> Pin:
-    group = target.attributes.get("name", "")
-    name = values.name_for(group, values.last_opened, target.section, "choice")
+    name = values.name_for(
+        target.group, target.attributes.get("name", ""), target.section, "choice"
+    )
     title = _title(target)
     ref = values.add(Parameter(name=name, kind="choice", default=title))
     return Pin(text=(ref,), was=title)
 
 
 def _named(text: str, column: str, values: ValueTracer, *, varies: bool = False) -> Pin:
-    if not (column or varies):
-        return literal(text)
-    name = values.name_for(column, "record")
-    about = f"The record to act on, by its {column or 'name'}"
-    return Pin(text=(values.add(Parameter(name=name, default=text, description=about)),), was=text)
+    return _parameter(text, values, column) if column or varies else literal(text)
+
+
+def _parameter(text: str, values: ValueTracer, about: str) -> Pin:
+    if ref := values.exactly(text):
+        return Pin(text=(ref,), was=text)
+    name = values.name_for(about, "item")
+    return Pin(text=(values.add(Parameter(name=name, default=text)),), was=text)
 
 
 def _entered_cells(target: Target, values: ValueTracer) -> tuple[Pin, ...]:
@@ -134,10 +198,12 @@ def _row(target: Target, values: ValueTracer) -> tuple[Pin, ...]:
     # After a search by one cell, the others still belong to the demonstrated record alone.
     if entered:
         return entered
+    if found := _found_by_search((record.key, *record.cells), values):
+        return (found,)
     linked = values.within(record.key, "output")
     if references(linked):
         return (Pin(text=linked, was=record.key),)
-    varies = target.family in ("control", "box") and target.role != "link" and not target.opens
+    varies = target.family in ("control", "box") and target.role != "link"
     return (_named(record.key, record.column, values, varies=varies),)
 
 

@@ -11,8 +11,9 @@ from alloyd.compiler.tidy import ShownAction
 from alloyd.domain.actions import Request
 from alloyd.domain.step_kinds import has
 from alloyd.domain.traffic import kind_of, may_change, only_measures, only_reads, registrable_domain
-from alloyd.parsing.meaning import deed, is_command, says_sign_in, words
+from alloyd.parsing.meaning import affirms, deed, is_command, says_sign_in, words
 
+_SEARCHING = {"search", "find", "filter", "filters", "sort", "refresh", "preview", "suchen"}
 _BACKGROUND_AFTER = 3
 _MAX_SIGN_IN_FIELDS = 3
 _NEUTRAL: tuple[list[str], ...] = (
@@ -80,7 +81,7 @@ def _consequence(shown: ShownAction, background: set[tuple[str, str]]) -> Conseq
         useful = [each for each in own or sent if not only_measures(each)]
         caused = [each for each in useful if kind_of(each) not in background] or useful
         return Consequence(tuple(caused), commits=True)
-    if _is_search(shown):
+    if is_search(shown):
         return Consequence(reads=tuple(each for each in own if each.method == "POST"))
     if _is_plain_link(shown):
         own = [each for each in own if each.kind == "page"]
@@ -90,26 +91,44 @@ def _consequence(shown: ShownAction, background: set[tuple[str, str]]) -> Conseq
     pressed = shown.submits or (target is not None and target.role == "button" and not target.opens)
     caused = [each for each in own if may_change(each) and kind_of(each) not in background]
     caused = caused or [each for each in own if pressed and may_change(each)]
-    return Consequence(tuple(caused), commits=bool(caused))
+    # A change that goes over a socket shows only in what the page says.
+    is_sent = pressed or action.kind == "drag" or action.value == "Enter"
+    is_confirmed = (
+        is_sent
+        and not action.followed.url
+        and any(affirms(e.text) for e in action.followed.messages)
+    )
+    return Consequence(tuple(caused), commits=bool(caused) or is_confirmed)
 
 
 def _is_form(shown: ShownAction) -> bool:
     return shown.submits or any(each.kind == "page" for each in shown.action.followed.requests)
 
 
-def _is_search(shown: ShownAction) -> bool:
+def is_search(shown: ShownAction) -> bool:
+    """Whether it searches or filters, however the page sends that."""
     target = shown.target
-    if target is None:
+    if target is None or any(affirms(each.text) for each in shown.action.followed.messages):
         return False
-    is_box = target.role == "searchbox" or target.region == "search"
-    return is_box or words(target.name) in (["search"], ["find"], ["filter"], ["suchen"])
+    if target.role == "searchbox" or target.region == "search":
+        return True
+    said = words(target.name)
+    if said[:1] in (["apply"], ["go"], ["show"], []) or target.family != "control":
+        given = target.attributes
+        said += words(
+            f"{target.section} {target.group} {given.get('id', '')} {given.get('name', '')}"
+        )
+    return not _SEARCHING.isdisjoint(said) and said[:1] not in (["add"], ["new"], ["edit"])
 
 
 def _is_plain_link(shown: ShownAction) -> bool:
-    """It led where it pointed, so what the next page then sent is not its doing."""
+    """It led to another page, so what that page then sent is not its doing."""
     href = shown.target.attributes.get("href", "#") if shown.target else "#"
-    arrived = shown.action.followed.url or ""
-    return not href.startswith(("#", "javascript:")) and arrived.endswith(href)
+    arrived = shown.action.followed.url
+    if arrived is None or href == "#" or href.startswith("javascript:"):
+        return False
+    sent = [each.url for each in shown.action.followed.requests]
+    return arrived.endswith(href) or not any(each.endswith(href.partition("?")[0]) for each in sent)
 
 
 def _sends(shown: ShownAction) -> bool:
@@ -169,7 +188,7 @@ def _is_sign_in_form(sender: ShownAction, fields: list[ShownAction]) -> bool:
 
 
 def _without_preludes(entries: list[ShownAction], found: list[Consequence]) -> list[Consequence]:
-    """A "Delete" that only asks for confirmation, or a draft saved while typing, is no commit."""
+    """A "Delete" that only asks for confirmation, or a form that redraws itself, is no commit."""
     kept = list(found)
     coming: ShownAction | None = None
     for place in reversed(range(len(entries))):
@@ -177,7 +196,9 @@ def _without_preludes(entries: list[ShownAction], found: list[Consequence]) -> l
         if not consequence.commits:
             continue
         followed = shown.action.followed
-        is_draft = shown.action.kind == "enter" and coming and coming.action.url == shown.action.url
+        is_draft = (
+            coming and coming.action.url == shown.action.url and _only_fills_in(shown, coming)
+        )
         # A confirmation comes at once.
         is_confirmed = coming in entries[place + 1 : place + 4] and not any(
             each.action.kind == "navigate" for each in entries[place + 1 : place + 3]
@@ -190,3 +211,19 @@ def _without_preludes(entries: list[ShownAction], found: list[Consequence]) -> l
         elif consequence.requests and shown.action.kind != "enter":
             coming = shown
     return kept
+
+
+def _only_fills_in(shown: ShownAction, commit: ShownAction) -> bool:
+    """A field of a form that is sent later: its request redraws the form, or keeps a draft."""
+    action, target = shown.action, shown.target
+    if action.kind == "enter":
+        return True
+    is_field = action.kind in ("choose", "tick", "upload") or (target and target.role == "option")
+    is_in_form = target is not None and target.region in ("form", "dialog")
+    is_sent_later = commit.submits or (
+        commit.target is not None and commit.target.region == "dialog"
+    )
+    said_so = any(affirms(each.text) for each in action.followed.messages)
+    return (
+        bool(is_field) and is_sent_later and (is_in_form or action.kind == "upload") and not said_so
+    )

@@ -5,28 +5,40 @@ from collections.abc import Mapping, Sequence
 
 from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.steps import Step
+from alloyd.domain.text import outline, references
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import SUMMARY, Node, Prompt
 from alloyd.parsing.meaning import deed, is_command, segments, whole, words
 
 _MAX_NAME_LENGTH = 60
+_NEW_THING = re.compile(
+    r"\W*(?:(?:add|create|register) )?(?:(?<=\w )|(?=new ))(?:an? )?(?:new )?"
+    r"(?P<thing>[^\W\d]+(?: [^\W\d]+){0,2}?)(?: ?[:(].*)?",
+    re.IGNORECASE,
+)
 
 
 def name_for(steps: Sequence[Step], title: str, defaults: Mapping[str, str]) -> str:
-    """Names outlive the demonstrated values, so a value appears as its parameter."""
+    """The task in a few words, in which a demonstrated value appears as its parameter."""
     # A number in a title is that of the demonstrated record.
-    pages = (each for each in segments(title) if not re.search(r"\d", each))
-    name = _name(steps, next(pages, "") or host(steps[-1].site))
+    titles = [*segments(title), *(text for step in steps for text in step.expect.headings[:1])]
+    page = next((each for each in titles if not re.search(r"\d", each)), "")
+    name = _name(steps, page or _site_words(steps[-1].site))
     for parameter, value in defaults.items():
         name = whole(value).sub(f"‹{parameter}›", name) if len(value) > 2 else name
     return name if len(name) <= _MAX_NAME_LENGTH else name[: _MAX_NAME_LENGTH - 1] + "…"
 
 
+def _site_words(site: str) -> str:
+    name = host(site).removeprefix("www.")
+    return "the page" if re.fullmatch(r"[\d.:]+|localhost", name) else name
+
+
 def _name(steps: Sequence[Step], page: str) -> str:
     commit = next((step for step in reversed(steps) if step.commits), None)
     if commit:
-        return _commit_name(steps[: steps.index(commit)], commit, page)
+        return _commit_name(steps[: steps.index(commit) + 1], page)
     if any(step.signs_in for step in steps):
         return "Sign in"
     if any(step.expect.download for step in steps):
@@ -39,18 +51,96 @@ def _name(steps: Sequence[Step], page: str) -> str:
     return f"{'Read' if any(step.kind == 'read' for step in steps) else 'Open'} {page}"
 
 
-def _commit_name(before: Sequence[Step], commit: Step, page: str) -> str:
-    headings = [text for step in reversed(before) for text in step.expect.headings[:2]][:3]
-    clicked = [s.aim.target.name for s in reversed(before) if s.aim and s.expect.url]
+def _commit_name(steps: Sequence[Step], page: str) -> str:
+    """`steps` end in the commit."""
+    commit, record = steps[-1], _records(steps)
+    pressed = [s.aim.target.name for s in steps if s.kind == "click" and s.aim and not s.aim.name]
+    if commit.destination and commit.destination.name:
+        return f"Move {record or 'a card'} to {outline(commit.destination.name.text)}"
+    verb = next((each for each in pressed[::-1][:3] if deed(each) not in (None, "save")), "")
+    if verb and record:
+        return f"{_verb(verb)} {record}"
     section = commit.aim.target.section if commit.aim else ""
-    for text in (section, *headings, page, *clicked[:1]):
+    headings = [text for step in steps[-2::-1] for text in step.expect.headings[:2]][:3]
+    titles = [section, *headings, page, *pressed[::-1][:4]]
+    if added := next(filter(None, map(_NEW_THING.fullmatch, titles)), None):
+        thing = added["thing"] if added["thing"].isupper() else added["thing"].lower()
+        return (
+            f"{_verb(verb) if verb else 'Add'} {'an' if thing[0] in 'aeiouAEIOU' else 'a'} {thing}"
+        )
+    if not record and words(section)[1:2] in (["a"], ["an"], ["the"]):
+        return section
+    if changes := _changes(steps, record):
+        return changes
+    for text in titles[: -len(pressed[-4:]) or None]:
         if words(text)[:1] != ["back"] and is_command(text) and 1 < len(words(text)) <= 6:
             return text
-    button = commit.aim.target.name if commit.aim and commit.kind == "click" else ""
-    asked = before[-1].aim.target.name if before and before[-1].aim else ""
-    if words(button) in (["confirm"], ["yes"], ["ok"]) and deed(asked):
-        button = asked
-    return f"{button} on {page}" if button else f"Update {page}"
+    button = verb or next(iter(pressed[-1:] if commit.kind == "click" else ()), "")
+    if record and button:
+        return f"{_verb(button)} {record}"
+    is_generic = not button or deed(button) == "save" or words(button) in (["ok"], ["yes"])
+    return f"Fill in {quoted(section or page)}" if is_generic else f"{button} on {page}"
+
+
+def _verb(button: str) -> str:
+    """Of "Yes, delete selected", "Delete"."""
+    said = [word for word in words(button) if word != "yes"]
+    return (said[0] if deed(button) and deed(said[0]) else " ".join(said)).capitalize()
+
+
+def _records(steps: Sequence[Step]) -> str:
+    """The records that the steps act on."""
+    aims = [
+        step.aim
+        for step in steps
+        if step.aim and step.aim.target.role not in ("option", "radio", "treeitem")
+    ]
+    named = [
+        aim
+        for aim in aims
+        if aim.row or (aim.name and (aim.target.within or references(aim.name.text)))
+    ]
+    named = [
+        aim
+        for aim in named
+        if not (aim is steps[-1].aim and steps[-1].kind == "click" and aim.name and len(named) > 1)
+    ]
+    names = list(dict.fromkeys(outline((aim.row or aim.pins())[0].text) for aim in named))
+    return " and ".join(names[-2:])
+
+
+def _changes(steps: Sequence[Step], record: str) -> str:
+    """Such as "Change the email of ‹name›", if just a few fields of a record are set."""
+    searched = {
+        ref.name
+        for step in steps
+        if step.aim
+        for pin in step.aim.pins()
+        for ref in references(pin.text)
+    }
+    refs = [
+        r.name
+        for s in steps
+        if s.kind in ("enter", "choose", "set", "upload")
+        for r in references(s.value)
+    ]
+    picked = steps[-1].aim.name if steps[-1].aim and steps[-1].kind == "click" else None
+    fields = [each for each in refs if each not in searched]
+    fields += (
+        [ref.name for ref in references(picked.text) if f"‹{ref.name}›" not in record]
+        if picked
+        else []
+    )
+    fields = list(dict.fromkeys(re.sub(r"_\d+$", "", each) for each in fields))
+    listed = " and ".join(each.replace("_", " ") for each in fields)
+    if not fields or len(fields) > 2:
+        return f"Edit {record}" if record and fields else ""
+    if not record:
+        saves = steps[-1].aim and deed(steps[-1].aim.target.name) in (None, "save")
+        return f"Set the {listed}" if saves else ""
+    if any(step.appends for step in steps):
+        return f"Add ‹{fields[0]}› to {record}"
+    return f"Set the {listed} of {record}"
 
 
 def _listed(names: Sequence[str], none: str) -> str:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from alloyd.compiler.describe import described, name_for, summary_node
+from alloyd.compiler.intents import gathered
 from alloyd.compiler.segment import Task, leaves, ordered, tasks_of, with_page_texts
+from alloyd.compiler.slips import without_slips, without_stray_clicks
 from alloyd.compiler.steps import PlacedStep, steps_of
 from alloyd.compiler.tidy import tidy
 from alloyd.compiler.values import ValueTracer
-from alloyd.domain.actions import Action
+from alloyd.domain.actions import Action, BrowserSettings
 from alloyd.domain.traffic import host
 from alloyd.domain.workflows import Node, Workflow
 
@@ -16,14 +18,23 @@ def draft(name: str, actions: Iterable[Action]) -> Workflow:
     """Has no nodes if nothing was done. A node's id is that of its first action."""
     actions = list(actions)
     values = ValueTracer()
-    placed = _with_ranked_results(steps_of(tidy(actions), values))
+    meant = without_slips(gathered(without_stray_clicks(tidy(actions))))
+    placed = _with_ranked_results(steps_of(meant, values))
     tasks = with_page_texts(tasks_of(placed), values)
     workflow = Workflow(
         name=name, parameters=tuple(values.parameters.values()), warnings=_warnings(actions)
     )
-    nodes = ordered([_node(task, workflow.defaults()) for task in tasks])
+    browser = _browser(actions)
+    nodes = ordered([_node(task, workflow.defaults()).but(browser=browser) for task in tasks])
     outputs = [step.saves for node in nodes for step in node.steps if step.saves]
     return workflow.but(nodes=(*nodes, summary_node(leaves(nodes), outputs)) if nodes else ())
+
+
+def _browser(actions: list[Action]) -> BrowserSettings | None:
+    """The latest settings, in the largest window: a pop-up's size says nothing of the site."""
+    seen = [each.browser for each in sorted(actions, key=lambda a: -a.at) if each.browser]
+    widest = max(seen, key=lambda each: each.width, default=None)
+    return widest and seen[0].but(width=widest.width, height=widest.height)
 
 
 def _node(task: Task, defaults: dict[str, str]) -> Node:

@@ -23,8 +23,10 @@ def _begins_task(task: Task, rest: list[PlacedStep]) -> bool:
     if last.signs_in:
         return not any(each.step.signs_in for each in rest[:2])
     moved = step.kind == "navigate" or step.tab != last.tab
-    if moved and registrable_domain(step.site) != registrable_domain(last.site):
-        return last.expect.opened_tab != step.tab or not _signs_in_next(rest)
+    if step.site != last.site:
+        # A sign-in on another host belongs to the page that led there.
+        is_led = not moved or last.expect.opened_tab == step.tab
+        return not (is_led and _signs_in_next(rest))
     commit = next((each.step for each in reversed(task) if each.step.commits), None)
     if commit is None or step.kind == "read":
         return False

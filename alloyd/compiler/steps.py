@@ -1,8 +1,10 @@
 """Turns tidied actions into steps, with parameters where the user supplied a value."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from alloyd.compiler.aims import acting, aim_for
+from alloyd.compiler.carries import Sources, carries_of
 from alloyd.compiler.commits import Consequence, consequences
 from alloyd.compiler.made_up import made_up
 from alloyd.compiler.tidy import ShownAction
@@ -14,7 +16,6 @@ from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text, references
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Parameter
-from alloyd.parsing.meaning import is_command, plain, segments
 
 
 @dataclass(frozen=True)
@@ -29,34 +30,125 @@ class PlacedStep:
 def steps_of(entries: list[ShownAction], values: ValueTracer) -> list[PlacedStep]:
     effects = consequences(entries)
     placed: list[PlacedStep] = []
-    suggested: Ref | None = None
+    sources: Sources = {}
+    pager: Target | None = None
     for place, (shown, consequence) in enumerate(zip(entries, effects, strict=True)):
         action = shown.action
+        then = entries[place + 1] if place + 1 < len(entries) else None
+        if _pages_to_a_record(entries[place:], consequence):
+            pager = pager if _is_backward(shown) else shown.target
+            continue
         address = values.in_address(action.url)
+        aim = aim_for(
+            shown, values, commits=consequence.commits, is_first_of_several=_adds_to_selection(then)
+        )
         step = _bare(shown, consequence).but(
-            aim=aim_for(shown, values, commits=consequence.commits, suggested=suggested),
+            aim=aim and aim.but(pager=pager),
             destination=acting(action.destination, values) if action.destination else None,
         )
-        suggested = None
-        if action.kind == "enter":
-            option = _suggestion(action, entries[place + 1] if place + 1 < len(entries) else None)
-            step = _entry(step, action, option, values, _is_credential(entries, effects, place))
-            only = step.value[0] if option and len(step.value) == 1 else None
-            suggested = only if isinstance(only, Ref) and only.kind == "parameter" else None
-        elif action.kind == "select":
-            step = _reading(step, action, values)
-        else:
-            step = step.but(value=_value(action, values))
+        pager = None
+        is_credential = _is_credential(entries, effects, place)
+        step = _with_value(step, shown, values, is_credential=is_credential)
         if _is_key_to_the_page(action):
             step = step.but(aim=None)
+        sources |= dict.fromkeys((action.id, action.widget), step)
         if consequence.commits:
-            step = step.but(made_up=made_up(entries, place, values))
-        target = action.target
-        # A choice is complete, so the next field is no search box of its list.
-        opens = target and target.role == "combobox" and action.kind != "choose"
-        values.last_opened = target.label if target and opens else ""
-        placed.append(PlacedStep(step, action.title, address))
-    return placed
+            expect = step.expect.but(carries=carries_of(consequence.requests, sources, values))
+            step = step.but(expect=expect, made_up=made_up(entries, place, values))
+        if consequence.commits or (step.kind == "key" and step.expect.url):
+            sources = {}
+        values.search = _search_after(step, values, is_credential=is_credential)
+        placed.append(
+            PlacedStep(step.but(warning=shown.warning or _doubt(step)), action.title, address)
+        )
+    return [replace(each, step=_with_prefix(each.step, values)) for each in placed]
+
+
+def _with_value(
+    step: Step, shown: ShownAction, values: ValueTracer, *, is_credential: bool
+) -> Step:
+    action = shown.action
+    if action.kind == "enter":
+        return _entry(step, action, values, is_credential)
+    if action.kind == "select":
+        return _reading(step, action, values)
+    if not shown.gestures:
+        return step.but(value=_value(action, values))
+    value = action.options[0]
+    if not (ref := values.exactly(value)):
+        is_listed = any(each.kind == "pick" for each in shown.gestures)
+        groups = [
+            each.target.group for each in shown.gestures if each.kind == "pick" and each.target
+        ]
+        name = values.name_for(*callings(action.target), *groups, "choice" if is_listed else "date")
+        ref = values.add(
+            Parameter(name=name, kind="choice" if is_listed else "text", default=value)
+        )
+    return step.but(kind="set", value=(ref,), gestures=shown.gestures, shown=value)
+
+
+def _pages_to_a_record(rest: list[ShownAction], consequence: Consequence) -> bool:
+    """A run turns the pages itself, as far as its own record is."""
+    for shown in rest:
+        target = shown.target
+        if shown.action.kind != "hover" and not (target and target.pages and not shown.submits):
+            is_record = target is not None and (target.within is not None or bool(target.column))
+            is_used = shown.action.kind in ("click", "tick")
+            return (
+                is_record
+                and is_used
+                and shown is not rest[0]
+                and rest[0].action.kind == "click"
+                and not consequence.commits
+            )
+    return False
+
+
+def _is_backward(shown: ShownAction) -> bool:
+    return shown.target is not None and bool(
+        re.search(r"prev|newer|zurück|\d|[‹«<←]", shown.target.name, re.IGNORECASE)
+    )
+
+
+def _adds_to_selection(then: ShownAction | None) -> bool:
+    return then is not None and then.action.kind == "click" and bool(then.action.modifiers)
+
+
+def _search_after(step: Step, values: ValueTracer, *, is_credential: bool) -> Ref | None:
+    """The typed words that may have brought up what the next step acts on."""
+    if step.kind in ("key", "hover") or (step.kind == "click" and step.aim and not step.aim.pins()):
+        return None if step.commits or step.signs_in else values.search
+    ref = step.value[0] if step.kind == "enter" and len(step.value) == 1 else None
+    is_typed = (
+        isinstance(ref, Ref) and ref.kind == "parameter" and not (is_credential or step.appends)
+    )
+    return (
+        ref
+        if isinstance(ref, Ref) and is_typed and values.parameters[ref.name].kind == "text"
+        else None
+    )
+
+
+def _with_prefix(step: Step, values: ValueTracer) -> Step:
+    """An entry of a few letters, whose parameter has become the whole name that they found."""
+    typed = next((values.prefixes.get(ref.name) for ref in references(step.value)), None)
+    return (
+        step.but(leads=True, shown=typed, holds=False) if typed and step.kind == "enter" else step
+    )
+
+
+def _doubt(step: Step) -> str:
+    """Why the step's element could not be found again on the page as it was."""
+    target = step.aim.target if step.aim and not step.aim.pins() and not step.optional else None
+    if target is None or target.alike == 1 or target.family in ("field", "list", "file"):
+        return ""
+    if (
+        target.section
+        or target.attributes.keys() & {"id", "href"}
+        or (target.name and target.alike == 2)
+    ):
+        return ""
+    return f"{target.alike} elements look like this one, and nothing names it; a run may stop here."
 
 
 def _is_key_to_the_page(action: Action) -> bool:
@@ -78,9 +170,14 @@ def _bare(shown: ShownAction, consequence: Consequence) -> Step:
         appends=action.appended,
         holds=shown.holds,
         around=action.around,
+        line=action.line,
+        replaces=action.replaces,
+        paragraphs=action.paragraphs,
+        tabbed=action.tabbed,
+        modifiers=action.modifiers,
         expect=Expect(
-            requests=consequence.requests,
-            reads=consequence.reads,
+            requests=tuple(each.but(carries=()) for each in consequence.requests),
+            reads=tuple(each.but(carries=()) for each in consequence.reads),
             url=followed.url,
             headings=followed.headings,
             messages=followed.messages,
@@ -102,45 +199,24 @@ def _is_credential(entries: list[ShownAction], effects: list[Consequence], place
     return False
 
 
-def _suggestion(entry: Action, then: ShownAction | None) -> Target | None:
-    """The suggestion that was picked right after typing."""
-    option = then.target if then and then.action.kind == "click" else None
-    typed = plain(entry.value or "").casefold()
-    if then is None or option is None or not typed or typed not in option.name.casefold():
-        return None
-    stays = option.rank is not None and not then.action.followed.url and not is_command(option.name)
-    return option if option.role == "option" or (stays and option.within is None) else None
-
-
-def _entry(
-    step: Step, action: Action, option: Target | None, values: ValueTracer, is_credential: bool
-) -> Step:
+def _entry(step: Step, action: Action, values: ValueTracer, is_credential: bool) -> Step:
     typed = action.value or ""
     if action.secret:
         return step.but(value=(_secret(action, values),))
     if not typed.strip():
         return step.but(value=(typed,) if typed else ())
+    start, end = edges(typed)
     same = values.exactly(typed, short=True)
     if same and (same.kind == "output" or values.exactly(typed)):
-        start, end = edges(typed)
-        value = values.spaced((start, same, end))
-        return step.but(value=value, holds=step.holds and option is None)
+        return step.but(value=values.spaced((start, same, end)))
     if references(carried := values.within(typed, "output")):
         return step.but(value=values.spaced(carried))
-    default = _suggested_value(typed, option) if option else typed
-    name = values.name_for(values.last_opened, *callings(action.target), "text")
+    # The space or line break that sets added text off is no part of it.
+    start, end = (start, end) if action.appended else ("", "")
+    name = values.name_for(*callings(action.target), "text")
+    default = typed.removeprefix(start).removesuffix(end)
     ref = values.add(Parameter(name=name, default=default), linked=not is_credential)
-    leads = default.casefold() != typed.casefold()
-    return step.but(value=(ref,), leads=leads, holds=step.holds and option is None)
-
-
-def _suggested_value(typed: str, option: Target) -> str:
-    """The smallest whole piece of the option that holds what was typed."""
-    pieces = (option.name, *option.parts, *segments(option.name))
-    wanted = plain(typed).casefold()
-    exact = [piece for piece in pieces if piece.casefold() == wanted]
-    held = [piece for piece in (*option.parts, option.name) if wanted in piece.casefold()]
-    return (exact or held)[0]
+    return step.but(value=tuple(part for part in (start, ref, end) if part))
 
 
 def _secret(action: Action, values: ValueTracer) -> Ref:
@@ -171,6 +247,8 @@ def _value(action: Action, values: ValueTracer) -> Text:
             return (same,)
         name = values.name_for(*callings(action.target), "choice")
         return (values.add(Parameter(name=name, kind="choice", default=chosen)),)
+    if action.kind == "highlight":
+        return values.within(action.value or "")
     if action.kind == "upload":
         about = f"A file such as {action.options[0]}" if action.options else "A file"
         return (

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from alloyd.domain.actions import Action, Effects
-from alloyd.domain.step_kinds import has
+from alloyd.domain.steps import Gesture
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import origin
 from alloyd.parsing.meaning import plain
@@ -20,6 +20,11 @@ class ShownAction:
     action: Action
     submits: bool = False
     holds: bool = True
+    undone: bool = False
+    """The field was changed, and then put back."""
+    gestures: tuple[Gesture, ...] = ()
+    """How a widget was set to the action's one option."""
+    warning: str = ""
 
     @property
     def target(self) -> Target | None:
@@ -37,15 +42,17 @@ def tidy(actions: Iterable[Action]) -> list[ShownAction]:
     return _with_starts(_one_entry_a_code(kept))
 
 
-def _merge(first: Effects, then: Effects) -> Effects:
+def merged_effects(*effects: Effects) -> Effects:
+    latest = effects[::-1]
     return Effects(
-        requests=first.requests + then.requests,
-        url=then.url or first.url,
-        headings=tuple(dict.fromkeys(first.headings + then.headings)),
-        messages=tuple(dict.fromkeys(first.messages + then.messages)),
-        dialogs=first.dialogs + then.dialogs,
-        opened_tab=then.opened_tab or first.opened_tab,
-        download=then.download or first.download,
+        requests=tuple(request for each in effects for request in each.requests),
+        url=next((each.url for each in latest if each.url), None),
+        headings=tuple(dict.fromkeys(text for each in effects for text in each.headings)),
+        messages=tuple(dict.fromkeys(said for each in effects for said in each.messages)),
+        dialogs=tuple(dialog for each in effects for dialog in each.dialogs),
+        opened_tab=next((each.opened_tab for each in latest if each.opened_tab), None),
+        download=next((each.download for each in latest if each.download), None),
+        settled=tuple({state.widget: state for each in effects for state in each.settled}.values()),
     )
 
 
@@ -56,6 +63,9 @@ def _folded(actions: list[Action]) -> list[ShownAction]:
     touched: dict[int, float] = {}
     rewritten = {entry for action in actions for entry in action.followed.rewritten}
     for action in actions:
+        arrived = found[latest[action.tab]].action.followed.url if action.tab in latest else None
+        if action.kind == "back" and arrived == action.value:
+            continue  # the page went back by itself, and has said so
         if action.kind not in ("effect", "submit"):
             latest[action.tab], touched[action.tab] = len(found), action.at
             found.append(ShownAction(action, holds=action.id not in rewritten))
@@ -73,10 +83,22 @@ def _folded(actions: list[Action]) -> list[ShownAction]:
         if delay <= EFFECT_SECONDS:
             found[latest[action.tab]] = replace(
                 cause,
-                action=cause.action.but(followed=_merge(cause.action.followed, effects)),
+                action=cause.action.but(followed=merged_effects(cause.action.followed, effects)),
                 submits=cause.submits or action.kind == "submit",
             )
-    return [each for each in found if each.action.kind != "unrecordable"]
+    return _with_warnings(found)
+
+
+def _with_warnings(entries: list[ShownAction]) -> list[ShownAction]:
+    """What could not be recorded is said beside the step before it."""
+    kept: list[ShownAction] = []
+    for shown in entries:
+        if shown.action.kind != "unrecordable":
+            kept.append(shown)
+        elif kept:
+            warning = f"After this step you used {shown.action.value}, which cannot be recorded."
+            kept[-1] = replace(kept[-1], warning=warning)
+    return kept
 
 
 def _same_element(one: Target | None, other: Target | None) -> bool:
@@ -93,10 +115,12 @@ def _joined(first: ShownAction, then: ShownAction) -> ShownAction | None:
     if old.tab != new.tab or first.submits:
         return None
     left_page = old.followed.url is not None
-    if _same_element(old.target, new.target) and not left_page and _is_replaced(old, new):
-        if old.kind == new.kind == "enter" and new.appended:
-            new = new.but(value=(old.value or "") + (new.value or ""), appended=old.appended)
-        return replace(then, action=new.but(followed=_merge(old.followed, new.followed)))
+    if (
+        _same_element(old.target, new.target)
+        and not left_page
+        and (both := superseding(first, then))
+    ):
+        return both
     if old.kind == "click" and new.kind == "upload" and not left_page and _opened_picker(old, new):
         return replace(then, action=new.but(target=old.target))
     if old.kind == "hover" and new.target and new.target.role == "option":
@@ -110,13 +134,69 @@ def _joined(first: ShownAction, then: ShownAction) -> ShownAction | None:
     return None
 
 
-def _is_replaced(old: Action, new: Action) -> bool:
-    if old.kind == new.kind and has(old.kind, "fills"):
-        return True
-    if old.kind == "click" and new.kind == "click":
+def is_same_field(one: ShownAction, other: ShownAction) -> bool:
+    """Also on a form that the site has drawn again. The radio buttons of a group are one field."""
+    ours, theirs = one.target, other.target
+    if not (ours and theirs) or one.action.tab != other.action.tab:
+        return False
+    name = ours.attributes.get("name")
+    if name and name == theirs.attributes.get("name") and ours.frame == theirs.frame:
+        is_alone = ours.alike == theirs.alike == 1 and ours.name == theirs.name
+        if is_alone or ours.role == theirs.role == "radio":
+            return True
+    return _same_element(ours, theirs)
+
+
+def superseding(first: ShownAction, then: ShownAction) -> ShownAction | None:
+    """One entry for two on the same element, if the second made the first needless."""
+    old, new = first.action, then.action
+    undone = False
+    if old.kind == new.kind == "enter" and new.appended:
+        if (text := _edited(old, new)) is None:
+            return None
+        new = old.but(id=new.id, value=text, tabbed=new.tabbed, followed=new.followed)
+        new = new.but(paragraphs=old.paragraphs or then.action.paragraphs)
+    elif old.kind == new.kind == "tick":
+        undone = old.checked != new.checked and not first.undone
+    elif old.kind == new.kind and old.kind in ("enter", "choose"):
+        # Chips that are picked one after another all stay.
+        if first.gestures and not _takes_the_place_of(new, old):
+            return None
+        undone = new.restores
+    elif not _only_led_to(old, new):
+        return None
+    effects = merged_effects(old.followed, new.followed)
+    return replace(then, action=new.but(followed=effects), undone=undone)
+
+
+def _takes_the_place_of(new: Action, old: Action) -> bool:
+    states = new.followed.settled
+    return any(old.options[0] in (state.before, *state.removed) for state in states)
+
+
+def _edited(old: Action, new: Action) -> str | None:
+    """What the user had typed, after their own later addition or correction."""
+    text, (before, after) = old.value or "", new.around
+    if old.secret:
+        return None
+    if (
+        not new.replaces
+        and after == old.around[1]
+        and (not before or text.endswith(before) or before.endswith(text))
+    ):
+        return text + (new.value or "")
+    context = before + new.replaces + after
+    if text.count(context) == 1:
+        return text.replace(context, before + (new.value or "") + after)
+    is_own = new.replaces and text.count(new.replaces) == 1
+    return text.replace(new.replaces, new.value or "") if is_own else None
+
+
+def _only_led_to(old: Action, new: Action) -> bool:
+    if old.kind == new.kind == "click":
         return new.value == "double" and old.value is None
     is_field = old.target is not None and old.target.family == "field"
-    return is_field and old.kind == "click" and new.kind in ("enter", "select")
+    return is_field and old.kind == "click" and new.kind in ("enter", "select", "highlight")
 
 
 def _opened_picker(click: Action, upload: Action) -> bool:

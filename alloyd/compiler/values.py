@@ -7,9 +7,12 @@ from urllib.parse import quote, quote_plus
 from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text
 from alloyd.domain.workflows import Parameter
-from alloyd.parsing.meaning import plain, whole, words
+from alloyd.parsing.meaning import is_command, plain, whole, words
 
 _MAX_NAME_WORDS = 4
+_HINT = re.compile(
+    r"^(type|enter|select|choose|search|filter|pick|e\.?g)\b|[\d@…]|\.{3}", re.IGNORECASE
+)
 _FILLER = {"a", "an", "the", "your", "please", "enter", "type", "optional", "required"}
 
 
@@ -53,8 +56,10 @@ def split(text: Text, piece: str, ref: Ref, after: str = "") -> Text:
 class ValueTracer:
     parameters: dict[str, Parameter] = field(default_factory=dict)
     known: list[KnownValue] = field(default_factory=list)
-    last_opened: str = ""
-    """The label of the latest list that was opened, which names the option picked from it."""
+    search: Ref | None = None
+    """What has just been typed and not saved, and so may be what brought up the next record."""
+    prefixes: dict[str, str] = field(default_factory=dict)
+    """By parameter, the few letters that were typed to find its value."""
     _names: set[str] = field(default_factory=set)
     _standing: set[str] = field(default_factory=set)
     """Starts of addresses that were there before any value, and so are no result of one."""
@@ -80,6 +85,13 @@ class ValueTracer:
         if linked and parameter.default:
             self.known.append(KnownValue(plain(parameter.default), ref, exact=parameter.default))
         return ref
+
+    def complete(self, ref: Ref, value: str) -> None:
+        """Gives a parameter the whole name of the record that its few letters found."""
+        parameter = self.parameters[ref.name]
+        self.prefixes[ref.name] = parameter.default or ""
+        self.known = [each for each in self.known if each.ref != ref]
+        self.add(parameter.but(default=value))
 
     def add_output(self, name: str, value: str, after: str = "") -> None:
         self.known.append(KnownValue(plain(value), Ref(kind="output", name=name), after, value))
@@ -146,6 +158,13 @@ def callings(target: Target | None) -> list[str]:
     """What a field might be called, best first."""
     if target is None:
         return []
-    own = target.name if target.family in ("field", "list", "file") else ""
     given = target.attributes
-    return [own, target.column, target.label, given.get("name", ""), given.get("id", "")]
+    own = target.name
+    # A placeholder is often an example or an instruction, and not the field's name.
+    is_hint = own == given.get("placeholder") and _HINT.search(own)
+    kind = given.get("type", "") if given.get("type") in ("date", "time", "email", "month") else ""
+    label = "" if kind and is_command(target.label) else target.label
+    names = [target.column, label, given.get("name", ""), kind, given.get("id", "")]
+    if target.role == "searchbox" or (is_hint and words(own)[:1] in (["search"], ["filter"])):
+        names.insert(0, "search")
+    return [*names, own] if is_hint else [own, *names]

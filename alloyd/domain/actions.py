@@ -1,6 +1,8 @@
 """What the extension reports: finished things that the user did, and what followed them."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.targets import Target
@@ -14,6 +16,7 @@ ActionKind = Literal[
     "tick",  # `checked` is the state that the box ended in
     "key",  # `value` is a key such as "Enter" or "Control+s"
     "select",  # `value` is the text that was selected or copied
+    "highlight",  # `value` is the text that was selected in an editor, to be given a style
     "submit",  # a form was sent
     "hover",
     "drag",  # onto `destination`
@@ -23,6 +26,23 @@ ActionKind = Literal[
 ]
 SecretKind = Literal["password", "card", "code", "identifier", "key"]
 """A `code` is good once, so it is asked for on every run."""
+
+
+Spelling = Literal["same", "within", "dmy", "mdy", "ymd"]
+"""How a request writes a text: as it is, inside a longer one, or as the ISO date of a text whose
+numbers stand in that order."""
+Modifier = Literal["ControlOrMeta", "Shift", "Alt"]
+
+
+class Carried(Frozen):
+    """A field of a request that held something which the user had entered or clicked."""
+
+    field: str
+    source: str
+    """The id of the action or widget that the value came from."""
+    text: str = ""
+    """For a click, the name of the thing or row. What was typed is not repeated here."""
+    spelling: Spelling = "same"
 
 
 class Request(Frozen):
@@ -35,6 +55,7 @@ class Request(Frozen):
     kind: Literal["page", "fetch", "beacon"] = "fetch"
     query: bool = False
     """Its body was a GraphQL query, which only reads."""
+    carries: tuple[Carried, ...] = ()
 
 
 class Message(Frozen):
@@ -51,6 +72,30 @@ class Dialog(Frozen):
     answer: str | None = None
 
 
+class WidgetValue(Frozen):
+    """What a widget shows, now that the user has worked on it."""
+
+    widget: str
+    target: Target | None = None
+    """Its field."""
+    value: str = ""
+    before: str = ""
+    added: tuple[str, ...] = ()
+    """Its new texts, such as chips or the chosen option."""
+    removed: tuple[str, ...] = ()
+    segmented: bool = False
+    """Several boxes hold the value between them."""
+
+
+class BrowserSettings(Frozen):
+    """What a page can tell about the browser, and may read its dates or lay itself out by."""
+
+    language: Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")]
+    zone: Annotated[str, StringConstraints(pattern=r"^[\w+/-]{1,64}$")]
+    width: Annotated[int, Field(ge=200, le=8000)]
+    height: Annotated[int, Field(ge=200, le=8000)]
+
+
 class Effects(Frozen):
     requests: tuple[Request, ...] = ()
     url: str | None = None
@@ -63,6 +108,7 @@ class Effects(Frozen):
     """The name of a file that began to download."""
     rewritten: tuple[str, ...] = ()
     """Ids of earlier entries whose field the page has since changed by itself."""
+    settled: tuple[WidgetValue, ...] = ()
 
 
 class Action(Frozen):
@@ -80,11 +126,29 @@ class Action(Frozen):
     secret: SecretKind | None = None
     """The value was withheld, and is of this kind."""
     appended: bool = False
-    """`value` was added after text that the field already held."""
+    """`value` was added to text that the field already held."""
     around: tuple[str, str] = ("", "")
-    """The target's text just before and after a selection."""
+    """The target's text just before and after a selection, or what was added."""
     options: tuple[str, ...] = ()
     checked: bool | None = None
     bank_sign_in: bool = False
     """The page asks to sign in, and bears a notice that only banks show."""
+    line: int | None = None
+    """The line, from 0, at whose start or end text was added."""
+    replaces: str = ""
+    """The words that the added text took the place of."""
+    paragraphs: bool = False
+    """Enter was pressed for a new paragraph."""
+    tabbed: bool = False
+    """The field was left with Tab."""
+    restores: bool = False
+    """The field is back at what it held before the user's first change."""
+    modifiers: tuple[Modifier, ...] = ()
+    inert: bool = False
+    """A click on plain text that did not change that text."""
+    widget: str = ""
+    """Shared by the actions of one stretch of work on a widget."""
+    popups: tuple[str, ...] = ()
+    """The widgets whose popups it was in, outermost first."""
+    browser: BrowserSettings | None = None
     followed: Effects = Effects()

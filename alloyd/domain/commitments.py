@@ -51,7 +51,15 @@ def _until_last_change(node: Node) -> tuple[Step, ...]:
 
 def _step(step: Step, values: Values) -> Commitment:
     aims = [_aim(aim, values) for aim in (step.aim, step.destination) if aim]
-    manner = step.kind, step.site, step.checked, step.appends, step.commits, step.optional
+    manner: Commitment = (
+        step.kind,
+        step.site,
+        step.checked,
+        step.appends,
+        step.commits,
+        step.optional,
+    )
+    manner += step.modifiers, step.replaces, step.line
     return manner, step.around, step.saves, _filled(step.value, values), aims
 
 

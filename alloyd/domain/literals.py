@@ -33,6 +33,8 @@ def rewritten(step: Step, change: Callable[[Text], Text]) -> Step:
         row = tuple(each.but(text=change(each.text)) for each in old.row) if old else ()
         return old and old.but(name=pin(old.name), label=pin(old.label), row=row)
 
+    carries = tuple(each.but(value=change(each.value)) for each in step.expect.carries)
+    step = step.but(expect=step.expect.but(carries=carries))
     return step.but(value=change(step.value), aim=aim(step.aim), destination=aim(step.destination))
 
 

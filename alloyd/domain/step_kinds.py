@@ -10,8 +10,9 @@ from typing import Literal
 from alloyd.domain.actions import ActionKind
 
 StepKind = Literal[
-    "navigate", "back", "click", "enter", "choose", "tick", "key", "read", "hover", "drag", "upload"
-]
+    "navigate", "back", "click", "enter", "choose", "tick", "key", "read", "hover", "drag",
+    "upload", "set", "highlight",
+]  # fmt: skip
 Trait = Literal[
     "element",  # it cannot run without an element to act on
     "passive",  # it changes nothing, whatever requests follow it
@@ -54,6 +55,10 @@ STEP_KINDS: dict[StepKind, KindInfo] = {
         "browser.fill", "enter", ("Enter {quoted} in {it}", "Clear {it}"),
         ("Entered {quoted} in {it}", "Cleared {it}"), (*_FIELD, "text", "varies"), "Text",
     ),
+    "set": KindInfo(
+        "browser.select", "choose", ("Set {it} to {quoted}",), (),
+        ("work", "fills", "text", "choice", "varies"), "Value",
+    ),
     "choose": KindInfo(
         "browser.select", "choose", ("Choose {quoted} in {it}",), ("Chose {quoted} in {it}",),
         (*_FIELD, "text", "choice", "varies"), "Option",
@@ -70,6 +75,10 @@ STEP_KINDS: dict[StepKind, KindInfo] = {
         "browser.read", "select", ("Read {it} as ‹{saves}›",), ("Selected {quoted}",),
         ("passive", "work"),
     ),
+    "highlight": KindInfo(
+        "browser.press", "highlight", ("Select {quoted} in {it}",), ("Selected {quoted} in {it}",),
+        ("element", "passive", "varies"), "Text",
+    ),
     "hover": KindInfo(
         "browser.hover", "hover", ("Point at {it}",), ("Pointed at {it}",), ("element", "passive")
     ),
@@ -82,7 +91,7 @@ STEP_KINDS: dict[StepKind, KindInfo] = {
     ),
 }  # fmt: skip
 STEP_KIND_OF: dict[ActionKind, StepKind] = {info.action: kind for kind, info in STEP_KINDS.items()}
-"""Actions that become no step, such as `submit`, are absent."""
+"""Actions that become no step, such as `submit`, are absent. A `set` is made of several."""
 TOOLS = {kind: info.tool for kind, info in STEP_KINDS.items()}
 _TRAITS = {name: info.traits for kind, info in STEP_KINDS.items() for name in (kind, info.action)}
 

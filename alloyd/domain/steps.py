@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from alloyd.domain.actions import Dialog, Message, Request
+from alloyd.domain.actions import Dialog, Message, Modifier, Request, Spelling
 from alloyd.domain.base import Frozen
 from alloyd.domain.step_kinds import StepKind
 from alloyd.domain.targets import Target
@@ -16,6 +16,8 @@ class Pin(Frozen):
     text: Text
     was: str = ""
     """What stood there in the demonstration."""
+    partial: bool = False
+    """It was a phrase in that text, as the words of a search are in a hit."""
 
 
 class Aim(Frozen):
@@ -28,9 +30,37 @@ class Aim(Frozen):
     """Each is a whole cell of the record around it."""
     or_rank: bool = False
     """It is a search result: if none bears the name, the one at the same rank will do."""
+    pager: Target | None = None
+    """The control with which the demonstration turned pages to reach the record."""
 
     def pins(self) -> list[Pin]:
         return [pin for pin in (self.name, self.label, *self.row) if pin]
+
+
+class Gesture(Frozen):
+    """A part of how the demonstration set a field."""
+
+    kind: Literal["open", "pick", "day", "click", "key", "step", "slide", "segments", "leave"]
+    target: Target | None = None
+    text: str = ""
+    """The key, or the piece of the demonstrated value that this option or day stands for."""
+    typed: str = ""
+    """What was typed to bring the option up."""
+    keys: tuple[str, ...] = ()
+    """The keys that took the option, where it was not clicked."""
+
+
+class Carry(Frozen):
+    """A value that a commit's request has to carry."""
+
+    method: str
+    route: str
+    fields: tuple[str, ...]
+    value: Text
+    was: str
+    spelling: Spelling = "same"
+    typed: bool = True
+    """False for something that was picked, whose code need not be its wording every time."""
 
 
 class Expect(Frozen):
@@ -46,6 +76,7 @@ class Expect(Frozen):
     dialogs: tuple[Dialog, ...] = ()
     opened_tab: int | None = None
     download: bool = False
+    carries: tuple[Carry, ...] = ()
 
 
 ID_PATTERN = r"(?<![\w-])[\w-]{0,64}\d[\w-]{0,64}"
@@ -78,7 +109,7 @@ class Step(Frozen):
     holds: bool = True
     """The field still showed the entry at the commit, so it is read back before one."""
     around: tuple[str, str] = ("", "")
-    """A `read` takes what stands between these."""
+    """A `read` takes what stands between these, and added text goes between them."""
     saves: str | None = None
     made_up: tuple[MadeUp, ...] = ()
     expect: Expect = Expect()
@@ -86,6 +117,17 @@ class Step(Frozen):
     """It changes something on the site: it needs approval, and is never tried twice."""
     signs_in: bool = False
     optional: bool = False
+    gestures: tuple[Gesture, ...] = ()
+    """How a `set` was shown."""
+    shown: str = ""
+    """The value that those gestures gave, or the few letters that were typed where it `leads`."""
+    line: int | None = None
+    replaces: str = ""
+    paragraphs: bool = False
+    tabbed: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+    warning: str = ""
+    """Why a run may not manage it."""
 
     def references(self) -> Iterator[Ref]:
         yield from references(self.value)

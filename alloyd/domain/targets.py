@@ -4,8 +4,8 @@ from typing import Literal
 
 from alloyd.domain.base import Frozen
 
-Family = Literal["field", "list", "box", "file", "control", "text"]
-"""What can be done with an element: type, choose, tick, upload, click or only read."""
+Family = Literal["field", "list", "box", "file", "control", "text", "area"]
+"""What can be done with an element: type, choose, tick, upload, click, only read, or drop into."""
 
 
 class Record(Frozen):
@@ -67,3 +67,11 @@ class Target(Frozen):
 
     Of a candidate on the page, those of them that lead to it alone.
     """
+    group: str = ""
+    """The name of the list, menu or set of buttons that it is a choice in."""
+    place: int | None = None
+    """Which of its record's wordless controls it is, from 0."""
+    day: str = ""
+    """For a calendar's cell, its ISO date."""
+    pages: bool = False
+    """It brings another page of a list."""

@@ -32,7 +32,9 @@ def aim_words(aim: Aim, values: Values, by_label: bool = False) -> str:
     own = _filled(aim.name.text, values) if aim.name else "" if by_label else target.name
     if by_label and not aim.label and not label.endswith(":"):
         label = ""
-    called = own or target.column or label or target.attributes.get("name")
+    is_box = target.family == "box" and aim.row
+    called = own or target.column or ("" if is_box else label or target.attributes.get("name"))
+    called = called and called.rstrip(" :*")
     words = (
         quoted(called) if called else f"the {_KINDS.get(target.role or target.family, 'element')}"
     )
@@ -71,17 +73,21 @@ def step_words(step: Step, values: Values | None = None) -> str:
     values = values or {}
     value = _filled(step.value, values)
     it = aim_words(step.aim, values, step.kind == "read") if step.aim else "the page"
-    is_set = step.checked if step.kind == "tick" else value
-    return (
-        STEP_KINDS[step.kind]
-        .words[0 if is_set else -1]
-        .format(
-            it=it,
-            onto=aim_words(step.destination, values) if step.destination else "",
-            value=value,
-            quoted=quoted(value),
-            manner=value.capitalize(),
-            files=quoted(", ".join(PurePath(each).name for each in value.splitlines())),
-            saves=step.saves,
-        )
+    manner = "-".join(filter(None, (*step.modifiers, value.capitalize()))).replace(
+        "ControlOrMeta", "Ctrl"
+    )
+    if step.replaces:
+        return f"Replace {quoted(step.replaces)} with {quoted(value)} in {it}"
+    if step.appends:
+        return f"Add {quoted(value)} to {it}"
+    is_set = step.checked if step.kind == "tick" else value or step.modifiers
+    phrase = STEP_KINDS[step.kind].words[0 if is_set else -1]
+    return phrase.format(
+        it="the date" if step.kind == "set" and not step.aim else it,
+        onto=aim_words(step.destination, values) if step.destination else "",
+        value=value,
+        quoted=quoted(value),
+        manner=manner,
+        files=quoted(", ".join(PurePath(each).name for each in value.splitlines())),
+        saves=step.saves,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from typing import Literal
 
-from alloyd.domain.actions import SecretKind
+from alloyd.domain.actions import BrowserSettings, SecretKind
 from alloyd.domain.base import Frozen
 from alloyd.domain.flow import Condition, Loop
 from alloyd.domain.steps import Step
@@ -54,6 +54,8 @@ class Node(Frozen):
     loop: Loop | None = None
     gives: tuple[str, ...] = ()
     """The outputs that the model owes while the node has no steps."""
+    browser: BrowserSettings | None = None
+    """That in which it was shown."""
 
     def outputs(self) -> list[str]:
         if not self.steps and not self.loop:
@@ -88,6 +90,11 @@ class Workflow(Frozen):
 
     def defaults(self) -> dict[str, str]:
         return {each.name: each.default for each in self.parameters if each.default is not None}
+
+    def browser(self) -> BrowserSettings | None:
+        """What a run's browser takes on. The settings in which a change was shown go first."""
+        nodes = sorted(self.nodes, key=lambda node: not any(step.commits for step in node.steps))
+        return next((node.browser for node in nodes if node.browser), None)
 
     def sites(self) -> list[str]:
         starts = (node.start[0] for node in self.nodes if node.start and not node.steps)

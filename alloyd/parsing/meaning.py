@@ -25,6 +25,9 @@ _QUALIFIERS = set(
     "permanently forever later test cancel as without alle nicht und entwurf tout tous et pas "
     "brouillon todo todos y borrador".split()
 )
+_CANCELLING = {"cancel", "no", "no cancel", "never mind", "go back", "no take me back", "keep it"}
+_CANCELLING |= {"abbrechen", "nein", "annuler", "non", "cancelar", "annulla", "annuleren"}
+_CLOSING = {"close", "dismiss", "x", "schließen", "fermer", "cerrar"}
 _MILD = {"add", "ok", "done", "apply"}
 _COMMANDS = set(
     "add new edit change view open show details more next previous back go select manage download "
@@ -43,9 +46,12 @@ _REFUSING = re.compile(
 )
 _AFFIRMING = re.compile(
     r"\b(success(ful(ly)?)?|saved|created|added|updated|changed|deleted|removed|published|sent"
-    r"|submitted|thank you|erfolgreich|gespeichert|erstellt|enregistrée?|succès|guardado|éxito)\b",
+    r"|submitted|stored|archived|moved|approved|thank you"
+    r"|erfolgreich|gespeichert|erstellt|enregistrée?|succès|guardado|éxito)\b",
     re.IGNORECASE,
 )
+_NONE = re.compile(r"(?<![\w.,:/#-])0 [^\W\d]")
+"""As in "0 rows were deleted"."""
 _QUOTED = re.compile(r"[“\"«„][^”\"»“]*[”\"»“]|(?<!\w)['‘][^'’]*['’](?!\w)")
 _CENTS = r"^[^.,]*(?:[.,]\d{3})*[.,]\d{1,2}\D*$"
 _SAME_MESSAGE = 0.7
@@ -108,6 +114,12 @@ def says_sign_in(text: str) -> bool:
     return bool(_SIGN_IN.search(text))
 
 
+def says_cancel(name: str, *, discarding: bool = False) -> bool:
+    """Whether a control only closes its dialog. `discarding`: and throws away what was entered."""
+    said = " ".join(words(name))
+    return said in _CANCELLING or (not discarding and (said in _CLOSING or name in ("×", "✕")))
+
+
 def refusing_words(text: str) -> set[str]:
     return {match[0].casefold() for match in _REFUSING.finditer(text)}
 
@@ -118,7 +130,7 @@ def segments(text: str) -> list[str]:
 
 
 def affirms(text: str) -> bool:
-    return bool(_AFFIRMING.search(text))
+    return bool(_AFFIRMING.search(text)) and not _NONE.match(text)
 
 
 def without(text: str, values: Iterable[str]) -> str:
@@ -135,6 +147,8 @@ def is_same_message(shown: str, found: str, values: Iterable[str] = ()) -> bool:
         [word for word in words(_QUOTED.sub("", without(text, values))) if word.isalpha()]
         for text in (shown, found)
     )
+    if _NONE.search(found) and not _NONE.search(shown):
+        return False
     if refusing_words(" ".join(new)) - refusing_words(" ".join(old)):
         return False
     is_close = SequenceMatcher(None, old, new, autojunk=False).ratio() >= _SAME_MESSAGE

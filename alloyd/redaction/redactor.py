@@ -7,6 +7,7 @@ from typing import Any
 
 from alloyd.domain.actions import Action, Dialog, SecretKind
 from alloyd.domain.base import Frozen
+from alloyd.domain.targets import Target
 from alloyd.redaction.fields import field_kind, named_kind, words_of
 from alloyd.redaction.rules import RULES, SHAPES
 from alloyd.redaction.values import SecretSpan, normalised, secrets_in
@@ -42,18 +43,22 @@ class Redactor:
         return text
 
     def action(self, action: Action) -> Action:
-        if action.kind in ("enter", "select") or action.secret:
+        if action.kind in ("enter", "select", "highlight") or action.secret:
             action = self._without_secret_value(action)
+        if states := action.followed.settled:
+            plain = tuple(each for each in states if not self._field_kind(each.target))
+            action = action.but(followed=action.followed.but(settled=plain))
         redacted: Action = self._walk(action)
         return redacted
 
     def _without_secret_value(self, action: Action) -> Action:
         value = action.value or ""
-        kind = action.secret or self._field_kind(action)
+        kind = action.secret or self._field_kind(action.target)
         if not kind and action.kind == "enter":
             kind = next((span.kind for span in self._secrets_in(value)), None)
         if kind:
-            return action.but(secret=kind, value=None, options=(), around=("", ""), appended=False)
+            action = action.but(around=("", ""), appended=False, replaces="", restores=False)
+            return action.but(secret=kind, value=None, options=())
         if value and any(action.around):
             before, value, after = self._redact_joined(
                 (action.around[0], value, action.around[1]), ""
@@ -61,9 +66,9 @@ class Redactor:
             return action.but(value=value, around=(before, after))
         return action
 
-    def _field_kind(self, action: Action) -> SecretKind | None:
+    def _field_kind(self, target: Target | None) -> SecretKind | None:
         try:
-            return field_kind(action.target) if action.target else None
+            return field_kind(target) if target else None
         except Exception:  # noqa: BLE001 - a rule that fails must not let the value through
             return "key"
 

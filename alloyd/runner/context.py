@@ -37,6 +37,8 @@ class RunContext:
     repairs: list[Repair] = field(default_factory=list)
     finished: dict[str, NodeFinished] = field(default_factory=dict)
     """By node."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """The names and numbers of the demonstrated records, each with that of this run's."""
     _shown: set[str] = field(default_factory=set, init=False, repr=False)
     _scrubbed: frozenset[str] = field(default=frozenset(), init=False, repr=False)
     _scrub: Callable[[str], str] = field(default=str, init=False, repr=False)
@@ -57,7 +59,8 @@ class RunContext:
         aims = [step.aim for step in self.workflow.steps() if step.aim]
         pins = [pin for aim in aims for pin in aim.pins()]
         fixed = [part for pin in pins for part in (pin.was, *pin.text) if isinstance(part, str)]
-        return [*self.values.values(), *self.workflow.defaults().values(), *fixed]
+        named = [*self.renamed, *self.renamed.values()]
+        return [*self.values.values(), *self.workflow.defaults().values(), *fixed, *named]
 
     def safe(self, text: str) -> str:
         """Fit to be stored and shown: a page can echo a secret."""

@@ -8,9 +8,11 @@ from playwright.async_api import Error
 from alloyd.browser import probe
 from alloyd.browser.find import FoundElement
 from alloyd.browser.tab import Tab
+from alloyd.browser.widgets.setting import has_value
+from alloyd.browser.widgets.widget import Widget
 from alloyd.domain.step_kinds import has
 from alloyd.domain.steps import Step
-from alloyd.parsing.meaning import holds, plain
+from alloyd.parsing.meaning import holds
 
 
 @dataclass(frozen=True)
@@ -19,34 +21,54 @@ class Entry:
     found: FoundElement
     value: str
 
-    async def content(self) -> str | None:
-        """None if the page has dropped the element."""
-        with suppress(Error):
-            content: str | None = await probe.ask_about(self.found.element, "held")
-            return content
-        return None
 
-    def is_in(self, content: str) -> bool:
-        if self.step.kind == "tick":
-            return content == str(bool(self.step.checked)).lower()
-        if self.step.appends:
-            return plain(content).endswith(plain(self.value))
-        if self.step.kind == "choose":
-            return sorted(content.lower().split("\n")) == sorted(self.value.lower().split("\n"))
-        return holds(content, self.value)
+@dataclass(frozen=True)
+class Reading:
+    content: str
+    is_right: bool
+
+
+async def read_back(tab: Tab, entry: Entry) -> Reading | None:
+    """What the entry's element shows now. None if the page has dropped it, or does not say."""
+    step, element = entry.step, entry.found.element
+    with suppress(Error):
+        if step.kind == "set" and entry.found.seen.family != "list":
+            state = await Widget(tab, entry.found).state()
+            return Reading(state.words(), has_value(state, step, entry.value)) if state else None
+        if step.kind == "click":
+            selected = await probe.ask_about(element, "isSelected")
+            return None if selected is None else Reading("it unselected", selected)
+        content = await probe.ask_about(element, "held")
+        return None if content is None else Reading(content, _is_in(content, entry))
+    return None
+
+
+def _is_in(content: str, entry: Entry) -> bool:
+    step, value = entry.step, entry.value
+    if step.kind == "tick":
+        return content == str(bool(step.checked)).lower()
+    if step.appends:
+        return "".join(value.split()) in "".join(content.split())
+    if entry.found.seen.family == "list":
+        return sorted(content.lower().split("\n")) == sorted(value.lower().split("\n"))
+    return holds(content, value)
 
 
 class Entries:
+    """The latest entry of each field, by tab."""
+
     def __init__(self) -> None:
         self._by_tab: dict[Tab, dict[tuple[int, str], Entry]] = {}
 
     def add(self, tab: Tab, entry: Entry) -> None:
-        seen = entry.found.seen
+        step, seen = entry.step, entry.found.seen
         group = seen.attributes.get("name") if seen.role == "radio" else None
-        key = (id(entry.found.frame), group or seen.path)
+        # A list that draws only the rows in view has other records at the same path.
+        record = seen.within.key if seen.within and step.kind == "tick" else ""
+        key = (id(entry.found.frame), group or seen.path + record)
         mine = self._by_tab.setdefault(tab, {})
-        mine.pop(key, None)
-        if entry.step.holds and has(entry.step.kind, "fills"):
+        if has(step.kind, "fills") or step.modifiers:
+            mine.pop(key, None)
             mine[key] = entry
 
     def take(self, tab: Tab) -> list[Entry]:

@@ -26,7 +26,7 @@ async def execute(
 ) -> RunFinished:
     """Runs a workflow to its end. The caller has the user's approval for the steps that commit."""
     advice = AdviceFilter(report)
-    async with browsers.context(inputs.sign_ins) as context:
+    async with browsers.context(inputs.sign_ins, workflow.browser()) as context:
         pictures = PictureTaker(inputs.on_picture)
         values = workflow.defaults() | dict(inputs.values)
         has_agent = any(node.mode == "agent" for node in workflow.nodes)

@@ -15,7 +15,9 @@ from alloyd.browser.errors import (
 )
 from alloyd.browser.find import ElementSearch, FoundElement, Patience, fingerprint
 from alloyd.browser.launching.session import go_to
-from alloyd.browser.query import query_for
+from alloyd.browser.probe import Candidate
+from alloyd.browser.query import query_for, renamed_by
+from alloyd.browser.sending import SendingCheck
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import CommitSent, StepDone
 from alloyd.domain.steps import Aim, Step
@@ -25,12 +27,21 @@ from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
 from alloyd.runner import reading
 from alloyd.runner.context import RunContext
-from alloyd.runner.entries import Entries, Entry
+from alloyd.runner.entries import Entries, Entry, read_back
 from alloyd.runner.tabs import Tabs
 
 _TRIES = 3
+_MAX_COUNTED = 8
 _REST_BEFORE_COMMIT_SECONDS = 12.0
 _REST_BEFORE_READING_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class CommitUnderWay:
+    """A change that is under way."""
+
+    sending: effects.Sending
+    check: SendingCheck
 
 
 @dataclass
@@ -43,6 +54,9 @@ class Replay:
     """The ids of the commits that have been sent."""
     has_failed: bool = False
     _entries: Entries = field(default_factory=Entries)
+    _unsent: list[Entry] = field(default_factory=list)
+    """The entries that the commit under way sends."""
+    _commit: CommitUnderWay | None = None
     _absent_banners: list[Step] = field(default_factory=list)
 
     async def do(self, step: Step) -> None:
@@ -77,15 +91,13 @@ class Replay:
                 await tab.page.go_back(wait_until="commit")
             else:
                 await go_to(tab, self.scope.address(step.value))
-            await self._await_effect(tab, step)
-            return None
+            return await self._await_effect(tab, step)
         if step.kind == "read":
             return await self._read(tab, step)
         if step.commits or step.signs_in or (step.expect.url and step.kind in ("click", "key")):
             await self._read_back(tab, step)
-        if step.kind == "key" and step.aim is None:
-            await self._press_on_page(tab, step)
-            return None
+        if step.aim is None:
+            return await self._act_on_page(tab, step)
         try:
             return await self._act(tab, step)
         except ElementNotFoundError:
@@ -94,14 +106,16 @@ class Replay:
             self._absent_banners += [step] if step.aim and step.aim.target.banner else []
             return None if step.optional else "it is no longer needed, and was skipped"
 
-    async def _press_on_page(self, tab: Tab, step: Step) -> None:
+    async def _act_on_page(self, tab: Tab, step: Step) -> str | None:
+        """A key with nothing in focus, or a day of a calendar that belongs to no field."""
         if registrable_domain(tab.page.url) != registrable_domain(step.site):
             raise StopError(f"the page is on {host(tab.page.url)}, not on {host(step.site)}")
-        await tab.page.evaluate("document.activeElement?.blur()")
-        await tab.mark(tab.page.main_frame, step.expect.dialogs, self.scope.own_words())
-        await self._note_commit(step)
-        await tab.page.keyboard.press(render(step.value, self.scope.values))
-        await self._await_effect(tab, step)
+        await tab.rest(_REST_BEFORE_COMMIT_SECONDS)
+        frame = tab.page.main_frame
+        if (body := await frame.query_selector("body")) is None:
+            raise StopError("the page is empty")
+        await self._perform(tab, step, FoundElement(body, frame, Candidate(tag="body"), "same"))
+        return await self._await_effect(tab, step)
 
     def _can_do_without(self, tab: Tab, step: Step) -> bool:
         """It only led to the next step, which must still find its own element."""
@@ -121,10 +135,14 @@ class Replay:
         secrets = {each.name for each in self.scope.workflow.parameters if each.kind == "secret"}
         used = {ref.name for each in self.node.steps for ref in each.references()}
         mask = self.scope.inputs.mask
-        sought = query_for(step, aim, self.scope.values, mask if "⟦" in repr(aim) else str)
-        return await ElementSearch(
+        sought = query_for(
+            step, aim, self.scope.values, mask if "⟦" in repr(aim) else str, self.scope.renamed
+        )
+        found = await ElementSearch(
             tab, sought, step.site, mask, bool(used & secrets), patience
         ).run()
+        self.scope.renamed |= renamed_by(sought, found.seen)
+        return found
 
     async def _act(self, tab: Tab, step: Step) -> str | None:
         assert step.aim
@@ -140,8 +158,8 @@ class Replay:
                 if not tries_left:
                     raise
                 await self._uncover(tab, found)
-        await self._await_effect(tab, step)
-        return self._note(step, found)
+        remark = await self._await_effect(tab, step)
+        return ", ".join(filter(None, (self._note(step, found), remark))) or None
 
     async def _perform(self, tab: Tab, step: Step, found: FoundElement) -> None:
         value, is_secret = self._value(step, found)
@@ -151,9 +169,13 @@ class Replay:
         await tab.mark(found.frame, step.expect.dialogs, self.scope.own_words())
         if tab.before.captcha and (step.commits or step.signs_in):
             raise CaptchaError
-        self._entries.add(tab, Entry(step, found, value))
+        entry = Entry(step, found, value)
+        if not step.commits:
+            self._entries.add(tab, entry)
         if act is None:
             return
+        if step.commits:
+            self._commit = await self._ready_to_commit(tab, entry)
         await self._note_commit(step)
         try:
             await act()
@@ -162,6 +184,32 @@ class Replay:
             view = await tab.view()
             if not (step.commits or view.pressed or view.document != tab.before.document):
                 raise OutOfReachError("something covers it") from None
+
+    async def _ready_to_commit(self, tab: Tab, entry: Entry) -> CommitUnderWay:
+        """Notes how the page stands, and starts to check what it sends."""
+        values, entries = self.scope.values, [*self._unsent, entry]
+        texts = [e.value for e in entries if e.step.value and not self._value(e.step, e.found)[1]]
+        entered = [each for each in texts if len(each) > 2 and "\n" not in each][:_MAX_COUNTED]
+
+        async def is_form_gone() -> bool:
+            filled = [each for each in self._unsent if each.step.kind == "enter" and each.value]
+            with suppress(Error):
+                if filled and (shown := await read_back(tab, filled[-1])):
+                    return not shown.is_right or not await filled[-1].found.element.is_visible()
+                return bool(filled) or not await entry.found.element.is_visible()
+            return True
+
+        counts = await effects.occurrences(tab, entered)
+        known = (
+            e
+            for e in entry.step.expect.carries
+            if all(r.name in values for r in references(e.value))
+        )
+        check = SendingCheck([(each, render(each.value, values)) for each in known])
+        await check.begin(tab.page)
+        return CommitUnderWay(
+            effects.Sending(self.scope.own_words(), entered, counts, is_form_gone), check
+        )
 
     async def _note_commit(self, step: Step) -> None:
         if step.commits and self.scope.inputs.rehearse:
@@ -179,16 +227,34 @@ class Replay:
                 raise StopError(f"this secret is for {parameter.site}, and the page is on {here}")
         return render(step.value, {**self.scope.values, **secrets}), bool(used)
 
-    async def _await_effect(self, tab: Tab, step: Step) -> None:
+    async def _await_effect(self, tab: Tab, step: Step) -> str | None:
+        """Gives what else the site said of a change."""
         if step.id in self.sent:
-            seen = await effects.confirmation(tab, step, self.scope.own_words())
-            for wanted in step.made_up:
-                if (found := reading.made_up_id(wanted, seen, self.scope.safe)) is not None:
-                    self._save(wanted.name, found)
-        elif step.signs_in:
+            return await self._confirm(tab, step)
+        if step.signs_in:
             await effects.signed_in(tab, step)
-        elif step.kind not in ("enter", "tick") or step.expect.url:
+        elif step.kind not in ("enter", "tick", "set") or step.expect.url:
             await effects.arrival(tab, step)
+        return None
+
+    async def _confirm(self, tab: Tab, step: Step) -> str | None:
+        blank = CommitUnderWay(effects.Sending(self.scope.own_words()), SendingCheck(()))
+        commit, self._commit = self._commit or blank, None
+        try:
+            seen, remark = await effects.confirmation(tab, step, commit.sending)
+        except StopError:
+            if commit.check.missing is None:
+                raise
+        finally:
+            await commit.check.end(tab.page)
+        if (missing := commit.check.missing) is not None:
+            raise StopError(
+                f"the page was about to send it without {quoted(missing)}, so Alloy stopped that"
+            )
+        for wanted in step.made_up:
+            if (found := reading.made_up_id(wanted, seen, self.scope.safe)) is not None:
+                self._save(wanted.name, found)
+        return remark or None
 
     def _note(self, step: Step, found: FoundElement) -> str | None:
         assert step.aim
@@ -214,31 +280,41 @@ class Replay:
         await perform.uncover(tab, found)
 
     async def _read_back(self, tab: Tab, step: Step) -> None:
-        entries = self._entries.take(tab)
+        """Compares the form and selection with what was meant, and enters again what differs."""
+        entries = self._unsent = self._entries.take(tab)
         if step.commits:
             await tab.rest(_REST_BEFORE_COMMIT_SECONDS)
-        if wrong := [each for each in entries if await self._differs(tab, each) is not None]:
-            for entry in wrong:
-                await self._act(tab, entry.step)
-            await tab.rest(_REST_BEFORE_COMMIT_SECONDS)
-            again = {each.step.id: each for each in (*entries, *self._entries.take(tab))}
-            for entry in again.values():
-                if (content := await self._differs(tab, entry)) is not None:
-                    is_secret = self._value(entry.step, entry.found)[1]
-                    shows = "something else" if is_secret else quoted(content)
-                    words = step_words(entry.step, self.scope.values)
-                    raise StopError(
-                        f"nothing was sent, because after {words} the page shows {shows}"
-                    )
+        rows = [
+            e
+            for e in entries
+            if e.step.kind == "tick" and e.step.checked and e.step.aim and e.step.aim.row
+        ]
+        if rows and not any(each.step.modifiers for each in rows):
+            with suppress(Error):
+                await perform.untick_others(tab, [each.found for each in rows])
+        entries = [each for each in entries if each.step.holds]
+        wrong = [each for each in entries if await self._differs(tab, each) is not None]
+        if not wrong:
+            return
+        for entry in (each for each in wrong if not each.step.appends):
+            await self._act(tab, entry.step)
+        await tab.rest(_REST_BEFORE_COMMIT_SECONDS)
+        again = {each.step.id: each for each in (*entries, *self._entries.take(tab))}
+        for entry in again.values():
+            if (content := await self._differs(tab, entry)) is not None:
+                is_secret = self._value(entry.step, entry.found)[1]
+                shows = "something else" if is_secret else quoted(content)
+                words = step_words(entry.step, self.scope.values)
+                raise StopError(f"nothing was sent, because after {words} the page shows {shows}")
 
     async def _differs(self, tab: Tab, entry: Entry) -> str | None:
         """What the field holds instead. One that the page has redrawn is looked for again."""
-        content = await entry.content()
-        if content is None and entry.step.aim:
+        shown = await read_back(tab, entry)
+        if shown is None and entry.step.aim and entry.step.kind != "click":
             with suppress(StopError):
                 found = await self._find(tab, entry.step, entry.step.aim, "none")
-                content = await Entry(entry.step, found, entry.value).content()
-        return None if content is None or entry.is_in(content) else content
+                shown = await read_back(tab, Entry(entry.step, found, entry.value))
+        return None if shown is None or shown.is_right else shown.content
 
     async def _read(self, tab: Tab, step: Step) -> str | None:
         assert step.saves

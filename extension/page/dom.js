@@ -5,6 +5,8 @@ const MAX_NODES = 400;
 /** Their text is code, or is what the user typed, which only entries.js may read. */
 export const TEXTLESS =
   'script,style,noscript,template,svg,select,textarea,[contenteditable]:not([contenteditable="false"])';
+/** A field's list or a row's menu is not the text of what holds it. */
+const OPEN_LISTS = "[role=listbox],[role=menu],datalist";
 /** They style part of a phrase, as a search does with the letters that matched. */
 export const EMPHASIS = new Set([
   "B",
@@ -35,7 +37,7 @@ export function clipped(text, longest = MAX_TEXT_LENGTH) {
 }
 
 /** @param {Element} element @returns {Element | null} */
-function parentOf(element) {
+export function parentOf(element) {
   const root = element.parentNode;
   return element.parentElement ?? (root instanceof ShadowRoot ? root.host : null);
 }
@@ -57,10 +59,12 @@ export function rootOf(element) {
   return /** @type {Document | ShadowRoot} */ (element.getRootNode());
 }
 
-/** The document and every open shadow root. @returns {(Document | ShadowRoot)[]} */
-export function allRoots() {
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = [document];
+/**
+ * The document, or a part of it, and every open shadow root in that.
+ * @param {ParentNode} part
+ */
+export function allRoots(part = document) {
+  const roots = [part];
   for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     while (walker.nextNode()) {
@@ -112,7 +116,7 @@ export function piecesOf(element, most = 12) {
       if (budget-- < 0 || pieces.length >= most) break;
       if (node instanceof Text) run += node.data;
       else if (!(node instanceof Element) || node.matches(TEXTLESS)) continue;
-      else if (skipsHidden && isUndisplayed(node)) continue;
+      else if (node.matches(OPEN_LISTS) || (skipsHidden && isUndisplayed(node))) continue;
       else if (isPartOfPhrase(node, run)) run += node.textContent;
       else {
         close();
@@ -145,4 +149,9 @@ export function textOf(element) {
       .map((piece) => piece.text)
       .join(" "),
   );
+}
+
+/** Whether the pointer turns into a hand over it. @param {Element} element */
+export function hasHand(element) {
+  return getComputedStyle(element).cursor === "pointer";
 }

@@ -1,17 +1,20 @@
 // Text, options, boxes, files and keys. An entry is reported once, with its final value.
 
 import { rootOf } from "./dom.js";
-import { BOXES, BUTTON_INPUTS, contentOf, EDITORS, familyOf, isTicked } from "./names.js";
+import { EDITORS, editBetween, editorBehind, isEditor } from "./editors.js";
+import { BOXES, BUTTON_INPUTS, contentOf, familyOf, nameOf } from "./names.js";
 import { filledUnwatched } from "./pauses.js";
 import { catchUp, report, stamp } from "./report.js";
 import { describeTarget } from "./target.js";
 import { secretKindOf } from "./typed-secrets.js";
+import { reportSettled, visit } from "./visits.js";
 
 /** @import { PageTarget } from "./target.js" */
 
 const ENTER_VERDICT_MS = 150;
 const MAX_REMEMBERED = 60;
 const STEERING_KEYS = /^(Arrow(Up|Down|Left|Right)|Home|End)$/;
+const STYLING_KEYS = /^[biu]$/;
 const STEERED = "[role=slider],[role=spinbutton],[role=listbox],[role=combobox]";
 
 /**
@@ -19,9 +22,11 @@ const STEERED = "[role=slider],[role=spinbutton],[role=listbox],[role=combobox]"
  * @property {Element} field
  * @property {number} at
  * @property {PageTarget} target
- * @property {string} before What it held, for as long as all typing came after that.
+ * @property {{widget: string, popups: string[]}} place
+ * @property {string} before What it held, unless the user has since replaced all of that.
  * @property {string} latest
  * @property {boolean} typed
+ * @property {boolean} paragraphs
  * @property {{at: number, value: string} | null} enter A press of Enter that may have sent it.
  */
 
@@ -29,6 +34,9 @@ const STEERED = "[role=slider],[role=spinbutton],[role=listbox],[role=combobox]"
 export let entry = null;
 /** @type {{field: Element, id: string, value: string}[]} */
 let entered = [];
+/** What each field held before the user's first change. @type {WeakMap<Element, string>} */
+const originals = new WeakMap();
+const changedFields = new WeakSet();
 /** The file input whose picker a real click opened. @type {Element | null} */
 let openedPicker = null;
 
@@ -39,8 +47,28 @@ export function sourceOf(event) {
 
 /** @param {Event} event */
 export function fieldOf(event) {
-  const field = sourceOf(event)?.closest(`input,textarea,${EDITORS}`);
+  const source = sourceOf(event);
+  const field =
+    source?.closest(`input,textarea,${EDITORS}`) ?? (source && isEditor(source) ? source : null);
   return field && familyOf(field) === "field" ? field : null;
+}
+
+/** @param {Element} field */
+export function noteOriginal(field) {
+  if (!originals.has(field)) originals.set(field, contentOf(field));
+}
+
+/** Whether a change undoes an earlier one. @param {Element} field @param {string} value */
+function isRestored(field, value) {
+  const isBack = changedFields.has(field) && value === originals.get(field);
+  if (value !== originals.get(field)) changedFields.add(field);
+  return isBack;
+}
+
+/** Whether a field holds just what the user last typed into it. @param {Element} field */
+export function isAsTyped(field) {
+  if (entry?.field === field) return true;
+  return entered.some((each) => each.field === field && each.value === contentOf(field));
 }
 
 /** @param {Element} field */
@@ -48,15 +76,19 @@ function beginEntry(field) {
   if (entry?.field !== field) {
     finishEntry();
     catchUp();
+    reportSettled();
+    noteOriginal(field);
     const before = contentOf(field);
     if (!before.trim()) filledUnwatched.delete(field);
     entry = {
       field,
       at: stamp(),
       target: describeTarget(field),
+      place: visit(field),
       before,
       latest: before,
       typed: false,
+      paragraphs: false,
       enter: null,
     };
   }
@@ -76,52 +108,79 @@ export function onTyping(event) {
     const isReplaced = contentOf(field).trim() === (event.data ?? "").trim();
     if (isReplaced) filledUnwatched.delete(field);
   }
-  if (event.type === "input" && "value" in field) {
-    current.latest = contentOf(field);
-    if (!current.latest.startsWith(current.before)) current.before = "";
-  } else if (event.type !== "input" && replacesSelection(field)) {
-    current.before = "";
-  }
+  if (event.type === "input" && "value" in field) current.latest = contentOf(field);
+  const isEmptied = event.type === "input" && !editorBehind(field) && !contentOf(field).trim();
+  if (isEmptied || (event.type !== "input" && isAllSelected(field))) current.before = "";
 }
 
 /** @param {Element} field */
-function replacesSelection(field) {
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    return field.selectionStart !== field.selectionEnd;
+function isAllSelected(field) {
+  if (isEditor(field)) {
+    const selected = getSelection()?.toString().replace(/\s/g, "") ?? "";
+    return selected !== "" && selected.length >= contentOf(field).replace(/\s/g, "").length;
   }
-  return getSelection()?.isCollapsed === false;
+  const { selectionStart, selectionEnd, value } = /** @type {HTMLInputElement} */ (field);
+  // An e-mail or number field keeps its selection to itself.
+  if (selectionStart === null) return getSelection()?.toString() === value;
+  return selectionStart === 0 && selectionEnd === value.length;
 }
 
-export function finishEntry() {
+/**
+ * The user's own change, where they kept what the field held. Null where they replaced it.
+ * @param {Element} field @param {string} before @param {string} after
+ */
+function changeWithin(field, before, after) {
+  if (!/\p{L}/u.test(before) || before === after || field.matches("[role=combobox],[list]"))
+    return null;
+  const edit = editBetween(before, after);
+  const kept = before.replace(edit.replaces, "").trim();
+  const isOneLine = field instanceof HTMLInputElement;
+  const keepsMost = kept.length > before.length / 3 && (!isOneLine || /\s/.test(kept));
+  if (edit.replaces ? !keepsMost : isOneLine && edit.around.every(Boolean) && !/\s/.test(kept))
+    return null;
+  const hidden = filledUnwatched.has(field) && { around: ["", ""] };
+  return hidden && (edit.replaces || edit.around[1])
+    ? null
+    : { ...edit, ...hidden, appended: true };
+}
+
+/** @param {{tabbed?: boolean}} how */
+export function finishEntry(how = {}) {
   if (!entry) return;
-  const { field, at, target, before, latest, typed, enter } = entry;
+  const { field, at, target, place, before, latest, typed, enter, paragraphs } = entry;
   entry = null;
   const now = field.isConnected ? contentOf(field) : "";
-  const sent = enter && now.length <= enter.value.length ? enter : null;
-  const value = sent?.value ?? (now || ("value" in field ? latest : ""));
+  const sent = enter && now.length <= enter.value.length && !paragraphs ? enter : null;
+  const value = sent?.value ?? (now || ("value" in field && !editorBehind(field) ? latest : ""));
   if (typed || value !== latest) {
     const secret = secretKindOf(field);
-    const isPartlyUnseen = !secret && filledUnwatched.has(field);
-    const mayAppend = isPartlyUnseen || !(field instanceof HTMLInputElement);
-    const appended =
-      mayAppend && before.trim() !== "" && value.startsWith(before) && value !== before;
-    const shown = secret
-      ? { secret }
-      : { value: appended ? value.slice(before.length) : value, appended };
+    const change = secret ? null : changeWithin(field, before, value);
+    const shown = secret ? { secret } : { value, restores: isRestored(field, value), ...change };
     const id =
-      isPartlyUnseen && !appended
+      !secret && !change && filledUnwatched.has(field)
         ? report("unrecordable", at, { target, value: "a field that was filled in during a pause" })
-        : report("enter", at, { target, ...shown });
+        : report("enter", at, { target, ...place, ...shown, ...how, paragraphs });
     entered = entered.filter((each) => each.field !== field).slice(-MAX_REMEMBERED);
     if (!secret) entered.push({ field, id, value });
   }
-  if (sent) report("key", sent.at, { target, value: "Enter" });
+  if (sent) report("key", sent.at, { target, ...place, value: "Enter" });
+}
+
+/** Reports the words that are selected in an editor, as they are about to get a style. */
+export function reportHighlight() {
+  const selection = getSelection();
+  const editor = selection?.anchorNode?.parentElement?.closest(EDITORS);
+  const value = selection?.toString().trim();
+  if (editor && value && !secretKindOf(editor)) {
+    report("highlight", stamp(), { target: describeTarget(editor), value });
+  }
 }
 
 /** Ends what is pending, and returns the time of the action that now begins. */
 export function beginAction() {
   finishEntry();
   catchUp();
+  reportSettled();
   const changed = entered.filter(
     ({ field, value }) => !field.isConnected || contentOf(field) !== value,
   );
@@ -135,18 +194,35 @@ export function beginAction() {
 /** @param {Element} list */
 function reportChoice(list) {
   const at = beginAction();
-  const secret = secretKindOf(list);
-  const chosen = secret ? { secret } : { options: contentOf(list).split("\n") };
-  report("choose", at, { target: describeTarget(list), ...chosen });
+  const [secret, held] = [secretKindOf(list), contentOf(list)];
+  const chosen = secret
+    ? { secret }
+    : { options: held.split("\n"), restores: isRestored(list, held) };
+  report("choose", at, { target: describeTarget(list), ...visit(list), ...chosen });
 }
 
 /** @param {Event} event */
 export function onChange(event) {
   const source = sourceOf(event);
   if (source instanceof HTMLSelectElement) reportChoice(source);
-  else if (source.matches(BOXES)) {
-    report("tick", beginAction(), { target: describeTarget(source), checked: isTicked(source) });
-  }
+}
+
+/** A box has its new state during the click, before the page can replace it. @param {MouseEvent} event */
+export function onBoxClick(event) {
+  const box = sourceOf(event);
+  if (!(box instanceof HTMLInputElement && box.matches(BOXES))) return;
+  const at = beginAction();
+  const fields = { target: describeTarget(box), ...visit(box), checked: box.checked };
+  report("tick", at, { ...fields, modifiers: event.shiftKey ? ["Shift"] : [] });
+}
+
+/** The browser's own refusal to send a form. @param {Event} event */
+export function onInvalid(event) {
+  const field = sourceOf(event);
+  const isSending = document.activeElement?.matches("[type=submit],button:not([type])") || !entry;
+  if (!isSending || !navigator.userActivation.isActive) return;
+  const messages = [{ text: `${nameOf(field)} is not valid`, tone: "bad" }];
+  report("effect", stamp(), { followed: { messages } });
 }
 
 /** A picker driven by assistive software fires untrusted events, so the click vouches for them. @param {Event} event */
@@ -165,7 +241,8 @@ export function onFiles(event) {
 /** @param {KeyboardEvent} event */
 function chordOf(event) {
   const held = [(event.ctrlKey || event.metaKey) && "ControlOrMeta", event.altKey && "Alt"];
-  return [...held.filter(Boolean), event.key].join("+");
+  const shift = event.shiftKey && (event.ctrlKey || event.metaKey) && "Shift";
+  return [...held, shift, event.key].filter(Boolean).join("+");
 }
 
 /** In a text area Enter makes a new line, unless the page takes it to mean "send". @param {Element} field */
@@ -174,10 +251,12 @@ function awaitEnterVerdict(field) {
   const enter = { at: stamp(), value: contentOf(field) };
   current.enter = enter;
   setTimeout(() => {
-    if (entry?.enter !== enter) return;
-    if (contentOf(field).length <= enter.value.length && !field.matches(EDITORS)) finishEntry();
-    else if (!contentOf(field).trim()) finishEntry();
-    else entry.enter = null;
+    if (entry !== current) return;
+    const now = contentOf(field);
+    const wasSent = isEditor(field) ? !now.trim() : now.length <= enter.value.length;
+    if (current.enter === enter && wasSent) return finishEntry();
+    if (current.enter === enter) current.enter = null;
+    current.paragraphs ||= isEditor(field) && now.startsWith(enter.value.slice(0, 1));
   }, ENTER_VERDICT_MS);
 }
 
@@ -186,20 +265,37 @@ export function onKey(event) {
   if (event.isComposing || !event.key) return;
   const isChord = event.ctrlKey || event.metaKey;
   const field = fieldOf(event);
-  if (event.key.length === 1 && !(isChord && event.key === "s")) {
+  const source = sourceOf(event);
+  if (event.key === "Tab") return finishEntry({ tabbed: !event.shiftKey });
+  if (field && isChord && field.matches(EDITORS) && STYLING_KEYS.test(event.key)) {
+    beginAction();
+    reportHighlight();
+    report("key", stamp(), {
+      target: describeTarget(field),
+      ...visit(field),
+      value: chordOf(event),
+    });
+    return;
+  }
+  if (field && isChord && event.key === "a" && editorBehind(field)) beginEntry(field).before = "";
+  const edits = event.key.length === 1 || event.key === "Backspace" || event.key === "Delete";
+  if (edits && !(isChord && event.key === "s")) {
     if (field && !isChord) beginEntry(field);
     return;
   }
-  const source = sourceOf(event);
   const highlighted = rootOf(source).getElementById(
     source.getAttribute("aria-activedescendant") ?? "",
   );
   if (event.key === "Enter" && highlighted) {
-    report("click", beginAction(), { target: describeTarget(highlighted) });
+    report("click", beginAction(), { target: describeTarget(highlighted), ...visit(highlighted) });
   } else if (event.key === "Enter" && !isChord && field && !(field instanceof HTMLInputElement)) {
     if (!event.shiftKey) awaitEnterVerdict(field);
   } else if (isMeaningful(event, source, isChord)) {
-    report("key", beginAction(), { target: describeTarget(source), value: chordOf(event) });
+    report("key", beginAction(), {
+      target: describeTarget(source),
+      ...visit(source),
+      value: chordOf(event),
+    });
   }
 }
 
@@ -209,7 +305,7 @@ function isMeaningful({ key }, source, isChord) {
     return isChord || !source.matches(`a[href],button,summary,select,${BUTTON_INPUTS}`);
   if (key === "Escape" || key === "s") return true;
   if (source.matches("select,[aria-activedescendant],[aria-controls],[aria-owns]")) return false;
-  if (source.matches("input"))
+  if (source.matches("input:not([role=spinbutton],[role=slider])"))
     return (
       /^Arrow(Up|Down)$/.test(key) && source.matches(":is([type=text],[type=search],:not([type]))")
     );

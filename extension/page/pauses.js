@@ -1,7 +1,8 @@
 // Keeps what was typed or shown during a pause out of the actions that are reported after it.
 
 import { clipped, queryAll } from "./dom.js";
-import { contentOf, EDITORS, familyOf } from "./names.js";
+import { EDITORS } from "./editors.js";
+import { contentOf, familyOf } from "./names.js";
 import { seenTexts, textsOf } from "./report.js";
 import { describeView } from "./view.js";
 

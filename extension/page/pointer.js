@@ -1,24 +1,45 @@
 // Clicks, selections, drags and hovers. A target is described when the button goes down,
 // because many widgets remove it before the click.
 
-import { clipped, closestOf, EMPHASIS, lineOf, oneLine, textOf } from "./dom.js";
-import { beginAction, entry, fieldOf, sourceOf } from "./entries.js";
-import { BUTTONS, CONTROLS, contentOf, EDITORS, familyOf, INPUTS, isTicked } from "./names.js";
+import { areaAround, describeArea } from "./areas.js";
+import { clipped, closestOf, EMPHASIS, hasHand, lineOf, oneLine, textOf } from "./dom.js";
+import { EDITORS, keyCollectorFor } from "./editors.js";
+import { beginAction, entry, fieldOf, onBoxClick, reportHighlight, sourceOf } from "./entries.js";
+import { BUTTONS, CONTROLS, contentOf, familyOf, INPUTS, isTicked } from "./names.js";
 import { lastActivity, report, stamp } from "./report.js";
 import { describeTarget } from "./target.js";
 import { secretKindOf } from "./typed-secrets.js";
+import { isVisitingField, reportSettled, visit } from "./visits.js";
+import { isFloating } from "./widgets.js";
 
 /** @import { PageTarget } from "./target.js" */
 
 const DRAG_PIXELS = 8;
 /** How long a click on plain text has to show that it did something. */
 const DOUBT_MS = 700;
+const SETTLING_MS = 50;
+const PROSE = "h1,h2,h3,h4,h5,h6,p,legend,caption";
 const HOVER_MS = 600;
 const MAX_SELECTION_LENGTH = 20000;
 const LAYOUT = "html,body,main,section,form,header,footer,nav,aside,table,tbody,ul,ol,fieldset";
 
-/** @type {{element: Element, target: PageTarget, at: number, x: number, y: number, changed: boolean} | null} */
+/**
+ * @typedef {object} Press
+ * @property {Element} element
+ * @property {Element[]} origin It and its ancestors, before a drag moves it.
+ * @property {DOMRect} box
+ * @property {{target: PageTarget, modifiers: string[]}} fields
+ * @property {number} at
+ * @property {number} x
+ * @property {number} y
+ * @property {boolean} changed The page has reacted.
+ * @property {boolean} inert It may only have been meant to leave a field, and has not changed itself.
+ */
+
+/** @type {Press | null} */
 let press = null;
+/** The latest press, also once the button is up. @type {Press | null} */
+let lastPress = null;
 /** Reports a click on plain text, if the page reacts in time. @type {(() => void) | null} */
 export let doubtful = null;
 /** @type {{element: Element, time: number} | null} */
@@ -27,13 +48,10 @@ let hovered = null;
 const revealedBy = new WeakMap();
 let lastSelection = "";
 
-/** @param {Element} element */
-function hasHand(element) {
-  return getComputedStyle(element).cursor === "pointer";
-}
-
 /** The thing that the user meant: the button, not the icon in it. @param {Element} source */
 function meantBy(source) {
+  const collector = keyCollectorFor(source);
+  if (collector) return collector;
   const control = closestOf(source, `${INPUTS},label,${CONTROLS}`);
   const isContainer =
     control &&
@@ -68,6 +86,15 @@ export function onPointerOver(event) {
 /** @param {MutationRecord[]} changes */
 export function notePointerEffects(changes) {
   if (press) press.changed = true;
+  const pressed = lastPress?.element;
+  if (lastPress?.inert && pressed) {
+    const near = lastPress.origin
+      .slice(0, 3)
+      .filter((each) => !each.matches(LAYOUT) && !each.querySelector(INPUTS));
+    lastPress.inert = !changes.some(
+      ({ target }) => pressed.contains(target) || near.some((each) => each === target),
+    );
+  }
   doubtful?.();
   if (!hovered || Date.now() - hovered.time > HOVER_MS) return;
   for (const change of changes.slice(0, 50)) {
@@ -83,7 +110,7 @@ function reportHovers(element) {
   const trigger = part && revealedBy.get(part);
   if (!part || !trigger) return;
   revealedBy.delete(part);
-  if (!trigger.isConnected || trigger.matches(LAYOUT)) return;
+  if (!trigger.isConnected || trigger.matches(`${LAYOUT},dialog,[role=dialog]`)) return;
   reportHovers(trigger);
   report("hover", stamp(), { target: describeTarget(meantBy(trigger)) });
 }
@@ -100,49 +127,87 @@ export function onPointerDown(event) {
     report("unrecordable", stamp(), { value: unrecordable });
   } else {
     if (familyOf(element) !== "field") reportHovers(element);
-    press = {
+    if (element.matches(BUTTONS)) reportHighlight();
+    const inert = isVisitingField() || element.matches(PROSE);
+    const held = [
+      (event.ctrlKey || event.metaKey) && "ControlOrMeta",
+      event.shiftKey && "Shift",
+      event.altKey && "Alt",
+    ];
+    const modifiers = element.matches("a[href]") ? [] : held.filter((each) => each !== false);
+    press = lastPress = {
       element,
-      target: describeTarget(element),
+      origin: lineOf(element),
+      box: element.getBoundingClientRect(),
+      fields: { target: describeTarget(element), ...visit(element), modifiers },
       at: stamp(),
       x: event.clientX,
       y: event.clientY,
       changed: false,
+      inert,
     };
   }
 }
 
 /** @param {PointerEvent} event */
 export function onPointerUp(event) {
-  if (!press) return;
-  const { element, target, at, x, y, changed } = press;
+  const done = press;
   press = null;
-  const moved = Math.hypot(event.clientX - x, event.clientY - y) > DRAG_PIXELS;
-  if (target.family !== "field" && (moved || target.family === "text") && reportSelection()) return;
+  if (!done) return;
+  // A widget may take its value with no change that the page's observers see.
+  setTimeout(reportSettled, SETTLING_MS);
+  const { element, box, fields, changed } = done;
+  const { clientX: x, clientY: y } = event;
+  const moved = Math.hypot(x - done.x, y - done.y) > DRAG_PIXELS;
+  const { family } = fields.target;
   if (
-    (moved && !element.contains(sourceOf(event))) ||
-    (moved && changed && target.family === "text")
-  ) {
-    const under = document.elementsFromPoint(event.clientX, event.clientY);
-    const onto = under.find((each) => !element.contains(each) && !each.matches("html,body"));
-    if (changed && onto) report("drag", at, { target, destination: describeTarget(onto) });
-  } else {
-    reportClick(element, target, at, changed);
-  }
+    family !== "field" &&
+    !fields.modifiers.length &&
+    (moved || family === "text") &&
+    reportSelection()
+  )
+    return;
+  const hasLeft = x < box.left || x > box.right || y < box.top || y > box.bottom;
+  const isCarried = Math.abs(element.getBoundingClientRect().x - box.x) > DRAG_PIXELS;
+  if (!moved || family === "field" || !(hasLeft || isCarried || (changed && family === "text")))
+    reportClick(done);
+  else if (changed) reportDrag(done, document.elementsFromPoint(x, y));
 }
 
-/** @param {Element} element @param {PageTarget} target @param {number} at @param {boolean} changed */
-function reportClick(element, target, at, changed) {
+/** @param {Press} dragged @param {Element[]} under What lay under the pointer, topmost first. */
+function reportDrag({ element, origin, fields, at }, under) {
+  const text = textOf(element);
+  // What is dragged, or a picture of it, follows the pointer.
+  const isDragged = (/** @type {Element} */ each) =>
+    lineOf(each).some(
+      (part) =>
+        isFloating(part) && text && textOf(part).startsWith(text) && part.clientHeight < 400,
+    );
+  const onto = under.find(
+    (each) => !element.contains(each) && !each.matches("html,body") && !isDragged(each),
+  );
+  if (!onto) return;
+  const area = areaAround(origin, onto);
+  report("drag", at, { ...fields, destination: area ? describeArea(area) : describeTarget(onto) });
+}
+
+/** @param {Press} done */
+function reportClick(done) {
+  const { element, fields, at } = done;
+  const { family } = fields.target;
   // Native boxes, lists and pickers report their own change.
   if (element instanceof HTMLLabelElement ? element.control : element.matches("select,option"))
     return;
-  if (element.matches("input") && target.family !== "field" && target.family !== "control") return;
-  if (target.family === "box") {
-    setTimeout(() => report("tick", at, { target, checked: isTicked(element) }), 50);
-  } else if (target.family !== "text" || hasHand(element) || !element.isConnected) {
-    report("click", at, { target });
+  if (element.matches("input") && family !== "field" && family !== "control") return;
+  if (family === "box") {
+    const checked = () => (element.isConnected ? isTicked(element) : !wasTicked);
+    const wasTicked = isTicked(element);
+    setTimeout(() => report("tick", at, { ...fields, checked: checked() }), SETTLING_MS);
+  } else if (family !== "text" || hasHand(element) || !element.isConnected || fields.target.day) {
+    report("click", at, fields);
   } else if (!element.matches(LAYOUT) && element.childElementCount <= 3) {
-    awaitReaction(() => report("click", at, { target }));
-    if (changed) doubtful?.();
+    awaitReaction(() => setTimeout(() => report("click", at, { ...fields, inert: done.inert })));
+    if (done.changed) doubtful?.();
   }
 }
 
@@ -165,16 +230,19 @@ function awaitReaction(then) {
 /** A click by keyboard. The one that Enter in a field causes is left to that key. @param {MouseEvent} event */
 export function onKeyboardClick(event) {
   const source = sourceOf(event);
+  onBoxClick(event);
   if (event.detail !== 0 || familyOf(source) !== "control" || !source.matches(":focus")) return;
-  report("click", beginAction(), { target: describeTarget(source) });
+  report("click", beginAction(), { target: describeTarget(source), ...visit(source) });
 }
 
 /** Double and right clicks count only where the page answers them. @param {MouseEvent} event */
 export function onOtherClick(event) {
   const element = meantBy(sourceOf(event));
-  if (familyOf(element) === "field") return;
+  if (familyOf(element) === "field" || (event.type === "dblclick" && element.matches(BUTTONS)))
+    return;
   const fields = {
-    target: describeTarget(element),
+    // The first click of two may have changed it already.
+    ...(lastPress?.element === element ? lastPress.fields : { target: describeTarget(element) }),
     value: event.type === "dblclick" ? "double" : "right",
   };
   const at = beginAction();
@@ -186,10 +254,7 @@ export function onDrop(event) {
   if (event.dataTransfer?.files.length && !press) {
     report("unrecordable", beginAction(), { value: "a file dropped on the page" });
   } else if (press) {
-    report("drag", press.at, {
-      target: press.target,
-      destination: describeTarget(sourceOf(event)),
-    });
+    reportDrag(press, [sourceOf(event)]);
     press = null;
   }
 }
@@ -227,5 +292,5 @@ export function onCopy(event) {
 }
 
 export function forgetPress() {
-  press = doubtful = null;
+  press = lastPress = doubtful = null;
 }

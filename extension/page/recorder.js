@@ -8,8 +8,10 @@ import {
   fieldOf,
   finishEntry,
   forgetEntries,
+  noteOriginal,
   onChange,
   onFiles,
+  onInvalid,
   onKey,
   onTyping,
   sourceOf,
@@ -36,16 +38,20 @@ import {
   lookSoon,
   report,
   setSeenTexts,
+  stamp,
   textsOf,
   unanswered,
 } from "./report.js";
 import { secretKindOf } from "./typed-secrets.js";
 import { describeView, forgetNotable } from "./view.js";
+import { forgetVisits, reportSettled } from "./visits.js";
+import { noteAppearances } from "./widgets.js";
 
 /** Whether this page has been open while Alloy was not watching it. */
 let wasUnwatched = false;
 
 const pageChanges = new MutationObserver((changes) => {
+  noteAppearances(changes);
   notePointerEffects(changes);
   lookSoon(changes);
 });
@@ -62,6 +68,7 @@ const WATCHED_CHANGES = {
     "aria-live",
     "aria-expanded",
     "aria-selected",
+    "aria-valuenow",
   ],
 };
 
@@ -96,16 +103,28 @@ const ROOT_HANDLERS = {
     onFiles(event);
     if (isGenuine(event)) onChange(event);
   },
+  invalid: onInvalid,
   /** @param {Event} event */
   submit: (event) =>
     event.isTrusted && navigator.userActivation.isActive && report("submit", beginAction(), {}),
 };
+
+/**
+ * The browser reports a page's own going back just as it does the user's.
+ * @param {{navigationType: string, userInitiated: boolean, destination: {url: string}}} event
+ */
+function onNavigate({ navigationType, userInitiated, destination }) {
+  if (navigationType === "traverse" && !userInitiated) {
+    report("effect", stamp(), { followed: { url: destination.url } });
+  }
+}
 
 /** @param {FocusEvent} event */
 function onFocus(event) {
   const source = sourceOf(event);
   if (!source) return;
   secretKindOf(source);
+  if (source instanceof HTMLSelectElement) noteOriginal(source);
   watchRootOf(source);
 }
 
@@ -121,6 +140,7 @@ function finishPending() {
   doubtful?.();
   finishEntry();
   catchUp();
+  reportSettled();
 }
 
 /** @param {boolean} watching */
@@ -134,6 +154,7 @@ function setWatching(watching) {
     setListening(null);
     forgetEntries();
     forgetPress();
+    forgetVisits();
     forgetNotable();
     return;
   }
@@ -143,6 +164,7 @@ function setWatching(watching) {
   }
   for (const [type, handle] of Object.entries(ROOT_HANDLERS)) listen(window, type, handle);
   listen(window, "click", onFiles);
+  if (window === window.top) listen(/** @type {any} */ (window).navigation, "navigate", onNavigate);
   listen(window, "keyup", isGenuine);
   listen(window, "DOMContentLoaded", look);
   pageChanges.observe(document, WATCHED_CHANGES);

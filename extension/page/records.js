@@ -71,6 +71,9 @@ function repeatedPart(element, alikes) {
   const place = alikes.indexOf(element);
   const line = lineOf(element);
   const parts = [alikes[place - 1], alikes[place + 1]].flatMap((other) => {
+    // Two links to one place are one control, shown twice.
+    const href = element.getAttribute("href") ?? "#";
+    if (!/^(#|$|javascript:)/.test(href) && href === other?.getAttribute("href")) return [];
     if (!other || other.checkVisibility() !== element.checkVisibility()) return [];
     const theirs = lineOf(other);
     const shared = line.findIndex((each) => theirs.includes(each));
@@ -85,12 +88,13 @@ function repeatedPart(element, alikes) {
 export function cellsOf(record) {
   return piecesOf(record, MAX_CELLS + 1).filter(({ holder }) => {
     const button = holder.closest(BUTTONS);
-    return !button || button === record || !record.contains(button);
+    const isOwn = !button || button === record || !record.contains(button);
+    return isOwn || (button.matches("[role=button]") && piecesOf(button, 3).length > 1);
   });
 }
 
 /** @param {Element} element */
-function selectorOf(element) {
+export function selectorOf(element) {
   const mark = element.classList[0];
   return CSS.escape(element.localName) + (mark ? `.${CSS.escape(mark)}` : "");
 }
@@ -117,7 +121,7 @@ export function listedShape(element) {
 }
 
 /** @param {Element} element @param {Element[]} alikes @param {string} shape */
-function recordAround(element, alikes, shape) {
+export function recordAround(element, alikes, shape) {
   /** @param {Element} part */
   const says = (part) => cellsOf(part).some(({ holder }) => !element.contains(holder));
   const repeated = repeatedPart(element, alikes);
@@ -131,28 +135,68 @@ function recordAround(element, alikes, shape) {
   );
 }
 
-/** @param {Element} holder */
-export function columnOf(holder) {
+/** The heading above an element in a table, or in a grid drawn like one. @param {Element} holder @param {Element} [record] */
+export function columnOf(holder, record) {
   const cell = holder.closest("td,th");
-  if (!(cell instanceof HTMLTableCellElement)) return "";
-  const first = cell.closest("table")?.rows[0];
-  if (!first || first.contains(cell) || (first.cells.length && !first.querySelector("th + th"))) {
-    return "";
+  const first = cell?.closest("table")?.rows[0];
+  if (cell instanceof HTMLTableCellElement && first) {
+    if (first.contains(cell) && first.querySelector("th + th")) return "";
+    const heading = first.querySelector("th ~ th") && first.cells[cell.cellIndex];
+    if (heading) return textOf(heading);
   }
-  const heading = first.cells[cell.cellIndex];
-  return heading ? textOf(heading) : "";
+  const row = holder.closest("[role=row]") ?? record;
+  if (!row || row === holder) return "";
+  const { left, right } = holder.getBoundingClientRect();
+  const inside = Math.min(left + 4, (left + right) / 2);
+  const above = headingsOver(row).find((each) => {
+    const box = each.getBoundingClientRect();
+    return box.left <= inside && inside < box.right;
+  });
+  return above && !above.contains(holder) ? textOf(above) : "";
 }
 
 /** The headings above a record's cells, empty cells included. @param {Element} record */
 function columnsOf(record) {
   const holders = [...record.children, ...cellsOf(record).map(({ holder }) => holder)];
-  return [...new Set(holders.map(columnOf))].filter(Boolean).slice(0, MAX_CELLS);
+  return [...new Set(holders.map((each) => columnOf(each, record)))]
+    .filter(Boolean)
+    .slice(0, MAX_CELLS);
 }
 
-/** @param {Element} element @param {Element[]} alikes @param {string} shape */
-export function describeRecord(element, alikes, shape) {
-  const record = recordAround(element, alikes, shape);
-  if (!record) return null;
+/** The cells of the row that heads a grid with no table's tags. @param {Element} row */
+function headingsOver(row) {
+  const stated = row
+    .closest("[role=grid],[role=table],[role=treegrid]")
+    ?.querySelectorAll("[role=columnheader]");
+  if (stated?.length) return [...stated];
+  const firsts = lineOf(row)
+    .slice(1, 5)
+    .map((part) => part.firstElementChild);
+  const header = firsts.find(
+    (each) =>
+      each &&
+      !each.contains(row) &&
+      /head/i.test(`${each.localName} ${each.getAttribute("class")}`),
+  );
+  for (let line = header; line; line = line.firstElementChild) {
+    if (line.childElementCount > 1)
+      return line.childElementCount === row.childElementCount ? [...line.children] : [];
+  }
+  return [];
+}
+
+/** Which of its record's wordless controls it is. @param {Element} element @param {Element | undefined} record */
+export function placeAmongIcons(element, record) {
+  if (!record || textOf(element)) return null;
+  const icons = [...record.querySelectorAll(CSS.escape(element.localName))].slice(0, 40);
+  const place = icons
+    .filter((each) => !textOf(each) && shapeOf(each) === shapeOf(element))
+    .indexOf(element);
+  return place < 0 ? null : place;
+}
+
+/** @param {Element} record @param {Element} element @param {Element[]} alikes */
+export function describeRecord(record, element, alikes) {
   const cells = cellsOf(record).slice(0, MAX_CELLS);
   const elsewhere = new Set();
   for (const side of /** @type {const} */ (["previousElementSibling", "nextElementSibling"])) {
@@ -176,7 +220,7 @@ export function describeRecord(element, alikes, shape) {
   return {
     cells: cells.map((cell) => cell.text),
     key: key?.text ?? "",
-    column: key ? columnOf(key.holder) : "",
+    column: key ? columnOf(key.holder, record) : "",
     columns: columnsOf(record),
     shape: shapeOf(record),
   };

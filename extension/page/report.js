@@ -2,9 +2,11 @@
 
 import { redactAction } from "../redaction/redact.js";
 import { clipped, isShown } from "./dom.js";
+import { entry } from "./entries.js";
 import { shownUnwatched, withoutPausedText } from "./pauses.js";
 import { typedSecrets } from "./typed-secrets.js";
 import { addsNotable, describeView, forgetNotable, notable } from "./view.js";
+import { reportSettled } from "./visits.js";
 
 /** @import { PageTarget } from "./target.js" */
 
@@ -30,6 +32,7 @@ export let lastActivity = Date.now();
 let lookTimer = 0;
 /** @type {Set<string>} */
 export let seenTexts = new Set();
+let reportedSettings = "";
 let isKnownBank = false;
 
 /** Seconds since 1970, and never the same twice, so that order survives sorting. */
@@ -38,10 +41,29 @@ export function stamp() {
   return lastStamp;
 }
 
+export function newId() {
+  return [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("");
+}
+
+/** The language, zone and window, whenever they differ from those last reported. */
+function newBrowserSettings() {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const browser = { language: navigator.language, zone, width: innerWidth, height: innerHeight };
+  const isNew =
+    JSON.stringify(browser) !== reportedSettings && Math.min(innerWidth, innerHeight) >= 200;
+  reportedSettings = JSON.stringify(browser);
+  return isNew ? { browser } : {};
+}
+
 /** @param {string} kind @param {number} at @param {object} fields @returns {string} its id */
 export function report(kind, at, fields) {
-  const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("");
-  const page = window === window.top ? { url: location.href, title: clipped(document.title) } : {};
+  const id = newId();
+  const isTop = window === window.top;
+  const page = isTop && {
+    url: location.href,
+    title: clipped(document.title),
+    ...(kind !== "effect" && newBrowserSettings()),
+  };
   if (kind !== "effect") lastActivity = Date.now();
   // After the extension is reloaded, its old scripts stay in the page with no one to talk to.
   if (!chrome.runtime?.id) return id;
@@ -60,6 +82,7 @@ export function report(kind, at, fields) {
 /** Reports the headings and messages that have appeared since the last look. */
 export function look() {
   cancelLook();
+  if (!entry) reportSettled();
   const view = describeView();
   const headings = view.headings.filter((text) => !seenTexts.has(text));
   const messages = view.messages.filter(({ text }) => !seenTexts.has(text));

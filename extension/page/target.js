@@ -1,10 +1,12 @@
 // The one description of an element, used by capture and by replay. See domain/targets.py.
 
-import { clipped, lineOf, oneLine, piecesOf, textOf } from "./dom.js";
+import { dayOf } from "./calendar.js";
+import { clipped, closestOf, lineOf, oneLine, piecesOf, textOf } from "./dom.js";
 import {
   BOXES,
   CONTROLS,
   familyOf,
+  groupOf,
   INPUTS,
   labelElementOf,
   labelOf,
@@ -19,7 +21,9 @@ import {
   describeRecord,
   listedShape,
   MENUS,
+  placeAmongIcons,
   rankOf,
+  recordAround,
 } from "./records.js";
 import { secretKindOf } from "./typed-secrets.js";
 
@@ -28,7 +32,7 @@ import { secretKindOf } from "./typed-secrets.js";
 const KEPT_ATTRIBUTES =
   /^(id|name|type|href|title|alt|placeholder|autocomplete|data-(test-?id|test|qa|cy|name|action|role))$/;
 const MAX_OPTIONS = 60;
-const HEADINGS = "h1,h2,h3,h4,legend,caption,[role=heading]";
+export const HEADINGS = "h1,h2,h3,h4,legend,caption,[role=heading]";
 const REGIONS = /** @type {const} */ ([
   ["dialog", "dialog,[role=dialog],[role=alertdialog]"],
   ["nav", MENUS],
@@ -40,6 +44,9 @@ const REGIONS = /** @type {const} */ ([
 ]);
 const OPENERS = "summary,[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[role=tab]";
 const OPENER_CLASS = /dropdown|submenu|accordion|collaps|expand|hamburger|menu-?(toggle|trigger)/i;
+export const PAGER = "[class*=pagina i],[class*=pager i],[class~=pages],[aria-label*=pagina i]";
+const PAGING_WORDS =
+  /^[\s«‹<←]*(go to )?(next|previous|prev|older|newer|weiter|zurück|suivante?|siguiente|page \d+|(load|show) more)( page| posts| results)?[\s»›>→]*$/i;
 const BANNER_WORDS = /cookie|consent|gdpr|newsletter|datenschutz|einwilligung|confidentialit/i;
 
 /** @param {Element} element */
@@ -64,9 +71,10 @@ function attributesOf(element) {
 
 /** All that tells one wordless button from the next. @param {Element} element */
 export function iconOf(element) {
-  const picture = element.querySelector("use,img") ?? element.querySelector("path,i,span:empty");
-  const marks = ["href", "xlink:href", "src", "d", "class"].map((name) =>
-    picture?.getAttribute(name),
+  const pictures = ["[data-icon],svg[data-testid]", "use,img", "i,span:empty", "path"];
+  const picture = pictures.map((each) => element.querySelector(each)).find(Boolean);
+  const marks = ["data-icon", "data-testid", "href", "xlink:href", "src", "d", "class"].map(
+    (name) => picture?.getAttribute(name),
   );
   return marks.find(Boolean)?.split(/[/#]/).at(-1)?.slice(0, 80);
 }
@@ -116,6 +124,12 @@ export function opensSomething(element) {
   const around = isIcon ? element.parentElement?.getAttribute("class") : "";
   const marks = `${element.getAttribute("class")} ${element.getAttribute("data-toggle")} ${around}`;
   return !leads && OPENER_CLASS.test(marks) && !/item|option/.test(marks);
+}
+
+/** Whether it brings another page of a list. @param {Element} element @param {string} name */
+function turnsPage(element, name) {
+  if (closestOf(element, "[rel~=next],[rel~=prev]")) return true;
+  return PAGING_WORDS.test(name) || (!/\p{L}{3}/u.test(name) && closestOf(element, PAGER) !== null);
 }
 
 /** @param {Element} element */
@@ -170,6 +184,9 @@ export function describeElement(element, known = null, shape = "") {
   const label = labelElementOf(element);
   const standIn = label && alikesOf(label, known).length > 1 ? label : element;
   const alikes = label && standIn === element ? [element] : alikesOf(standIn, known);
+  const record = element.matches("[role=option]")
+    ? undefined
+    : recordAround(standIn, alikes, shape);
   const pieces = piecesOf(element, 6).map((piece) => piece.text);
   const name = nameOf(element);
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -180,7 +197,8 @@ export function describeElement(element, known = null, shape = "") {
     name,
     parts: pieces.length === 1 && pieces[0] === name ? [] : pieces,
     label: labelOf(element),
-    column: columnOf(element),
+    column: columnOf(element, record),
+    group: groupOf(element),
     attributes: attributesOf(element),
     classes: [...element.classList].slice(0, 8),
     near: clipped(
@@ -190,7 +208,8 @@ export function describeElement(element, known = null, shape = "") {
     region: regionOf(line),
     path: pathOf(line),
     box: [x + scrollX, y + scrollY, width, height].map(Math.round),
-    within: describeRecord(standIn, alikes, shape),
+    within: record ? describeRecord(record, standIn, alikes) : null,
+    place: placeAmongIcons(element, record),
     frame: describeFrame(),
     alike: Math.max(
       1,
@@ -210,6 +229,8 @@ export function describeTarget(element) {
     rivals: rivalsOf(element, target.family, target.name),
     banner: isInBanner(lineOf(element)),
     options: optionsOf(element),
+    day: dayOf(element),
+    pages: turnsPage(element, target.name),
   };
 }
 

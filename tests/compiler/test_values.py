@@ -75,7 +75,7 @@ def test_fields_with_one_label_get_names_of_their_own():
         ("2", go("/list?page=2"), "Open /list?page=2"),
         ("2", click(link("2", rank=1), to="/list?page=2"), "Click “2”"),
         ("100", go("/list?size=100"), "Open /list?size=100"),
-        ("Ann", click(link("Annual report", rank=0), to="/1"), "Click “Annual report”"),
+        ("Ann", click(link("Annual report", rank=0), to="/1"), "Click “‹query›”"),
         ("port", go("/reports/port-fees"), "Open /reports/port-fees"),
         ("shop", go("/"), "Open /"),
         ("Next", click("Next"), "Click “Next”"),

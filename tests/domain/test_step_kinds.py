@@ -9,7 +9,7 @@ from alloyd.domain.wording import step_words
 
 
 def test_every_kind_has_a_row_and_an_action_of_its_own():
-    assert set(STEP_KINDS) == set(STEP_KIND_OF.values()) == set(get_args(StepKind))
+    assert set(STEP_KINDS) == {*STEP_KIND_OF.values(), "set"} == set(get_args(StepKind))
     assert set(get_args(ActionKind)) - set(STEP_KIND_OF) == {"submit", "unrecordable", "effect"}
 
 

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 from alloyd.browser.launching import executable
 from alloyd.browser.launching.calls import answers, in_time
+from alloyd.domain.actions import BrowserSettings
 from alloyd.errors import AlloyError
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ class BrowserPool:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._spare: BrowserContext | None = None
+        self._settings: BrowserSettings | None = None
         self._users = 0
         self._lock = asyncio.Lock()
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -85,12 +87,12 @@ class BrowserPool:
 
     @asynccontextmanager
     async def context(
-        self, storage_state: StorageState | None = None
+        self, storage_state: StorageState | None = None, settings: BrowserSettings | None = None
     ) -> AsyncIterator[BrowserContext]:
         """A context that nobody has used. It may already hold one blank page."""
         self._users += 1
         try:
-            context = await self._take(storage_state)
+            context = await self._take(storage_state, settings)
             try:
                 yield context
             finally:
@@ -99,10 +101,11 @@ class BrowserPool:
             self._users -= 1
             self._restart_idle_timer()
 
-    async def warm(self) -> None:
+    async def warm(self, settings: BrowserSettings | None = None) -> None:
         """Starts the browser and readies a spare context."""
         try:
             async with self._lock:
+                await self._expect(settings)
                 await self._running()
                 await answers(self._ready_spare())
         finally:
@@ -115,8 +118,11 @@ class BrowserPool:
         async with self._lock:
             await self._shut_down()
 
-    async def _take(self, storage_state: StorageState | None) -> BrowserContext:
+    async def _take(
+        self, storage_state: StorageState | None, settings: BrowserSettings | None
+    ) -> BrowserContext:
         async with self._lock:
+            await self._expect(settings)
             browser = await self._running()
             try:
                 return await self._unused(browser, storage_state)
@@ -127,10 +133,17 @@ class BrowserPool:
             await self._shut_down()
             return await self._unused(await self._running(), storage_state)
 
+    async def _expect(self, settings: BrowserSettings | None) -> None:
+        """A spare is made for the latest settings, since a context cannot change its own."""
+        if settings != self._settings and self._spare:
+            self._in_background(_closed(self._spare))
+            self._spare = None
+        self._settings = settings
+
     async def _unused(self, browser: Browser, storage_state: StorageState | None) -> BrowserContext:
         async with in_time():
             if not self._spare or (storage_state and storage_state.get("origins")):
-                return await _new_context(browser, storage_state)
+                return await _new_context(browser, storage_state, self._settings)
             spare, self._spare = self._spare, None
             # Also with no cookies: the round trip shows that the browser is alive.
             cookies: Any = storage_state.get("cookies") if storage_state else None
@@ -145,7 +158,7 @@ class BrowserPool:
 
     async def _ready_spare(self) -> None:
         if self._browser and self._headless and not self._spare:
-            spare = await _new_context(self._browser, None)
+            spare = await _new_context(self._browser, None, self._settings)
             await spare.new_page()
             self._spare = spare
 
@@ -204,9 +217,19 @@ async def _try_out(browser: Browser) -> None:
     await (await browser.new_context()).close()
 
 
-async def _new_context(browser: Browser, storage_state: StorageState | None) -> BrowserContext:
+async def _closed(context: BrowserContext) -> None:
+    await answers(context.close())
+
+
+async def _new_context(
+    browser: Browser, storage_state: StorageState | None, settings: BrowserSettings | None
+) -> BrowserContext:
     return await browser.new_context(
-        viewport=VIEWPORT, accept_downloads=True, storage_state=storage_state
+        viewport={"width": settings.width, "height": settings.height} if settings else VIEWPORT,
+        locale=settings.language if settings else None,
+        timezone_id=settings.zone if settings else None,
+        accept_downloads=True,
+        storage_state=storage_state,
     )
 
 

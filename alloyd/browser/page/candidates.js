@@ -1,13 +1,24 @@
 // The elements that a step might mean. This only shortens the list: choice.py decides.
 
-import { closestOf, isShown, lineOf, oneLine, queryAll } from "../../../extension/page/dom.js";
+import { describeArea } from "../../../extension/page/areas.js";
+import {
+  closestOf,
+  isShown,
+  lineOf,
+  oneLine,
+  parentOf,
+  queryAll,
+} from "../../../extension/page/dom.js";
+import { editorBehind } from "../../../extension/page/editors.js";
 import {
   BOXES,
   CONTROLS,
   familyOf,
   INPUTS,
   labelElementOf,
+  VALUE_HOLDERS,
 } from "../../../extension/page/names.js";
+import { shapeOf } from "../../../extension/page/records.js";
 import { describeElement, pathOf } from "../../../extension/page/target.js";
 
 /** @import { Family } from "../../../extension/page/names.js" */
@@ -23,6 +34,7 @@ const CLUE_ATTRIBUTES = /^(id|name|class|href|title|alt|placeholder|value|aria-l
  * @property {string} path
  * @property {string[][]} [selectors] Those of an imported step.
  * @property {string} shape That of the record around it.
+ * @property {boolean} sets The step sets a widget, whatever element that is made of.
  * @property {string} name
  * @property {string[]} beside Texts of its row or its label.
  * @property {string[]} words Those of its wording and its attributes.
@@ -32,7 +44,7 @@ const CLUE_ATTRIBUTES = /^(id|name|class|href|title|alt|placeholder|value|aria-l
 export let offered = [];
 
 /** @param {string | null | undefined} text */
-function folded(text) {
+export function folded(text) {
   return oneLine(text).normalize("NFKC").toLowerCase();
 }
 
@@ -53,13 +65,21 @@ function holdersOf(text, all) {
 }
 
 /** @param {Clues} clues @param {Element[]} all @param {Element[]} named */
-function poolFor({ family, tag, selectors }, all, named) {
+function poolFor({ family, tag, selectors, shape, sets }, all, named) {
   if (selectors?.length) {
     const meant = named.map((each) => closestOf(each, CONTROLS) ?? each);
     return [...all.filter((each) => each.matches(`${CONTROLS},${INPUTS}`)), ...meant];
   }
+  if (family === "area")
+    return all.filter((each) => shapeOf(each) === shape && each.childElementCount < 500);
+  if (sets)
+    return all.filter((each) =>
+      each.matches(`${VALUE_HOLDERS},[aria-haspopup],${CSS.escape(tag)}`),
+    );
   if (family !== "control" && family !== "text") {
-    return all.filter((each) => each.matches(INPUTS) && familyOf(each) === family);
+    return all.filter(
+      (each) => each.matches(`${INPUTS},body,[role=textbox]`) && familyOf(each) === family,
+    );
   }
   const selector = family === "text" ? `${CONTROLS},${CSS.escape(tag)}` : CONTROLS;
   const meant = named.map((each) => closestOf(each, CONTROLS) ?? each);
@@ -96,8 +116,15 @@ export function isWithinReach(element) {
   if (element.matches("input[type=file]") || (element.matches(BOXES) && label && isShown(label))) {
     return true;
   }
-  const { right, width } = element.getBoundingClientRect();
-  return isShown(element) && right + scrollX > 0 && (width > 1 || element.matches(INPUTS));
+  // A widget's own input may be drawn away, while the widget shows.
+  const isBehind =
+    element.matches("input[role=combobox],input[type=range],textarea") && element.checkVisibility();
+  const face =
+    editorBehind(element) ?? (isBehind && !isShown(element) ? parentOf(element) : null) ?? element;
+  const { right, width } = face.getBoundingClientRect();
+  return (
+    isShown(face) && (right + scrollX > 0 || isBehind) && (width > 1 || element.matches(INPUTS))
+  );
 }
 
 /** @param {string} selector @param {Document | Element} scope @returns {Element[]} */
@@ -130,7 +157,7 @@ function pointedAt(chain) {
 
 /** @param {Clues} clues */
 export function candidates(clues) {
-  const all = queryAll("body *, :host *");
+  const all = queryAll("body, body *, :host *");
   const name = nearness(clues.name, all);
   const beside = clues.beside.map((text) => nearness(text, all));
   const pointed = (clues.selectors ?? []).map(pointedAt);
@@ -157,7 +184,9 @@ export function candidates(clues) {
   offered = pool.filter((each) => kept.has(each));
   const known = new Map();
   return offered.map((element, index) => ({
-    ...describeElement(element, known, clues.shape),
+    ...(clues.family === "area"
+      ? describeArea(element)
+      : describeElement(element, known, clues.shape)),
     selectors: (clues.selectors ?? []).filter((_, at) => pointed[at] === element),
     index,
     shown: isWithinReach(element),

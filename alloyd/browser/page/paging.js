@@ -9,9 +9,9 @@ import {
   textOf,
 } from "../../../extension/page/dom.js";
 import { BUTTONS, nameOf } from "../../../extension/page/names.js";
-import { iconOf } from "../../../extension/page/target.js";
+import { iconOf, PAGER } from "../../../extension/page/target.js";
 import { offered, setOffered } from "./candidates.js";
-import { listed, PAGER } from "./rows.js";
+import { listed } from "./rows.js";
 import { scrollerOf, scrollOn } from "./scrolling.js";
 
 const CONTROLS = `a[href],a[onclick],${BUTTONS},[role=link],[onclick]`;

@@ -8,6 +8,7 @@ import {
   messageElements,
   NOTABLE,
 } from "../../../extension/page/view.js";
+import { noteAppearances } from "../../../extension/page/widgets.js";
 import { lastUsed } from "./candidates.js";
 import { concealSecrets } from "./fields.js";
 
@@ -32,9 +33,11 @@ const documentId = Math.random().toString(36);
 const causedTimers = /** @type {Map<unknown, number>} */ (new Map());
 const timerUses = /** @type {Map<string, number>} */ (new Map());
 const wakers = /** @type {Set<() => void>} */ (new Set());
-let standingMessages = /** @type {WeakMap<Element, string>} */ (new WeakMap());
+/** The messages that have stood since before the latest action. One that is drawn again still stands. */
+let standingMessages = /** @type {string[]} */ ([]);
+let standingElements = /** @type {Element[]} */ ([]);
 let lastChange = performance.now();
-let lastMark = 0;
+export let lastMark = 0;
 let leftAt = -LEAVING_MS;
 let parsedAt = Number.POSITIVE_INFINITY;
 let hasLoaded = document.readyState === "complete";
@@ -123,7 +126,8 @@ function drainFetches() {
 export function watchPulse() {
   watchTimers();
   drainFetches();
-  new MutationObserver(() => {
+  new MutationObserver((changes) => {
+    noteAppearances(changes);
     lastChange = performance.now();
     wake();
   }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
@@ -154,15 +158,14 @@ function noteComplaint({ target }) {
 
 /** Before an action: what the page shows by now is not its effect. */
 export function mark() {
-  standingMessages = new WeakMap(
-    messageElements(queryAll(NOTABLE)).map((each) => [each, textOf(each)]),
-  );
+  standingElements = messageElements(queryAll(NOTABLE));
+  standingMessages = standingElements.map(textOf);
   lastMark = performance.now();
   complaint = "";
   pressed = false;
 }
 
-/** One that waits for a person: not an invisible one, nor one that is solved. @param {(Document | ShadowRoot)[]} roots */
+/** One that waits for a person: not an invisible one, nor one that is solved. @param {ParentNode[]} roots */
 function showsCaptcha(roots) {
   const isSolved = queryAll(CAPTCHA_ANSWERS, roots).some(contentOf);
   return !isSolved && queryAll(CAPTCHAS, roots).some(isShown);
@@ -175,6 +178,12 @@ export function state() {
   const candidates = queryAll(NOTABLE, roots);
   const messages = messageElements(candidates);
   concealSecrets(roots);
+  const standing = [...standingMessages];
+  const fresh = messages.filter((each) => {
+    const place = standing.indexOf(textOf(each));
+    return place < 0 || !standing.splice(place, 1);
+  });
+  for (const gone of standing) standingMessages.splice(standingMessages.indexOf(gone), 1);
   return {
     document: documentId,
     url: location.href,
@@ -186,8 +195,9 @@ export function state() {
     later: delays.length > 0 || queryAll(WAITING, roots).slice(0, 20).some(isShown),
     headings: headingsIn(candidates),
     messages: messages.map(describeMessage),
-    fresh: messages
-      .filter((each) => standingMessages.get(each) !== textOf(each))
+    fresh: fresh.map(describeMessage),
+    redrawn: messages
+      .filter((each) => !fresh.includes(each) && !standingElements.includes(each))
       .map(describeMessage),
     password: queryAll("input[type=password]", roots).some(isShown),
     captcha: showsCaptcha(roots),

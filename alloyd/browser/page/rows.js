@@ -17,11 +17,10 @@ import {
   ROWS,
   shapeOf,
 } from "../../../extension/page/records.js";
-import { pathOf, sectionOf } from "../../../extension/page/target.js";
+import { PAGER, pathOf, sectionOf } from "../../../extension/page/target.js";
 import { isWithinReach } from "./candidates.js";
 import { cellReader, GRID_ROWS, gridCellsOf, linkIn } from "./cells.js";
 
-export const PAGER = "[class*=pagina i],[class*=pager i],[class~=pages],[aria-label*=pagina i]";
 const GRIDS = "table,[role=grid],[role=table],[role=treegrid]";
 
 /**

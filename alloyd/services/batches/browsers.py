@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from alloyd.browser.launching.executable import is_remote
 from alloyd.browser.launching.launch import BrowserPool
+from alloyd.domain.actions import BrowserSettings
 from alloyd.errors import AlloyError, UsageError
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class RemoteBrowserPool(BrowserPool):
 
     @asynccontextmanager
     async def context(
-        self, storage_state: StorageState | None = None
+        self, storage_state: StorageState | None = None, settings: BrowserSettings | None = None
     ) -> AsyncIterator[BrowserContext]:
         from playwright.async_api import Error
 
@@ -45,7 +46,9 @@ class RemoteBrowserPool(BrowserPool):
         async with AsyncExitStack() as held:
             try:
                 async with asyncio.timeout(SILENT_SECONDS):
-                    context = await held.enter_async_context(super().context(storage_state))
+                    context = await held.enter_async_context(
+                        super().context(storage_state, settings)
+                    )
             except (AlloyError, Error, TimeoutError):
                 self.lost.set()
                 raise gone from None

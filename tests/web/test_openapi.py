@@ -30,3 +30,8 @@ def test_an_answer_fits_its_schema(shared_daemon, served, path):
     content = served["paths"][path]["get"]["responses"]["200"]["content"]
     schema = content["application/json"]["schema"] | {"components": served["components"]}
     validate(shared_daemon.client.get(path), schema)
+
+
+def test_no_route_hides_another():
+    places = [(each.method, each.path) for each in all_routes()]
+    assert len(set(places)) == len(places)

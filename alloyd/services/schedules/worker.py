@@ -14,6 +14,7 @@ from alloyd.domain.scheduling.schedules import (
 )
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
+from alloyd.services.notices.new_rows import new_rows
 from alloyd.services.notices.notice import Notice
 from alloyd.services.notices.service import Notices
 from alloyd.services.runs.log import Run
@@ -205,7 +206,9 @@ class ScheduleWorker:
         after = await self._repository.record(self._id, decide)
         if run and run.status == "succeeded":
             now = _outputs(before.terms, run, outcome.due)
-            for text in alerts(before.terms, now, await self._last_outputs(before)):
+            raised = alerts(before.terms, now, await self._last_outputs(before))
+            found = new_rows(self._repository.workflow_of(before).workflow, run.outputs)
+            for text in (*found, *raised):
                 await self.tell("output", text, run.id)
         elif outcome.status != "cancelled":
             reason = (run.reason if run else outcome.reason) or "The scheduled run did not succeed."

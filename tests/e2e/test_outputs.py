@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters
 from openpyxl import load_workbook
 
 from alloyd.exchange.files import exported
+from support.daemon import eventually
 from support.stage import field, form, press, type_in
 
 PARTS = ["Bolt", "Nut", "Washer"]
@@ -110,3 +111,21 @@ def test_an_assistant_runs_only_what_is_allowed_and_approves_nothing(alloy, stag
         assert stage.site.posts == [{"city": "Oslo"}, {"city": "Rome"}]
 
     as_assistant(alloy, talk)
+
+
+def test_a_schedule_files_and_names_what_is_new(alloy, stage, tmp_path):
+    def latest_notice():
+        return "".join(each["text"] for each in alloy.client.get("/notices")["notices"][:1])
+
+    stage.serve(PAGES)
+    file = tmp_path / "new.json"
+    alloy.call("duplicate", "Parts", "New parts")
+    alloy.call("node", "repeat", "New parts", "1", "--only-new")
+    alloy.call("schedule", "add", "New parts", "0 0 1 1 *", "--out", str(file), "--append", "--yes")
+    alloy.call("schedule", "run", "New parts")
+    eventually(latest_notice)
+    stage.serve(PAGES | {"/parts": PAGES["/parts"].replace("</table>", "<tr><td>Pin<td>Bay 9")})
+    alloy.call("schedule", "run", "New parts")
+    eventually(lambda: "Bolt" not in latest_notice())
+    assert latest_notice() == "1 new row: “Pin · Bay 9”."
+    assert names(json.loads(file.read_text())) == [*PARTS, "Pin"]

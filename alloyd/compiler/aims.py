@@ -68,7 +68,9 @@ def _by_name(target: Target, values: ValueTracer, *, varies: bool) -> Aim | None
         return None
     # A record is known by what was entered for it, never by the number that it was given.
     if re.search(r"\d", target.name) or target.family == "box":
-        if row := _entered_cells(target, values):
+        cells = target.within.cells if target.within else ()
+        found = _entered_cells(target, values) or (_found_by_search(cells, values),)
+        if row := tuple(filter(None, found)):
             return Aim(target=target.but(name="", parts=()), row=row)
         if target.family == "box" and _needs_row(target, commits=False):
             return None

@@ -14,6 +14,7 @@ from alloyd.domain.traffic import kind_of, may_change, only_measures, only_reads
 from alloyd.parsing.meaning import affirms, deed, is_command, says_sign_in, words
 
 _SEARCHING = {"search", "find", "filter", "filters", "sort", "refresh", "preview", "suchen"}
+_OPENING = {"edit", "view", "open", "show", "details", "bearbeiten", "modifier", "editar"}
 _BACKGROUND_AFTER = 3
 _MAX_SIGN_IN_FIELDS = 3
 _NEUTRAL: tuple[list[str], ...] = (
@@ -206,11 +207,25 @@ def _without_preludes(entries: list[ShownAction], found: list[Consequence]) -> l
         only_asked = is_confirmed and not (
             consequence.requests or followed.messages or followed.dialogs
         )
-        if coming and coming.action.tab == shown.action.tab and (is_draft or only_asked):
+        is_before_it = coming is not None and coming.action.tab == shown.action.tab
+        if is_before_it and _only_opens(shown, consequence):
+            kept[place] = Consequence(reads=consequence.requests)
+        elif is_before_it and (is_draft or only_asked):
             kept[place] = replace(consequence, commits=False, requests=())
         elif consequence.requests and shown.action.kind != "enter":
             coming = shown
     return kept
+
+
+def _only_opens(shown: ShownAction, consequence: Consequence) -> bool:
+    """A tab or an Edit button that fetches its view by POST."""
+    target, followed = shown.target, shown.action.followed
+    if target is None or shown.action.kind != "click" or deed(target.name):
+        return False
+    is_view = target.role == "tab" or (target.role == "link" and bool(followed.headings))
+    is_plain = all((each.method, each.status) == ("POST", 200) for each in consequence.requests)
+    said_so = any(each.tone == "good" or affirms(each.text) for each in followed.messages)
+    return (is_view or not _OPENING.isdisjoint(words(target.name)[:1])) and is_plain and not said_so
 
 
 def _only_fills_in(shown: ShownAction, commit: ShownAction) -> bool:

@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.steps import Step
-from alloyd.domain.text import outline, references
+from alloyd.domain.text import Text, outline, references
 from alloyd.domain.traffic import host
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import SUMMARY, Node, Prompt
 from alloyd.parsing.meaning import deed, is_command, segments, whole, words
 
 _MAX_NAME_LENGTH = 60
+_CHOICES = ("option", "radio", "treeitem")
 _NEW_THING = re.compile(
-    r"\W*(?:(?:add|create|register) )?(?:(?<=\w )|(?=new ))(?:an? )?(?:new )?"
+    r"\W*(?:(?:add|create|insert|register) )?(?:(?<=\w )|(?=new ))(?:an? )?(?:new )?"
     r"(?P<thing>[^\W\d]+(?: [^\W\d]+){0,2}?)(?: ?[:(].*)?",
     re.IGNORECASE,
 )
@@ -89,24 +90,19 @@ def _verb(button: str) -> str:
 
 
 def _records(steps: Sequence[Step]) -> str:
-    """The records that the steps act on."""
-    aims = [
-        step.aim
-        for step in steps
-        if step.aim and step.aim.target.role not in ("option", "radio", "treeitem")
-    ]
-    named = [
-        aim
-        for aim in aims
-        if aim.row or (aim.name and (aim.target.within or references(aim.name.text)))
-    ]
-    named = [
-        aim
-        for aim in named
-        if not (aim is steps[-1].aim and steps[-1].kind == "click" and aim.name and len(named) > 1)
-    ]
-    names = list(dict.fromkeys(outline((aim.row or aim.pins())[0].text) for aim in named))
-    return " and ".join(names[-2:])
+    """The records that the steps act on. A form's section is none, and nor is a chosen value."""
+    names: list[Text] = []
+    for step in steps:
+        aim = step.aim
+        if aim is None or not (aim.row or aim.name) or aim.target.role in _CHOICES:
+            continue
+        text = (aim.row or aim.pins())[0].text
+        is_listed = aim.target.within is not None and step.kind in ("click", "tick", "drag")
+        is_value = step is steps[-1] and step.kind == "click" and not aim.row and names
+        if (references(text) or is_listed) and not is_value:
+            names.append(text)
+    names = [each for each in names if references(each)] or names
+    return " and ".join(list(dict.fromkeys(map(outline, names)))[-2:])
 
 
 def _changes(steps: Sequence[Step], record: str) -> str:
@@ -133,6 +129,8 @@ def _changes(steps: Sequence[Step], record: str) -> str:
     )
     fields = list(dict.fromkeys(re.sub(r"_\d+$", "", each) for each in fields))
     listed = " and ".join(each.replace("_", " ") for each in fields)
+    if any(step.kind == "upload" for step in steps) and len(fields) <= 2:
+        return f"Attach ‹file› to {record}" if record else "Upload ‹file›"
     if not fields or len(fields) > 2:
         return f"Edit {record}" if record and fields else ""
     if not record:

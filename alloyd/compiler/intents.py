@@ -16,7 +16,7 @@ from alloyd.domain.steps import Gesture
 from alloyd.domain.targets import Target
 from alloyd.domain.traffic import may_change
 from alloyd.parsing.dates import date_readings
-from alloyd.parsing.meaning import plain, segments, whole, words
+from alloyd.parsing.meaning import deed, plain, segments, whole, words
 from alloyd.parsing.numbers import numbers_in
 
 MAX_GESTURES = 120
@@ -34,7 +34,8 @@ class Setting:
 
 
 def gathered(entries: list[ShownAction]) -> list[ShownAction]:
-    """The entries, with one for each field that was set and none for paging to a record."""
+    """The entries, with one in place of all the gestures that set a field."""
+    entries = [each for each in entries if not _only_crosses(each)]
     kept: list[ShownAction] = []
     place = 0
     while place < len(entries):
@@ -49,6 +50,13 @@ def gathered(entries: list[ShownAction]) -> list[ShownAction]:
         kept.append(one)
         place += len(used)
     return kept
+
+
+def _only_crosses(shown: ShownAction) -> bool:
+    """The pointer passed over a whole dialog or panel while something in it appeared."""
+    target = shown.target
+    is_large = target is not None and len(target.parts) > 3 and not target.column
+    return shown.action.kind == "hover" and is_large and not shown.action.followed.requests
 
 
 def _visit(entries: list[ShownAction]) -> list[ShownAction]:
@@ -225,6 +233,8 @@ def _by_options(actions: list[Action], state: WidgetValue) -> Setting | None:
 
 def _picked_text(option: Target, typed: str, state: WidgetValue, *, is_last: bool) -> str:
     """The option's text, as far as it names what the field now holds. Empty if it does not."""
+    if option.role == "button" and deed(option.name):
+        return ""
     shown = [text for text in (state.value, *state.added) if text]
     pieces = [option.name, *option.parts, *segments(option.name)]
     worded = [each for each in pieces if re.search(r"[^\W\d]", each) or each == option.name]

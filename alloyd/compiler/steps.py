@@ -73,7 +73,8 @@ def _with_value(
     if action.kind == "select":
         return _reading(step, action, values)
     if not shown.gestures:
-        return step.but(value=_value(action, values))
+        files = "\n".join(action.options) if action.kind == "upload" else ""
+        return step.but(value=_value(action, values), shown=files)
     value = action.options[0]
     if not (ref := values.exactly(value)):
         is_listed = any(each.kind == "pick" for each in shown.gestures)
@@ -211,8 +212,11 @@ def _entry(step: Step, action: Action, values: ValueTracer, is_credential: bool)
         return step.but(value=values.spaced((start, same, end)))
     if references(carried := values.within(typed, "output")):
         return step.but(value=values.spaced(carried))
-    # The space or line break that sets added text off is no part of it.
-    start, end = (start, end) if action.appended else ("", "")
+    # The space, comma or line break that sets added text off is no part of it.
+    start = typed.removesuffix(typed.lstrip(" \t\n,;")) if action.appended else ""
+    end = end if action.appended else ""
+    if action.target and f'"{typed}"' in action.target.name.replace("“", '"').replace("”", '"'):
+        return step.but(value=(typed,))  # as in: type "DELETE" to confirm
     name = values.name_for(*callings(action.target), "text")
     default = typed.removeprefix(start).removesuffix(end)
     ref = values.add(Parameter(name=name, default=default), linked=not is_credential)

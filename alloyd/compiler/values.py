@@ -13,7 +13,7 @@ _MAX_NAME_WORDS = 4
 _HINT = re.compile(
     r"^(type|enter|select|choose|search|filter|pick|e\.?g)\b|[\d@…]|\.{3}", re.IGNORECASE
 )
-_FILLER = {"a", "an", "the", "your", "please", "enter", "type", "optional", "required"}
+_FILLER = {"a", "an", "the", "your", "please", "enter", "optional", "required"}
 
 
 @dataclass(frozen=True)

@@ -120,7 +120,7 @@ class Step(Frozen):
     gestures: tuple[Gesture, ...] = ()
     """How a `set` was shown."""
     shown: str = ""
-    """The value that those gestures gave, or the few letters that were typed where it `leads`."""
+    """What those gestures gave, the few letters typed where it `leads`, or the files' names."""
     line: int | None = None
     replaces: str = ""
     paragraphs: bool = False

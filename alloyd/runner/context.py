@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from urllib.parse import quote
 
 from alloyd.browser.guards import masking
@@ -60,6 +61,9 @@ class RunContext:
         pins = [pin for aim in aims for pin in aim.pins()]
         fixed = [part for pin in pins for part in (pin.was, *pin.text) if isinstance(part, str)]
         named = [*self.renamed, *self.renamed.values()]
+        for step in (each for each in self.workflow.steps() if each.kind == "upload"):
+            paths = (self.values.get(ref.name, "") for ref in step.references())
+            named += [PurePath(each).name for each in "\n".join((step.shown, *paths)).splitlines()]
         return [*self.values.values(), *self.workflow.defaults().values(), *fixed, *named]
 
     def safe(self, text: str) -> str:

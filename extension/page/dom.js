@@ -137,6 +137,7 @@ export function isUndisplayed(element) {
 /** @param {Element} element @param {string} before */
 function isPartOfPhrase(element, before) {
   if (element.childElementCount || element.getAttribute("aria-hidden") === "true") return false;
+  if (!element.textContent) return element.tagName === "WBR";
   if (EMPHASIS.has(element.tagName)) return true;
   const after = element.nextSibling instanceof Text ? element.nextSibling.data : "";
   return element.tagName === "SPAN" && (/\p{L}$/u.test(before) || /^\p{L}/u.test(after));

@@ -50,7 +50,7 @@ def test_a_verified_repair_is_kept_and_the_next_run_calls_no_model(stage, server
     assert len(server.asked) == len(daemon.client.get("/model/calls")) == 1
     assert daemon.client.get("/workflows/Bill/history")[-1]["author"] == "repair"
     first = daemon.json("runs")[-1]["id"]
-    steps = daemon.client.get(f"/runs/{first}")["nodes"][0]["steps"]
+    steps = daemon.client.get(f"/runs/{first}/detail")["nodes"][0]["steps"]
     assert [(each["status"], each["words"]) for each in steps[1:3]] == [
         ("done", "Click “Bill someone”"),
         ("done", "Enter “Ann Lee” in “Customer”"),

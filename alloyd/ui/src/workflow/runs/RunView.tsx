@@ -22,6 +22,7 @@ import { Section } from "../SidePanel";
 import { Pairs } from "./Changes";
 import { download, withFileNames } from "./files";
 import { Question } from "./Question";
+import { Result } from "./Result";
 import { RunNode } from "./RunNode";
 import { StopReason } from "./StopReason";
 
@@ -91,7 +92,7 @@ function Results({ run }: { run: RunDetail }) {
     <>
       {(run.result || tables.length > 0 || run.notes.length > 0) && (
         <Section title="Result">
-          {result && <p className="wf-result">{result}</p>}
+          {result && <Result text={result} />}
           {tables.map((table) => (
             <DataTable key={table.name} table={table} />
           ))}

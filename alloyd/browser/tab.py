@@ -73,7 +73,6 @@ class Tab:
         page.on("popup", self._opened)
         page.on("download", self._downloading)
         page.on("dialog", self._answer)
-        page.on("websocket", lambda _: setattr(self, "has_socket", True))
 
     async def mark(
         self,
@@ -161,6 +160,7 @@ class Tab:
             if self.has_sent_frame and len(self.frames_received) < _MAX_FRAMES_KEPT:
                 self.frames_received.append(frame if isinstance(frame, str) else "")
 
+        self.has_socket = True
         socket.on("framesent", sent)
         socket.on("framereceived", received)
 

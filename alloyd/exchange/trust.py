@@ -62,7 +62,9 @@ def _faults(workflow: Workflow) -> Iterator[tuple[str, str]]:
         if each.kind == "secret" and not (each.site and origin(each.site) == each.site):
             yield f"parameters[{n}].site", "a secret needs the http(s) site that it is for"
     for n, node in enumerate(workflow.nodes):
-        if node.start and site_of(node.start, workflow) not in {s.site for s in node.steps} - {""}:
+        # An agent's node may have no steps; its start is then one of the sites that are shown.
+        shown = {step.site for step in node.steps} or {*workflow.sites()}
+        if node.start and site_of(node.start, workflow) not in shown - {""}:
             yield f"nodes[{n}].start", "it is no http(s) address on the site of one of its steps"
         for m, step in enumerate(node.steps):
             at = f"nodes[{n}].steps[{m}]"

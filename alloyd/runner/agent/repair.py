@@ -59,7 +59,7 @@ async def _may_repair(replay: Replay, step: Step, stop: ElementNotFoundError, ta
         return False
     if isinstance(stop, OutOfReachError):
         return True
-    query = query_for(step, step.aim, scope.values)
+    query = query_for(step, step.aim, scope.values, renamed=scope.renamed)
     if names := [pin.text for pin in query.pins() if pin is not query.label or not pin.fixed]:
         texts = [plain(text) for text in (await take_snapshot(tab.page, str)).texts()]
         if any(name not in texts for name in names):

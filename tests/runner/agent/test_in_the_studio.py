@@ -24,8 +24,7 @@ def test_actions_show_as_they_happen_and_a_table_is_drawn(stage, server, daemon,
     daemon.client.post("/workflows/Task/runs", {"approved": True})
     with studio(stage._chromium, daemon, "/workflows/Task") as page:
         page.get_by_role("tab", name="Runs").click()
-        page.wait_for_timeout(1500); page.screenshot(path="/tmp/agents_1.png")
+        page.get_by_role("tabpanel").get_by_text("Running").first.click()
         expect(page.get_by_role("tabpanel")).to_contain_text("Click “Timetable”")
         seen.set()
         expect(page.get_by_role("row", name="Swift 7 $120")).to_be_visible()
-        page.screenshot(path="/tmp/agents_2.png")

@@ -44,14 +44,22 @@ def row_key(step: Step) -> str | None:
 
 def _is_toolbar(record: Record) -> bool:
     """A page may draw its row of actions twice, which makes each look like a record."""
-    commands = sum(map(is_command, record.cells))
-    return not (record.columns or record.column) and commands * 2 > len(record.cells)
+    leading = (record.key, *record.cells[:2])
+    are_actions = all(is_command(cell) and len(cell.split()) <= 2 for cell in leading)
+    return not (record.columns or record.column) and are_actions and len(record.cells) > 1
 
 
 def _has_cells(step: Step) -> bool:
     """It acts on a row of a table, or on a card, and not on a bare item such as a link."""
     record = step.aim.target.within if step.aim else None
     return bool(row_key(step) and record and (record.columns or len(record.cells) > 1))
+
+
+def _is_surely_listed(step: Step) -> bool:
+    """Its row has headings, or it is not one of a mere pair, as a toolbar above and below is."""
+    assert step.aim
+    target = step.aim.target
+    return bool(target.within and target.within.columns) or target.alike != 2
 
 
 def _is_same_row(one: Step, other: Step) -> bool:
@@ -83,7 +91,8 @@ def shape_of(node: Node) -> LoopShape | None:
     before = [place for place in on_rows if place <= work]
     if not before:
         return None
-    last = max([place for place in before if _has_cells(steps[place])] or before)
+    records = [place for place in before if _has_cells(steps[place])]
+    last = max([place for place in records if _is_surely_listed(steps[place])] or records or before)
     # A list that a row has just led to is that row's own.
     if (
         last == work
@@ -211,7 +220,8 @@ def _on_item(step: Step, shown: Sequence[Step], first: Step, item: Ref) -> Step:
     elif aim:
         name, label = (each and pin(each) for each in (aim.name, aim.label))
         aim = aim.but(name=name, label=label, row=tuple(map(pin, aim.row)), or_rank=False)
-    return step.but(aim=aim, value=text(step.value))
+    carries = tuple(each.but(value=text(each.value)) for each in step.expect.carries)
+    return step.but(aim=aim, value=text(step.value), expect=step.expect.but(carries=carries))
 
 
 def once(node: Node) -> Node:
@@ -227,5 +237,10 @@ def once(node: Node) -> Node:
         name, label = (each and each.but(text=text(each.text)) for each in (aim.name, aim.label))
         return aim.but(name=name, label=label, row=tuple(p.but(text=text(p.text)) for p in aim.row))
 
-    steps = tuple(s.but(aim=s.aim and fixed(s.aim), value=text(s.value)) for s in node.steps)
+    def single(step: Step) -> Step:
+        carries = tuple(each.but(value=text(each.value)) for each in step.expect.carries)
+        aim, expect = step.aim and fixed(step.aim), step.expect.but(carries=carries)
+        return step.but(aim=aim, value=text(step.value), expect=expect)
+
+    steps = tuple(map(single, node.steps))
     return node.but(steps=steps, loop=None)

@@ -118,3 +118,22 @@ def test_each_card_behind_load_more_is_opened_and_changed_once(stage):
     stage.site.posts.clear()
     resumed = stage.posted(earlier=EarlierProgress(commits=frozenset([first])))
     assert [each["job"] for each in resumed] == ["Elm", "Fir"]
+
+
+def test_a_toolbar_that_a_rows_page_draws_twice_is_not_taken_for_the_list(stage):
+    tools = "<div class=tools><a href=#note>Edit</a> <a href=#>Watch</a> <a href=#>Print</a></div>"
+
+    def bill(query):
+        note = form(field("Note") + f"<input type=hidden name=bill value='{query['n']}'>")
+        return f"{tools}{note}{tools}"
+
+    def task(page):
+        page.get_by_text("Bill 1").click()
+        page.get_by_text("Edit").first.click()
+        type_in(page, "Note", "Seen")
+        press(page, "Save")
+
+    row = "<tr><td><a href='/bill?n={0}'>{0}</a><td>{1}<td>"
+    stage.show({"/": paged({"Bill 1": "$1", "Bill 2": "$2"}, row), "/bill": bill}, task)
+    repeat(stage)
+    assert [each["bill"] for each in stage.posted()] == ["Bill 1", "Bill 2"]

@@ -83,7 +83,7 @@ function headingsOf(row) {
       const box = each.getBoundingClientRect();
       return box.left <= middle && middle < box.right;
     });
-    return above ? textOf(above) : columnOf(cell);
+    return above ? textOf(above) : columnOf(cell, row);
   });
   return new Set(named).size > 1 || (row.matches(GRID_ROWS) && cells.length > 1) ? named : [];
 }

@@ -157,7 +157,7 @@ export function rows({ like, after }) {
   const described = found.slice(kept).map(({ row, element }) => {
     const pieces = cellsOf(row).slice(0, MAX_CELLS);
     const cells = cellsIn(row);
-    const naming = namingPiece(like.key, element, pieces) ?? pieces[0];
+    const naming = namingPiece(like.key, row, element, pieces) ?? pieces[0];
     return {
       key: naming?.text ?? "",
       link: naming ? linkIn(naming.holder) : "",
@@ -170,11 +170,11 @@ export function rows({ like, after }) {
 
 /**
  * What stands where the demonstrated row's name did.
- * @param {Like["key"]} key @param {Element | undefined} element
+ * @param {Like["key"]} key @param {Element} row @param {Element | undefined} element
  * @param {{text: string, holder: Element}[]} pieces
  */
-function namingPiece({ column, part, cell }, element, pieces) {
-  const under = column && pieces.find(({ holder }) => columnOf(holder) === column);
+function namingPiece({ column, part, cell }, row, element, pieces) {
+  const under = column && pieces.find(({ holder }) => columnOf(holder, row) === column);
   if (under) return under;
   if (cell !== undefined || !element) return pieces[cell ?? 0];
   const text = nameOf(element) || textOf(element);

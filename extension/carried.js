@@ -1,7 +1,8 @@
 // Which fields of a request hold what the user has just entered or clicked.
 // The body is looked at here, and only those fields' names leave this module.
 
-const MAX_BODY_BYTES = 256 * 1024;
+import { bodyText } from "./graphql.js";
+
 const MAX_FIELDS = 2000;
 const MAX_REMEMBERED = 80;
 const MAX_TABS = 50;
@@ -34,14 +35,6 @@ export function forgetAll() {
   remembered.clear();
 }
 
-/** @param {chrome.webRequest.UploadData[]} parts */
-export function bodyText(parts) {
-  const size = parts.reduce((sum, { bytes }) => sum + (bytes?.byteLength ?? 0), 0);
-  if (size > MAX_BODY_BYTES) return "";
-  const decoder = new TextDecoder();
-  return parts.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
-}
-
 /**
  * A body's values, each under its field's name. alloyd/browser/sending.py names them alike.
  * @param {chrome.webRequest.OnBeforeRequestDetails["requestBody"]} body
@@ -49,7 +42,7 @@ export function bodyText(parts) {
  */
 export function fieldsOf(body) {
   if (body?.formData) return leaves(body.formData, "");
-  const text = bodyText(body?.raw ?? []);
+  const text = bodyText(body);
   try {
     return leaves(JSON.parse(text), "");
   } catch {

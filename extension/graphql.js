@@ -5,17 +5,24 @@ import rule from "./rules/graphql.json";
 const READ_ONLY = new RegExp(rule.read_only);
 
 /**
+ * A request's body as text. Empty if it is too large to look at.
+ * @param {chrome.webRequest.OnBeforeRequestDetails["requestBody"]} body
+ */
+export function bodyText(body) {
+  const parts = body?.raw ?? [];
+  const size = parts.reduce((sum, { bytes }) => sum + (bytes?.byteLength ?? 0), 0);
+  if (size > rule.max_body_bytes) return "";
+  const decoder = new TextDecoder();
+  return parts.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
+}
+
+/**
  * Whether a request's body only reads. In doubt, as with an operation that has no text, it does not.
  * @param {chrome.webRequest.OnBeforeRequestDetails["requestBody"]} body
  */
 export function isGraphqlQuery(body) {
-  const parts = body?.raw ?? [];
-  const size = parts.reduce((sum, { bytes }) => sum + (bytes?.byteLength ?? 0), 0);
-  if (size > rule.max_body_bytes) return false;
-  const decoder = new TextDecoder();
-  const json = parts.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
   try {
-    const texts = [JSON.parse(json)].flat().map((operation) => operation.query);
+    const texts = [JSON.parse(bodyText(body))].flat().map((operation) => operation.query);
     return texts.length > 0 && texts.every((it) => typeof it === "string" && READ_ONLY.test(it));
   } catch {
     return false;

@@ -62,6 +62,9 @@ def acting(
 def _by_name(target: Target, values: ValueTracer, *, varies: bool) -> Aim | None:
     """For an element whose own wording names its record."""
     is_alone = target.alike == 1
+    # The Edit link of a list's only row names no record.
+    if target.within and target.column and is_command(target.name) and len(words(target.name)) == 1:
+        return None
     if (is_alone or values.search) and (name := _returned(target, values)):
         return Aim(target=target, name=name)
     if not is_alone:
@@ -94,7 +97,10 @@ def _is_a_value(target: Target) -> bool:
 def _is_cell(target: Target) -> bool:
     """A grid's cell shows one of its record's values, which differs from record to record."""
     record = target.within
-    is_plain = target.family == "text" and bool(target.column)
+    # A link that leads nowhere opens the cell's editor.
+    stays = target.role == "link" and target.attributes.get("href", "#") == "#"
+    is_value = target.family == "text" or (stays and not is_command(target.name))
+    is_plain = is_value and bool(target.column)
     return is_plain and record is not None and bool(record.key) and record.key != _title(target)
 
 

@@ -101,7 +101,7 @@ def _records(steps: Sequence[Step]) -> str:
         is_value = step is steps[-1] and step.kind == "click" and not aim.row and names
         if (references(text) or is_listed) and not is_value:
             names.append(text)
-    names = [each for each in names if references(each)] or names
+    names = [each for each in names if references(each)] or names[:1]
     return " and ".join(list(dict.fromkeys(map(outline, names)))[-2:])
 
 

@@ -47,9 +47,19 @@ def gathered(entries: list[ShownAction]) -> list[ShownAction]:
             one = _set_in_open_calendar(one)
             while kept and _is_calendar_paging(kept[-1], one):
                 kept.pop()
-        kept.append(one)
+        kept.append(_named_by_its_cell(one, kept[-1]) if kept else one)
         place += len(used)
     return kept
+
+
+def _named_by_its_cell(shown: ShownAction, before: ShownAction) -> ShownAction:
+    """An editor that pops up over a cell often has no label but that cell's column."""
+    field, cell = shown.target, before.target
+    if not (field and cell and cell.column) or before.action.widget not in shown.action.popups:
+        return shown
+    if field.family not in ("field", "list") or field.name or field.label:
+        return shown
+    return replace(shown, action=shown.action.but(target=field.but(group=cell.column)))
 
 
 def _only_crosses(shown: ShownAction) -> bool:

@@ -164,7 +164,7 @@ def callings(target: Target | None) -> list[str]:
     is_hint = own == given.get("placeholder") and _HINT.search(own)
     kind = given.get("type", "") if given.get("type") in ("date", "time", "email", "month") else ""
     label = "" if kind and is_command(target.label) else target.label
-    names = [target.column, label, given.get("name", ""), kind, given.get("id", "")]
+    names = [target.column, label, target.group, given.get("name", ""), kind, given.get("id", "")]
     if target.role == "searchbox" or (is_hint and words(own)[:1] in (["search"], ["filter"])):
         names.insert(0, "search")
     return [*names, own] if is_hint else [own, *names]

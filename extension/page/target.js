@@ -45,6 +45,7 @@ const REGIONS = /** @type {const} */ ([
 const OPENERS = "summary,[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[role=tab]";
 const OPENER_CLASS = /dropdown|submenu|accordion|collaps|expand|hamburger|menu-?(toggle|trigger)/i;
 export const PAGER = "[class*=pagina i],[class*=pager i],[class~=pages],[aria-label*=pagina i]";
+const PAGE_IN_ADDRESS = /[?&/](page|paged|p|start|offset)[=/]\d/i;
 const PAGING_WORDS =
   /^[\s«‹<←]*(go to )?(next|previous|prev|older|newer|weiter|zurück|suivante?|siguiente|page \d+|(load|show) more)( page| posts| results)?[\s»›>→]*$/i;
 const BANNER_WORDS = /cookie|consent|gdpr|newsletter|datenschutz|einwilligung|confidentialit/i;
@@ -129,6 +130,9 @@ export function opensSomething(element) {
 /** Whether it brings another page of a list. @param {Element} element @param {string} name */
 function turnsPage(element, name) {
   if (closestOf(element, "[rel~=next],[rel~=prev]")) return true;
+  if (/^\d+$/.test(name) && PAGE_IN_ADDRESS.test(element.getAttribute("href") ?? "")) {
+    return closestOf(element, "td") === null;
+  }
   return PAGING_WORDS.test(name) || (!/\p{L}{3}/u.test(name) && closestOf(element, PAGER) !== null);
 }
 

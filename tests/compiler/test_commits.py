@@ -119,3 +119,7 @@ def test_signing_in_is_no_change_but_other_forms_with_a_password_are(actions, ex
 def test_a_commit_expects_its_own_request_and_no_noise():
     _, step = steps(go("/"), save(sends=["/collect", "/save", request("/list", "GET")]))
     assert step.expect.requests == (request("/save"),)
+
+
+def test_a_button_that_fetches_its_form_by_post_changes_nothing():
+    assert marks(click("Edit", sends=["/page"]), enter("Text", "Hi"), save()) == "..C"

@@ -167,3 +167,35 @@ def test_a_cell_is_read_from_the_row_that_was_searched_for():
     price = element("td", "4.20", family="text", column="Price", within=row("Nails", "4.20"))
     words = last_words(enter("Item", "Nails"), select("4.20", price))
     assert words == "Read “Price” for “‹item›” as ‹price›"
+
+
+def test_the_edit_link_of_the_only_hit_belongs_to_the_row_that_was_searched_for():
+    edit = link("edit", within=row("edit", "Acme", "Oslo"), column="Modify", rank=0)
+    assert last_words(enter("Find", "Acme"), click(edit)) == "Click “edit” for “‹find›”"
+
+
+def test_a_cell_that_is_edited_in_place_is_known_by_row_and_column():
+    cell = link("500", within=row("Poster", "500"), column="Budget", rank=0)
+    editor = field("", path="editor")
+    actions = [click(cell, widget="w"), enter(editor, "740", popups=("w",)), save()]
+    workflow = compiled(*actions)
+    assert workflow.defaults() == {"name": "Poster", "budget": "740"}
+    assert workflow.nodes[0].name == "Set the budget of ‹name›"
+
+
+def test_a_word_that_confirms_is_no_parameter():
+    assert not compiled(enter('Type "DELETE" to confirm', "DELETE"), save()).parameters
+
+
+@pytest.mark.parametrize(
+    ("actions", "name"),
+    [
+        ([click(link("New issue"), to="/new"), enter("Subject", "Toner"), save()], "Add an issue"),
+        ([click(button("Archive", within=row("Acme"), alike=3), sends=["/a"])], "Archive ‹name›"),
+        ([enter("Motto", "Onward"), save()], "Set the motto"),
+        ([act("upload", field("", family="file"), options=("a.pdf",)), save()], "Upload ‹file›"),
+        ([go("http://127.0.0.1:8000/")], "Read the page"),
+    ],
+)
+def test_a_node_is_named_by_its_task(actions, name):
+    assert compiled(*actions).nodes[0].name == name

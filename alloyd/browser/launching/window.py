@@ -104,16 +104,19 @@ async def _watched(context: BrowserContext, url: str) -> SignInVisit:
             await _look(context, visit)
         await asyncio.sleep(_LOOK_SECONDS)
     if whole := await sign_ins(context):
-        visit.state = StorageState.model_validate(whole)
+        # A last read that the user's closing cut short must not undo the earlier ones.
+        last = StorageState.model_validate(whole)
+        origins = {each.origin: each for each in (*visit.state.origins, *last.origins)}
+        visit.state = last.but(origins=tuple(origins.values()))
     return visit
 
 
 async def _look(context: BrowserContext, visit: SignInVisit) -> None:
     cookies = StorageState.model_validate({"cookies": await context.cookies()}).cookies
     visit.state = visit.state.but(cookies=cookies)
-    if pages := context.pages:
-        visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())
-    for page in pages:
+    for page in context.pages:
         read = Storage.model_validate(await page.evaluate(_READ_STORAGE))
         others = tuple(each for each in visit.state.origins if each.origin != read.origin)
         visit.state = visit.state.but(origins=(*others, read) if read.localStorage else others)
+    if pages := context.pages:
+        visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())

@@ -17,7 +17,7 @@ MARKER = SHAPES["marker"]
 
 _STRUCTURE = set(RULES["structure_fields"])
 """Fields whose text is the extension's own."""
-_SPLIT_TEXT = {"parts", "cells"}
+_SPLIT_TEXT = {"parts", "cells", "added", "removed"}
 """Fields whose pieces stand side by side on the page, so that one number may run across them."""
 _MAX_REMEMBERED = 20_000
 

@@ -1,5 +1,6 @@
 // Text, options, boxes, files and keys. An entry is reported once, with its final value.
 
+import { redactText } from "../redaction/redact.js";
 import { rootOf } from "./dom.js";
 import { EDITORS, editBetween, editorBehind, isEditor } from "./editors.js";
 import { BOXES, BUTTON_INPUTS, contentOf, familyOf, nameOf } from "./names.js";
@@ -132,7 +133,9 @@ function isAllSelected(field) {
 function changeWithin(field, before, after) {
   if (!/\p{L}/u.test(before) || before === after || field.matches("[role=combobox],[list]"))
     return null;
-  const edit = editBetween(before, after);
+  // Once cut into pieces, a secret could no longer be recognised.
+  const edit = editBetween(redactText(before), redactText(after));
+  if (/[⟦⟧]/.test(edit.value + edit.replaces)) return null;
   const kept = before.replace(edit.replaces, "").trim();
   const isOneLine = field instanceof HTMLInputElement;
   const keepsMost = kept.length > before.length / 3 && (!isOneLine || /\s/.test(kept));

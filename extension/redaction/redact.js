@@ -15,6 +15,8 @@ import { compact, decoded, secretNames, secretsIn, setPatterns } from "./values.
 const STRUCTURE = new Set(RULES.structure_fields);
 /** Fields that are the site's code, where a typed secret appears only by chance. */
 const MARKUP = /^(tag|role|classes|shape|type|autocomplete)$/;
+/** Fields whose pieces stand side by side on the page, so that one number may run across them. */
+const SPLIT_TEXT = /^(parts|cells|added|removed)$/;
 const MAX_NAMES = 100;
 
 // Until the daemon's key arrives, markers match nothing and give nothing away.
@@ -89,7 +91,7 @@ function redactFields(value, context, isAttributes = false) {
     if (!isAttributes && STRUCTURE.has(name)) return [name, each];
     const asked = name === "answer" && each && namedKind(wordsOf(value.text ?? ""));
     if (asked) return [name, markerOf("", asked)];
-    const joined = name === "parts" || name === "cells" ? redactJoined(each, " ", context) : each;
+    const joined = !isAttributes && SPLIT_TEXT.test(name) ? redactJoined(each, " ", context) : each;
     return [name, redactFields(joined, MARKUP.test(name) ? {} : context, name === "attributes")];
   });
   return Object.fromEntries(fields);
@@ -106,7 +108,7 @@ function withoutShortSecrets({ tab, typed = new Map() }, shortest, always) {
 
 /** The action without its value, if that is a secret. @param {any} action @param {Context} context */
 function withoutSecretValue(action, context) {
-  const { value, options, around, appended, ...rest } = action;
+  const { value, options, around, appended, replaces, restores, ...rest } = action;
   const isEntry = action.kind === "enter" && value;
   const secret =
     action.secret ?? (isEntry ? secretsIn(value, withoutShortSecrets(context, 6))[0]?.kind : null);

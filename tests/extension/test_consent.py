@@ -49,7 +49,13 @@ def listening(chromium, frame_url):
         """async (url) => {
             for (const {id} of await chrome.tabs.query({url: "http://*/*"})) {
                 const target = {tabId: id, allFrames: true};
-                const func = () => [location.href, listening !== null];
+                // This runs in the script's own world, so its listeners get this very object.
+                const func = () => {
+                    let isHeard = false;
+                    const composedPath = () => (isHeard = true, []);
+                    dispatchEvent(Object.assign(new Event("click"), {composedPath}));
+                    return [location.href, isHeard];
+                };
                 for (const {result} of await chrome.scripting.executeScript({target, func})) {
                     if (result[0] === url) return result[1];
                 }
@@ -149,6 +155,28 @@ def test_what_the_worker_adds_is_redacted_before_it_leaves(rig, page, consent, s
     assert [secret for secret in (CARD, "EMP-1234", "hunter2") if secret in sent()] == []
     assert "Your password?" in sent()
     assert rig.seen("click")[0].title == rig.capture.redactor.text(page.title())
+
+
+def test_no_piece_of_a_secret_leaves_with_an_edit_or_a_widget(rig, page, record, sent):
+    note = "Ring the bank on Monday morning and ask about card 5555 5555 5555 4444"
+    chips = "<b>4012</b> <b>8888</b> <b>8888</b> <b>1881</b>"
+    record(f"""<p><textarea id=a aria-label=Note>{note}</textarea>
+        <p><textarea id=b aria-label=Task>{note} and then call me</textarea>
+        <p><input id=c type=password value="plum orchard gate">
+        <p><input id=d aria-label=Account onclick="e.innerHTML = '{chips}'"><span id=e></span>""")
+    for field, start, end, text in (
+        ("#a", len(note) - 4, len(note), "4445"),
+        ("#b", len(note) + 9, len(note) + 9, " please"),
+        ("#c", 5, 12, "meadow"),
+    ):
+        page.focus(field)
+        page.locator(field).evaluate("(it, span) => it.setSelectionRange(...span)", [start, end])
+        page.keyboard.insert_text(text)
+    page.click("#d")
+    pieces = ('"4444"', "5555 4444", "plum", "orchard", "meadow", '"8888"')
+    assert [piece for piece in pieces if piece in sent()] == []
+    assert [(a.value.strip(), a.appended) for a in rig.seen("enter")[1:2]] == [("please", True)]
+    assert '"added":["⟦card:' in sent()
 
 
 def test_forgetting_takes_an_entry_that_was_still_being_typed(rig, page, consent):

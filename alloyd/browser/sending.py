@@ -5,18 +5,22 @@ from __future__ import annotations
 import html
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.parser import BytesParser
 from email.policy import HTTP
+from itertools import accumulate
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
 from playwright.async_api import Error
 
+from alloyd.browser.requests import described
+from alloyd.domain.actions import Request
 from alloyd.domain.steps import Carry
-from alloyd.domain.traffic import route
+from alloyd.domain.traffic import kind_of, may_change
 from alloyd.parsing.meaning import words
 from alloyd.parsing.numbers import numbers_in
 
@@ -24,45 +28,66 @@ if TYPE_CHECKING:
     from playwright.async_api import Page, Route
 
 BodyFields = list[tuple[str, str]]
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_EVERYTHING = re.compile("")
+"""Also tells this module's routes from any others."""
 
 
 @dataclass
 class SendingCheck:
     wanted: Sequence[tuple[Carry, str]]
-    """Each value that the demonstrated request carried, with this run's in its place."""
+    """Each value that a demonstrated request carried, with this run's in its place."""
     missing: str | None = None
-    """The value for lack of which the request was stopped."""
+    """The value for lack of which a request was stopped."""
+    has_let_through: bool = False
+    """A request that may change the site has left."""
+    _passed: Counter[tuple[str, str]] = field(default_factory=Counter)
+    _met: set[tuple[tuple[str, str], int]] = field(default_factory=set)
+    """The demonstrated requests, by route and turn, whose counterparts have left."""
 
     async def begin(self, page: Page) -> None:
+        await page.unroute(_EVERYTHING)
         if self.wanted:
-            await page.route("**/*", self._judge)
+            await page.route(_EVERYTHING, self._judge)
 
     async def end(self, page: Page) -> None:
-        if self.wanted:
+        """The page may try a stopped request again, so that check stays until the next begins."""
+        if self.wanted and self.missing is None:
             with suppress(Error):
-                await page.unroute("**/*", self._judge)
+                await page.unroute(_EVERYTHING, self._judge)
 
     async def _judge(self, held: Route) -> None:
         request = held.request
-        kind = (request.method, route(request.url))
-        due = [pair for pair in self.wanted if (pair[0].method, pair[0].route) == kind]
-        fields = (
-            fields_of(request.post_data_buffer, request.headers.get("content-type", ""))
-            if due
-            else None
-        )
-        lacking = [value for carry, value in due if fields and not carries(fields, carry, value)]
-        # One route may take other calls too. Such a call has none of the demonstrated fields.
-        names = {name for name, _ in fields or ()}
-        is_ours = request.is_navigation_request() or any(
-            names & set(carry.fields) for carry, _ in due
-        )
+        content_type = request.headers.get("content-type", "")
+        may_go = self.lets_go(described(request), request.post_data_buffer, content_type)
         with suppress(Error):
-            if lacking and is_ours:
-                self.missing = lacking[0]
-                await held.abort("aborted")
-            else:
-                await held.fallback()
+            await (held.fallback() if may_go else held.abort("aborted"))
+
+    def lets_go(self, request: Request, body: bytes | None, content_type: str = "") -> bool:
+        """Whether the request may leave. One route may take several calls, in any order."""
+        kind = kind_of(request)
+        due = [
+            (carry, value)
+            for carry, value in self.wanted
+            if (carry.method, carry.route) == kind and (kind, carry.turn) not in self._met
+        ]
+        if due and not request.query and (fields := fields_of(body, content_type)) is not None:
+            lacking = [(carry, value) for carry, value in due if not carries(fields, carry, value)]
+            met = {carry.turn for carry, _ in due} - {carry.turn for carry, _ in lacking}
+            names = {name for name, _ in fields}
+            is_prelude = all(
+                self._passed[kind] < carry.turn and names.isdisjoint(carry.fields)
+                for carry, _ in due
+            )
+            if not (met or is_prelude):
+                self.missing = lacking[0][1]
+                return False
+            self._met |= {(kind, turn) for turn in met}
+            self._passed[kind] += 1
+            if self.missing in [value for carry, value in due if carry.turn in met]:
+                self.missing = None
+        self.has_let_through |= may_change(request)
+        return True
 
 
 def fields_of(body: bytes | None, content_type: str) -> BodyFields | None:
@@ -105,14 +130,13 @@ def _leaves(value: object, path: str) -> Iterator[tuple[str, str]]:
 def carries(fields: BodyFields, carry: Carry, value: str) -> bool:
     """Whether the request holds the value. A release that renames its field still passes."""
     own = [text for name, text in fields if name in carry.fields]
-    if any(_holds(text, value, carry) for text in own or [text for _, text in fields]):
+    texts = own or ["", *(text for _, text in fields)]
+    if any(_holds(text, value, carry) for text in texts):
         return True
     if carry.typed:
         return False
-    # What was picked may go as a code. It is wrong for sure only if it is empty, or the old one.
-    return not own or any(
-        text.strip() and (text != carry.was or value == carry.was) for text in own
-    )
+    # What was picked may go as a code. It is surely wrong only if absent, empty, or the old one.
+    return any(text.strip() and (text != carry.was or value == carry.was) for text in own)
 
 
 def _holds(sent: str, value: str, carry: Carry) -> bool:
@@ -120,10 +144,23 @@ def _holds(sent: str, value: str, carry: Carry) -> bool:
     if carry.spelling in ("dmy", "mdy", "ymd") and len(numbers) == 3:
         day = dict(zip(carry.spelling, numbers, strict=True))
         return sent.startswith(f"{day['y']:04}-{day['m']:02}-{day['d']:02}")
+    if _NUMBER.fullmatch(value) and _NUMBER.fullmatch(sent):
+        is_signed_alike = value.startswith("-") == sent.startswith("-")
+        return sent == value or (is_signed_alike and bool(numbers_in(value) & numbers_in(sent)))
     amounts = numbers_in(value) if not re.search(r"[^\W\d]", value + sent) else set()
     if amounts & numbers_in(sent):
         return True
     wanted = "".join(words(value))
-    forms = (sent, html.unescape(re.sub(r"<[^<>]*>", "", sent)), re.sub(r"\\[nrt]", "", sent))
-    found = ["".join(words(each)) for each in forms]
-    return wanted in found or (not amounts and any(wanted in each for each in found))
+    forms = (sent, html.unescape(re.sub(r"<[^<>]*>", " ", sent)), re.sub(r"\\[nrt]", " ", sent))
+    found = [words(each) for each in forms]
+    if amounts or not wanted:
+        return wanted in map("".join, found)
+    if carry.spelling == "within":
+        return any(wanted in "".join(each) for each in found)
+    return any(_has_words(each, wanted) for each in found)
+
+
+def _has_words(said: list[str], letters: str) -> bool:
+    """Whether some of the words in a row spell the letters: "Joanna" does not hold "Ann"."""
+    text, edges = "".join(said), set(accumulate(map(len, said), initial=0))
+    return any(at + len(letters) in edges and text.startswith(letters, at) for at in edges)

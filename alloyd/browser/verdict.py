@@ -121,6 +121,9 @@ def _by_words(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict | 
     as_shown = _says_as_shown(expect, seen, seen.messages)
     in_other_words = any(_affirms(each.text, seen) for each in seen.messages)
     if not refusals:
+        # A page may say "Saved" before it sends anything, and then never send it.
+        if not sent and seen.socket == "unused" and any(each.url for each in expect.requests):
+            return None
         is_led_on = is_backed or (seen.form_is_gone and any(300 <= e.status < 400 for e in sent))
         if as_shown or (in_other_words and (is_led_on or seen.shows_values)):
             return Verdict("succeeded", "", "now" if is_answered else "at the end")

@@ -16,12 +16,13 @@ def carries_of(
     requests: Sequence[Request], sources: Sources, values: ValueTracer
 ) -> tuple[Carry, ...]:
     found: dict[tuple[object, ...], Carry] = {}
-    for request in requests:
+    for place, request in enumerate(requests):
+        turn = sum(kind_of(each) == kind_of(request) for each in requests[:place])
         for carried in request.carries:
             if carry := _carry(request, carried, sources, values):
-                key = (kind_of(request), carry.value, carry.spelling)
+                key = (kind_of(request), turn, carry.value, carry.spelling)
                 fields = (*found[key].fields, *carry.fields) if key in found else carry.fields
-                found[key] = carry.but(fields=tuple(dict.fromkeys(fields)))
+                found[key] = carry.but(fields=tuple(dict.fromkeys(fields)), turn=turn)
     return tuple(found.values())
 
 

@@ -92,6 +92,13 @@ class CommitSent(Frozen):
     step: str
 
 
+class CommitStopped(Frozen):
+    """The step's request was stopped in the browser, so nothing was sent after all."""
+
+    node: str
+    step: str
+
+
 class StepDone(Frozen):
     node: str
     step: str
@@ -155,17 +162,22 @@ def commits(events: Iterable[Frozen]) -> tuple[set[str], list[CommitSent]]:
             made.update(event.resumes.commits)
         elif isinstance(event, CommitSent):
             sent[event.node, event.step] = event
+        elif isinstance(event, CommitStopped):
+            sent.pop((event.node, event.step), None)
         elif isinstance(event, StepDone) and (event.node, event.step) in sent:
             del sent[event.node, event.step]
             made.add(event.step)
     return made, list(sent.values())
 
 
-Progress = NodeStarted | CommitSent | StepDone | RowsListed | RowFinished | NodeFinished
+Progress = (
+    NodeStarted | CommitSent | CommitStopped | StepDone | RowsListed | RowFinished | NodeFinished
+)
 EVENTS = (
     RunStarted,
     NodeStarted,
     CommitSent,
+    CommitStopped,
     StepDone,
     RowFinished,
     NodeFinished,

@@ -61,6 +61,8 @@ class Carry(Frozen):
     spelling: Spelling = "same"
     typed: bool = True
     """False for something that was picked, whose code need not be its wording every time."""
+    turn: int = 0
+    """How many of the commit's requests to the same route came before this one."""
 
 
 class Expect(Frozen):

@@ -52,6 +52,10 @@ _AFFIRMING = re.compile(
 )
 _NONE = re.compile(r"(?<![\w.,:/#-])0 [^\W\d]")
 """As in "0 rows were deleted"."""
+_NONE_DONE = re.compile(
+    rf"(^|{_AFFIRMING.pattern}:? )(0|no) (?!error|warning|problem|issue)[^\W\d]", re.IGNORECASE
+)
+"""As in "No rows were deleted" and "Deleted 0 rows"."""
 _QUOTED = re.compile(r"[“\"«„][^”\"»“]*[”\"»“]|(?<!\w)['‘][^'’]*['’](?!\w)")
 _CENTS = r"^[^.,]*(?:[.,]\d{3})*[.,]\d{1,2}\D*$"
 _SAME_MESSAGE = 0.7
@@ -130,7 +134,7 @@ def segments(text: str) -> list[str]:
 
 
 def affirms(text: str) -> bool:
-    return bool(_AFFIRMING.search(text)) and not _NONE.match(text)
+    return bool(_AFFIRMING.search(text)) and not _NONE_DONE.search(text)
 
 
 def without(text: str, values: Iterable[str]) -> str:

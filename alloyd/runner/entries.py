@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playwright.async_api import Error
 
-from alloyd.browser import probe
+from alloyd.browser import perform, probe
 from alloyd.browser.find import FoundElement
 from alloyd.browser.tab import Tab
 from alloyd.browser.widgets.setting import has_value
@@ -20,6 +20,7 @@ class Entry:
     step: Step
     found: FoundElement
     value: str
+    is_secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,15 @@ def _is_in(content: str, entry: Entry) -> bool:
     if entry.found.seen.family == "list":
         return sorted(content.lower().split("\n")) == sorted(value.lower().split("\n"))
     return holds(content, value)
+
+
+async def untick_other_rows(tab: Tab, entries: list[Entry]) -> None:
+    """Leaves ticked only the rows that the entries have ticked."""
+    ticks = [each for each in entries if each.step.kind == "tick" and each.step.checked]
+    rows = [each for each in ticks if each.step.aim and each.step.aim.row]
+    if rows and not any(each.step.modifiers for each in rows):
+        with suppress(Error):
+            await perform.untick_others(tab, [each.found for each in rows])
 
 
 class Entries:

@@ -17,31 +17,22 @@ from alloyd.browser.find import ElementSearch, FoundElement, Patience, fingerpri
 from alloyd.browser.launching.session import go_to
 from alloyd.browser.probe import Candidate
 from alloyd.browser.query import query_for, renamed_by
-from alloyd.browser.sending import SendingCheck
 from alloyd.browser.tab import Tab
-from alloyd.domain.runs import CommitSent, StepDone
+from alloyd.domain.runs import CommitSent, CommitStopped, StepDone
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import references, render
 from alloyd.domain.traffic import host, origin, registrable_domain, route
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
 from alloyd.runner import reading
+from alloyd.runner.committing import Commit, NotSentError, begin_commit
 from alloyd.runner.context import RunContext
-from alloyd.runner.entries import Entries, Entry, read_back
+from alloyd.runner.entries import Entries, Entry, read_back, untick_other_rows
 from alloyd.runner.tabs import Tabs
 
 _TRIES = 3
-_MAX_COUNTED = 8
 _REST_BEFORE_COMMIT_SECONDS = 12.0
 _REST_BEFORE_READING_SECONDS = 30.0
-
-
-@dataclass(frozen=True)
-class CommitUnderWay:
-    """A change that is under way."""
-
-    sending: effects.Sending
-    check: SendingCheck
 
 
 @dataclass
@@ -56,7 +47,7 @@ class Replay:
     _entries: Entries = field(default_factory=Entries)
     _unsent: list[Entry] = field(default_factory=list)
     """The entries that the commit under way sends."""
-    _commit: CommitUnderWay | None = None
+    _commit: Commit | None = None
     _absent_banners: list[Step] = field(default_factory=list)
 
     async def do(self, step: Step) -> None:
@@ -169,13 +160,13 @@ class Replay:
         await tab.mark(found.frame, step.expect.dialogs, self.scope.own_words())
         if tab.before.captcha and (step.commits or step.signs_in):
             raise CaptchaError
-        entry = Entry(step, found, value)
+        entry = Entry(step, found, value, is_secret)
         if not step.commits:
             self._entries.add(tab, entry)
         if act is None:
             return
         if step.commits:
-            self._commit = await self._ready_to_commit(tab, entry)
+            self._commit = await begin_commit(tab, self.scope, self._unsent, entry)
         await self._note_commit(step)
         try:
             await act()
@@ -184,32 +175,6 @@ class Replay:
             view = await tab.view()
             if not (step.commits or view.pressed or view.document != tab.before.document):
                 raise OutOfReachError("something covers it") from None
-
-    async def _ready_to_commit(self, tab: Tab, entry: Entry) -> CommitUnderWay:
-        """Notes how the page stands, and starts to check what it sends."""
-        values, entries = self.scope.values, [*self._unsent, entry]
-        texts = [e.value for e in entries if e.step.value and not self._value(e.step, e.found)[1]]
-        entered = [each for each in texts if len(each) > 2 and "\n" not in each][:_MAX_COUNTED]
-
-        async def is_form_gone() -> bool:
-            filled = [each for each in self._unsent if each.step.kind == "enter" and each.value]
-            with suppress(Error):
-                if filled and (shown := await read_back(tab, filled[-1])):
-                    return not shown.is_right or not await filled[-1].found.element.is_visible()
-                return bool(filled) or not await entry.found.element.is_visible()
-            return True
-
-        counts = await effects.occurrences(tab, entered)
-        known = (
-            e
-            for e in entry.step.expect.carries
-            if all(r.name in values for r in references(e.value))
-        )
-        check = SendingCheck([(each, render(each.value, values)) for each in known])
-        await check.begin(tab.page)
-        return CommitUnderWay(
-            effects.Sending(self.scope.own_words(), entered, counts, is_form_gone), check
-        )
 
     async def _note_commit(self, step: Step) -> None:
         if step.commits and self.scope.inputs.rehearse:
@@ -238,19 +203,13 @@ class Replay:
         return None
 
     async def _confirm(self, tab: Tab, step: Step) -> str | None:
-        blank = CommitUnderWay(effects.Sending(self.scope.own_words()), SendingCheck(()))
-        commit, self._commit = self._commit or blank, None
+        commit, self._commit = self._commit or Commit(effects.Sending(self.scope.own_words())), None
         try:
-            seen, remark = await effects.confirmation(tab, step, commit.sending)
-        except StopError:
-            if commit.check.missing is None:
-                raise
-        finally:
-            await commit.check.end(tab.page)
-        if (missing := commit.check.missing) is not None:
-            raise StopError(
-                f"the page was about to send it without {quoted(missing)}, so Alloy stopped that"
-            )
+            seen, remark = await commit.confirmation(tab, step)
+        except NotSentError:
+            self.sent.discard(step.id)
+            await self.scope.report(CommitStopped(node=self.node.id, step=step.id))
+            raise
         for wanted in step.made_up:
             if (found := reading.made_up_id(wanted, seen, self.scope.safe)) is not None:
                 self._save(wanted.name, found)
@@ -284,14 +243,7 @@ class Replay:
         entries = self._unsent = self._entries.take(tab)
         if step.commits:
             await tab.rest(_REST_BEFORE_COMMIT_SECONDS)
-        rows = [
-            e
-            for e in entries
-            if e.step.kind == "tick" and e.step.checked and e.step.aim and e.step.aim.row
-        ]
-        if rows and not any(each.step.modifiers for each in rows):
-            with suppress(Error):
-                await perform.untick_others(tab, [each.found for each in rows])
+        await untick_other_rows(tab, entries)
         entries = [each for each in entries if each.step.holds]
         wrong = [each for each in entries if await self._differs(tab, each) is not None]
         if not wrong:
@@ -302,8 +254,7 @@ class Replay:
         again = {each.step.id: each for each in (*entries, *self._entries.take(tab))}
         for entry in again.values():
             if (content := await self._differs(tab, entry)) is not None:
-                is_secret = self._value(entry.step, entry.found)[1]
-                shows = "something else" if is_secret else quoted(content)
+                shows = "something else" if entry.is_secret else quoted(content)
                 words = step_words(entry.step, self.scope.values)
                 raise StopError(f"nothing was sent, because after {words} the page shows {shows}")
 

@@ -52,6 +52,8 @@ def draw(workflow: dict[str, Any]) -> None:
         for step, words in zip(node["steps"], workflow["words"][node["id"]], strict=True):
             mark = "  [changes the site]" if step["commits"] else ""
             out(f"│    {one_line(words)}{mark}", **({"fg": "yellow"} if mark else {}))
+            if step["warning"]:
+                out(f"│      Warning: {one_line(step['warning'])}", fg="yellow")
         if number < len(numbers):
             out("│")
     if workflow["parameters"]:

@@ -103,6 +103,7 @@ function Row({ node, place }: { node: Node; place: number }) {
         <ParameterText>{words}</ParameterText>
         {step.commits && <Badge tone="warning">Changes the site</Badge>}
         {step.optional && <Badge>Optional</Badge>}
+        {step.warning && <span className="wf-step-warning">{step.warning}</span>}
       </p>
       <Menu label={`Change step ${place + 1}`} items={items} />
       {asking === "change" && <ChangeStep {...dialog} />}

@@ -114,9 +114,9 @@ async def _watched(context: BrowserContext, url: str) -> SignInVisit:
 async def _look(context: BrowserContext, visit: SignInVisit) -> None:
     cookies = StorageState.model_validate({"cookies": await context.cookies()}).cookies
     visit.state = visit.state.but(cookies=cookies)
-    for page in context.pages:
+    if pages := context.pages:
+        visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())
+    for page in pages:
         read = Storage.model_validate(await page.evaluate(_READ_STORAGE))
         others = tuple(each for each in visit.state.origins if each.origin != read.origin)
         visit.state = visit.state.but(origins=(*others, read) if read.localStorage else others)
-    if pages := context.pages:
-        visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())

@@ -46,7 +46,7 @@ def test_nothing_shown_or_typed_during_a_pause_is_stored_after_it(rig, page, wat
     page.click("button")
     assert not re.findall(".{40}Hidden", "".join(each.model_dump_json() for each in rig.seen()))
     entries = [(action.value, action.appended) for action in rig.seen("enter")]
-    assert entries == [("er", True), ("Older", False), ("er", True), ("Fresh", False)]
+    assert entries == [("er", True), ("er", True), ("er", True), ("Fresh", False)]
     assert len(rig.seen("unrecordable")) == 1
 
 

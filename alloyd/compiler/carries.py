@@ -37,6 +37,9 @@ def _carry(
     shown = {each.ref.name: each.exact for each in values.known}
     if not (step and references(text)) or any(ref.name not in shown for ref in references(text)):
         return None
+    # What was typed into one box of several is only a part of the value.
+    if carried.source == step.id and any(each.kind == "segments" for each in step.gestures):
+        return None
     was = render(text, shown)
     is_picked = (
         bool(carried.text) or step.kind == "choose" or any(g.kind == "pick" for g in step.gestures)

@@ -19,16 +19,21 @@ def items_of(value: str, shown: str, shown_items: Sequence[str]) -> list[str] | 
     if shown == joined(shown_items):
         mark = "\n" if "\n" in value + shown or len(shown_items) == 1 else ","
         return [each.strip() for each in value.split(mark) if each.strip()]
-    pattern, rest, order = "", shown, []
-    places = {item: found.start() for item in shown_items if (found := whole(item).search(shown))}
-    for item in sorted(places, key=places.__getitem__):
-        glue, _, rest = rest.partition(item)
-        pattern += re.escape(glue) + "(.+?)"
-        order.append(item)
-    match = re.fullmatch(pattern + re.escape(rest), value)
-    if not match or len(order) != len(shown_items):
-        return None
-    return [match[order.index(item) + 1] for item in shown_items]
+    spans: list[tuple[int, int]] = []
+    for item in shown_items:
+        # An hour may be the same number as its day or its minutes.
+        found = (each.span() for each in whole(item).finditer(shown))
+        free = (s for s in found if all(s[1] <= start or end <= s[0] for start, end in spans))
+        if (span := next(free, None)) is None:
+            return None
+        spans.append(span)
+    pattern, done = "", 0
+    for start, end in sorted(spans):
+        is_number = shown[start:end].isdigit()
+        pattern += re.escape(shown[done:start]) + (r"(\d+)" if is_number else "(.+?)")
+        done = end
+    match = re.fullmatch(pattern + re.escape(shown[done:]), value)
+    return [match[sorted(spans).index(span) + 1] for span in spans] if match else None
 
 
 def shows(content: str, texts: Sequence[str], value: str, items: Sequence[str]) -> bool:

@@ -43,6 +43,11 @@ export function isEditor(field) {
   return field.matches(EDITORS) || isEditableDocument(field) || editorBehind(field) !== null;
 }
 
+/** The rich-text editor that an element is, or is part of. @param {Element} element */
+export function editorAround(element) {
+  return isEditableDocument(document.body) ? document.body : element.closest(EDITORS);
+}
+
 /** @param {Element} element */
 function isEditableDocument(element) {
   return element === document.body && document.designMode === "on";

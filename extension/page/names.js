@@ -81,6 +81,9 @@ export function statedName(element) {
 export function nameOf(element) {
   const stated = statedName(element);
   if (stated) return stated;
+  if (element === document.body && isEditor(element)) {
+    return clipped(frameElement?.ariaLabel || frameElement?.getAttribute("title"));
+  }
   if (element instanceof HTMLInputElement && element.matches(BUTTON_INPUTS)) {
     return clipped(element.value || element.alt || element.type);
   }

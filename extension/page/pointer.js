@@ -1,14 +1,15 @@
-// Clicks, selections, drags and hovers. A target is described when the button goes down,
+// Clicks, drags and hovers. A target is described when the button goes down,
 // because many widgets remove it before the click.
 
 import { areaAround, describeArea } from "./areas.js";
-import { clipped, closestOf, EMPHASIS, hasHand, lineOf, oneLine, textOf } from "./dom.js";
-import { EDITORS, keyCollectorFor } from "./editors.js";
-import { beginAction, entry, fieldOf, onBoxClick, reportHighlight, sourceOf } from "./entries.js";
-import { BUTTONS, CONTROLS, contentOf, familyOf, INPUTS, isTicked } from "./names.js";
+import { onBoxClick } from "./choices.js";
+import { closestOf, EMPHASIS, hasHand, lineOf, textOf } from "./dom.js";
+import { editorAround, keyCollectorFor } from "./editors.js";
+import { beginAction, entry, sourceOf } from "./entries.js";
+import { BUTTONS, CONTROLS, familyOf, INPUTS, isTicked } from "./names.js";
 import { lastActivity, report, stamp } from "./report.js";
+import { reportHighlight, reportSelection } from "./selections.js";
 import { describeTarget } from "./target.js";
-import { secretKindOf } from "./typed-secrets.js";
 import { isVisitingField, reportSettled, visit } from "./visits.js";
 import { isFloating } from "./widgets.js";
 
@@ -20,7 +21,6 @@ const DOUBT_MS = 700;
 const SETTLING_MS = 50;
 const PROSE = "h1,h2,h3,h4,h5,h6,p,legend,caption";
 const HOVER_MS = 600;
-const MAX_SELECTION_LENGTH = 20000;
 const LAYOUT = "html,body,main,section,form,header,footer,nav,aside,table,tbody,ul,ol,fieldset";
 
 /**
@@ -46,12 +46,12 @@ export let doubtful = null;
 let hovered = null;
 /** @type {WeakMap<Node, Element>} */
 const revealedBy = new WeakMap();
-let lastSelection = "";
 
 /** The thing that the user meant: the button, not the icon in it. @param {Element} source */
 function meantBy(source) {
   const collector = keyCollectorFor(source);
   if (collector) return collector;
+  if (editorAround(source) === document.body) return document.body;
   const control = closestOf(source, `${INPUTS},label,${CONTROLS}`);
   const isContainer =
     control &&
@@ -256,38 +256,6 @@ export function onDrop(event) {
   } else if (press) {
     reportDrag(press, [sourceOf(event)]);
     press = null;
-  }
-}
-
-/** @returns {boolean} whether new text is selected */
-function reportSelection() {
-  const selection = getSelection();
-  const value = selection?.toString().trim().slice(0, MAX_SELECTION_LENGTH) ?? "";
-  const isNew = value !== "" && value !== lastSelection;
-  lastSelection = value;
-  if (!isNew || !selection?.rangeCount) return false;
-  const range = selection.getRangeAt(0);
-  // A triple click ends at the start of the next block, which the user did not mean.
-  const start = range.startContainer;
-  const node = oneLine(start.textContent).includes(oneLine(value))
-    ? start
-    : range.commonAncestorContainer;
-  const holder = node instanceof Element ? node : node.parentElement;
-  if (!holder || holder.closest(EDITORS)) return false;
-  const [before = "", ...after] = oneLine(contentOf(holder)).split(oneLine(value));
-  const around = after.length
-    ? [before.split(" ").slice(-3).join(" "), clipped(after[0], 40)]
-    : ["", ""];
-  report("select", stamp(), { target: describeTarget(holder), value, around });
-  return true;
-}
-
-/** @param {ClipboardEvent} event */
-export function onCopy(event) {
-  const field = fieldOf(event);
-  if (!field) reportSelection();
-  else if (!secretKindOf(field) && contentOf(field)) {
-    report("select", beginAction(), { target: describeTarget(field), value: contentOf(field) });
   }
 }
 

@@ -1,6 +1,7 @@
 // Listens only while Alloy is watching, and only to events that a person caused.
 
 import { configureRedaction } from "../redaction/redact.js";
+import { onChange, onFiles, onInvalid } from "./choices.js";
 import { rootOf } from "./dom.js";
 import {
   beginAction,
@@ -9,21 +10,17 @@ import {
   finishEntry,
   forgetEntries,
   noteOriginal,
-  onChange,
-  onFiles,
-  onInvalid,
-  onKey,
   onTyping,
   sourceOf,
 } from "./entries.js";
 import { isGenuine } from "./genuine.js";
+import { onKey } from "./keys.js";
 import { listening, setListening } from "./listening.js";
 import { forgetPauses, notePause, noteResume } from "./pauses.js";
 import {
   doubtful,
   forgetPress,
   notePointerEffects,
-  onCopy,
   onDrop,
   onKeyboardClick,
   onOtherClick,
@@ -42,6 +39,7 @@ import {
   textsOf,
   unanswered,
 } from "./report.js";
+import { onCopy } from "./selections.js";
 import { secretKindOf } from "./typed-secrets.js";
 import { describeView, forgetNotable } from "./view.js";
 import { forgetVisits, reportSettled } from "./visits.js";

@@ -1,7 +1,7 @@
 // Which widget an action is on, whose popups it is in, and what those widgets then show.
 // The compiler joins the actions of one visit into one step: "set this field to that value".
 
-import { clipped, lineOf } from "./dom.js";
+import { clipped, lineOf, oneLine } from "./dom.js";
 import { isEditor } from "./editors.js";
 import { isAsTyped } from "./entries.js";
 import { BOXES, familyOf, INPUTS } from "./names.js";
@@ -61,6 +61,13 @@ export function visit(element) {
   return { widget: /** @type {string} */ (ids.pop()), popups: ids };
 }
 
+/** A counter with no input has its number among its words. @param {Element} field @param {string} value */
+function describeField(field, value) {
+  const target = describeTarget(field);
+  const words = oneLine(target.name.replace(value, ""));
+  return target.family === "text" && /\p{L}/u.test(words) ? { ...target, name: words } : target;
+}
+
 /** Reports each widget under way that shows something new. */
 export function reportSettled() {
   for (const each of visits) {
@@ -78,7 +85,7 @@ export function reportSettled() {
     const segmented = segmentsAround(field) !== null;
     // What was only typed is in the entry.
     if (!segmented && !added.length && isAsTyped(field)) continue;
-    each.target ??= field.isConnected ? describeTarget(field) : null;
+    each.target ??= field.isConnected ? describeField(field, now.value) : null;
     const value = clipped(now.value, 400);
     const shown = { widget: each.id, target: each.target, value, added, removed, segmented };
     report("effect", stamp(), {

@@ -19,6 +19,7 @@ import { EDITORS } from "../../../extension/page/editors.js";
 import { CONTROLS, nameOf } from "../../../extension/page/names.js";
 import { describeElement, iconOf, pathOf } from "../../../extension/page/target.js";
 import {
+  isFloating,
   popupAround,
   readWidget,
   segmentsAround,
@@ -166,7 +167,10 @@ export function widgetControls(element) {
   const { box, field } = widgetFor(element);
   const isControl = (/** @type {Element} */ each) =>
     each.matches(CONTROLS) || (hasHand(each) && !hasHand(parentOf(each) ?? each));
-  const inside = [...box.querySelectorAll("*")].slice(0, 200).filter(isControl);
+  const isHandle = (/** @type {Element} */ each) => isFloating(each) && !textOf(each);
+  const inside = [...box.querySelectorAll("*")]
+    .slice(0, 200)
+    .filter((each) => isControl(each) || (isHandle(each) && !field.matches(`input,${CONTROLS}`)));
   const beyond = queryAll(CONTROLS).filter((each) => isShown(each) && isInPopup(element, each));
   const controls = new Set([
     ...inside.filter(isShown),

@@ -12,6 +12,7 @@ from alloyd.domain.workflows import SUMMARY, Node, Prompt
 from alloyd.parsing.meaning import deed, is_command, segments, whole, words
 
 _MAX_NAME_LENGTH = 60
+_TAKES_AN = re.compile(r"[aeio]|u(?![a-z][aeiou]|rl)", re.IGNORECASE)
 _CHOICES = ("option", "radio", "treeitem")
 _NEW_THING = re.compile(
     r"\W*(?:(?:add|create|insert|register) )?(?:(?<=\w )|(?=new ))(?:an? )?(?:new )?"
@@ -67,7 +68,7 @@ def _commit_name(steps: Sequence[Step], page: str) -> str:
     if added := next(filter(None, map(_NEW_THING.fullmatch, titles)), None):
         thing = added["thing"] if added["thing"].isupper() else added["thing"].lower()
         return (
-            f"{_verb(verb) if verb else 'Add'} {'an' if thing[0] in 'aeiouAEIOU' else 'a'} {thing}"
+            f"{_verb(verb) if verb else 'Add'} {'an' if _TAKES_AN.match(thing) else 'a'} {thing}"
         )
     if not record and words(section)[1:2] in (["a"], ["an"], ["the"]):
         return section

@@ -192,6 +192,7 @@ def test_a_word_that_confirms_is_no_parameter():
     [
         ([click(link("New issue"), to="/new"), enter("Subject", "Toner"), save()], "Add an issue"),
         ([click(button("Archive", within=row("Acme"), alike=3), sends=["/a"])], "Archive ‹name›"),
+        ([click(link("New user"), to="/new"), enter("Name", "Ada"), save()], "Add a user"),
         ([enter("Motto", "Onward"), save()], "Set the motto"),
         ([act("upload", field("", family="file"), options=("a.pdf",)), save()], "Upload ‹file›"),
         ([go("http://127.0.0.1:8000/")], "Read the page"),

@@ -67,9 +67,7 @@ def _commit_name(steps: Sequence[Step], page: str) -> str:
     titles = [section, *headings, page, *pressed[::-1][:4]]
     if added := next(filter(None, map(_NEW_THING.fullmatch, titles)), None):
         thing = added["thing"] if added["thing"].isupper() else added["thing"].lower()
-        return (
-            f"{_verb(verb) if verb else 'Add'} {'an' if _TAKES_AN.match(thing) else 'a'} {thing}"
-        )
+        return f"{_verb(verb) if verb else 'Add'} {'an' if _TAKES_AN.match(thing) else 'a'} {thing}"
     if not record and words(section)[1:2] in (["a"], ["an"], ["the"]):
         return section
     if changes := _changes(steps, record):

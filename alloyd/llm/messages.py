@@ -90,11 +90,23 @@ def scrubbed(value: Any, scrub: Callable[[str], str], is_prose: bool = False) ->
         return [scrubbed(each, scrub, is_prose) for each in value]
     if isinstance(value, dict):
         prose = ("content", "text", "arguments", "description", "enum")
-        return {
+        copy = {
             key: each if key in THOUGHT_FIELDS else scrubbed(each, scrub, key in prose)
             for key, each in value.items()
         }
+        if isinstance(arguments := copy.get("arguments"), str):
+            copy["arguments"] = _still_json(arguments)
+        return copy
     return value
+
+
+def _still_json(arguments: str) -> str:
+    """Scrubbing may cut a quote out of a call's arguments, and servers refuse what is not JSON."""
+    try:
+        json.loads(arguments)
+    except ValueError:
+        return json.dumps({"text": arguments}, ensure_ascii=False)
+    return arguments
 
 
 def as_text(message: Json) -> str:

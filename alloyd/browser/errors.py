@@ -38,6 +38,10 @@ class StuckError(StopError):
     """The browser or its page can do no more. The message is the cause alone, with no advice."""
 
 
+class PageGoneError(StopError):
+    """The site says that it has no page at the address that was opened."""
+
+
 class ElementNotFoundError(StopError):
     """The step's element is not there, or is in doubt. Nothing was done."""
 

@@ -7,6 +7,7 @@ from playwright.async_api import Error
 from alloyd.browser.errors import (
     CaptchaError,
     ElementNotFoundError,
+    PageGoneError,
     SignedOutError,
     StopError,
     StuckError,
@@ -112,7 +113,7 @@ async def _after(replay: Replay, step: Step, place: int, *, may_repair: bool) ->
         return place + 1
     try:
         await _do(replay, step)
-    except ElementNotFoundError as stop:
+    except (ElementNotFoundError, PageGoneError) as stop:
         if not may_repair:
             raise
         return await repair(replay, step, stop, _do)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 
 from alloyd.browser import probe
-from alloyd.browser.errors import SignedOutError, StopError
+from alloyd.browser.errors import PageGoneError, SignedOutError, StopError
 from alloyd.browser.launching.calls import in_time
 from alloyd.browser.requests import RequestTracker
 from alloyd.browser.tab import Tab
@@ -73,4 +73,5 @@ def _check(status: int, url: str) -> None:
     if status == 401:
         raise SignedOutError(host(url))
     if status >= 400 and status != 403:
-        raise StopError(f"the site answered {status}; check that the page still exists")
+        kind = PageGoneError if status in (404, 410) else StopError
+        raise kind(f"the site answered {status}; check that the page still exists")

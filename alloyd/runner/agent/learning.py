@@ -43,6 +43,13 @@ def unused(done: Sequence[Step], replaced: Sequence[Step]) -> list[str]:
     return [name for name in dict.fromkeys(names) if name not in used]
 
 
+def opens_fixed_page(step: Step) -> bool:
+    """Whether the step opens an address that holds no value, query or record's id."""
+    address = outline(step.value)
+    names_record = "?" in address or "*" in route(address) or [*step.references()]
+    return step.kind == "navigate" and not names_record
+
+
 def _outputs(steps: Sequence[Step]) -> list[str]:
     return sorted(name for step in steps for name in step.outputs())
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from urllib.parse import unquote_plus, urlsplit
 
-from alloyd.browser.errors import AmbiguousError, ElementNotFoundError, OutOfReachError, StopError
+from alloyd.browser.errors import AmbiguousError, OutOfReachError, PageGoneError, StopError
 from alloyd.browser.query import query_for
 from alloyd.browser.snapshot import take_snapshot
 from alloyd.browser.tab import Tab
@@ -18,7 +18,7 @@ from alloyd.remedies import Message
 from alloyd.runner.agent.actor import Actor
 from alloyd.runner.agent.agent import Agent, Ending
 from alloyd.runner.agent.browse import approve_what_follows
-from alloyd.runner.agent.learning import learned, unused
+from alloyd.runner.agent.learning import learned, opens_fixed_page, unused
 from alloyd.runner.agent.sandbox import StepPerformer, approve, sandboxed, sites_of
 from alloyd.runner.agent.task import brief, given
 from alloyd.runner.agent.tools import HandBack, ToolError
@@ -27,7 +27,7 @@ from alloyd.runner.replacement import Replacement
 from alloyd.runner.replay import Replay
 
 
-async def repair(replay: Replay, step: Step, stop: ElementNotFoundError, do: StepPerformer) -> int:
+async def repair(replay: Replay, step: Step, stop: StopError, do: StepPerformer) -> int:
     """Gives the place of the step from which replay goes on. Raises `stop` if none may be tried."""
     model, tab = replay.scope.inputs.model, await replay.tabs.of(replay.node, step)
     if model is None or not await _may_repair(replay, step, stop, tab):
@@ -46,16 +46,20 @@ async def repair(replay: Replay, step: Step, stop: ElementNotFoundError, do: Ste
         raise StopError(Message(cause, stop, error), status) from None
 
 
-async def _may_repair(replay: Replay, step: Step, stop: ElementNotFoundError, tab: Tab) -> bool:
+async def _may_repair(replay: Replay, step: Step, stop: StopError, tab: Tab) -> bool:
     """A record or an option that is missing or in doubt cannot be replaced by another."""
     scope, node = replay.scope, replay.node
-    if step.aim is None or step.id in replay.sent or isinstance(stop, AmbiguousError):
+    if step.id in replay.sent or isinstance(stop, AmbiguousError):
         return False
     if any(
         each.id in scope.inputs.earlier.commits for each in node.steps[node.steps.index(step) :]
     ):
         return False
     if origin(tab.page.url) not in sites_of(scope.workflow):
+        return False
+    if isinstance(stop, PageGoneError):
+        return opens_fixed_page(step)
+    if step.aim is None:
         return False
     if isinstance(stop, OutOfReachError):
         return True
@@ -71,7 +75,7 @@ async def _may_repair(replay: Replay, step: Step, stop: ElementNotFoundError, ta
 class _Repair:
     actor: Actor
     step: Step
-    stop: ElementNotFoundError
+    stop: StopError
 
     def __post_init__(self) -> None:
         self._replay = self.actor.sandbox.replay

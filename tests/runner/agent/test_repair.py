@@ -1,4 +1,5 @@
 import pytest
+from aiohttp import web
 
 from alloyd.editing.check import check
 from alloyd.exchange.files import exported
@@ -138,3 +139,24 @@ def test_a_missing_or_ambiguous_record_never_reaches_the_model(stage, server):
     assert "not on the page" in stage.refusal(table("Ann Leeds", "Bo Ek"), model=server.model())
     assert "more than one" in stage.refusal(table("Ann Lee", "Ann Lee"), model=server.model())
     assert not server.asked
+
+
+@pytest.mark.parametrize(("address", "is_repaired"), [("/add", True), ("/invoice/17", False)])
+def test_a_page_that_moved_is_looked_for_unless_it_is_a_records(
+    stage, server, person, address, is_repaired
+):
+    def task(page):
+        page.goto(stage.site.url(address))
+        type_in(page, "Customer", "Ann Lee")
+        press(page, "Save")
+
+    steps = stage.show({"/": "<h1>Desk</h1>", address: NEW}, task).nodes[0].steps
+    entry = [step.kind for step in steps].index("enter") + 1
+    model = server.plays([("open", {"url": "/new"}), hand_back(entry)])
+    gone = {address: lambda _: web.Response(status=404, text="No such page.")}
+    end = stage.run(MOVED | gone, model=model, person=person, on_repairs=keeping(stage))
+    if is_repaired:
+        assert (end.status, len(person.questions)) == ("succeeded", 1), end.reason
+        assert stage.posted() == [{"customer": "Ann Lee"}] * 2
+    else:
+        assert ("404" in end.reason, server.asked, stage.site.posts) == (True, [], [])

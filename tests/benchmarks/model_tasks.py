@@ -118,7 +118,8 @@ def repair(daemon, port):
         first, second = (run(daemon, dict(zip(shown, user, strict=True))) for user in others)
         query = """select username, email, first_name, last_name, is_superuser, name
                    from auth_user u left join auth_user_groups on user_id = u.id
-                   left join auth_group g on g.id = group_id where username != 'admin' order by u.id"""
+                   left join auth_group g on g.id = group_id
+                   where username != 'admin' order by u.id"""
         saved = sites.rows(folder / "db.sqlite3", query)
     assert saved == [(*user, 0, "Editors") for user in others], saved
     assert first["model_calls"], "replay did not break"

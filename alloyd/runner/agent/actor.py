@@ -147,6 +147,8 @@ class Actor:
         sent = ", ".join(dict.fromkeys(f"{each.method} {each.url}" for each in requests))
         count = f"{len(like)} changes" if len(like) > 1 else "a change"
         listed = "; ".join([*self._entered, *map(self.words, like)])
+        if not (step.aim and step.aim.row) and (title := await self.sandbox.tab.page.title()):
+            listed += f", on the page {quoted(self._scope.safe(title), 200)}"
         what = f"({f'sending {sent}' if sent else f'at {step.site}'}): {listed}"
         if self._scope.inputs.rehearse:
             self._scope.notes.append(self._scope.safe(f"A real run would make {count} {what}."))

@@ -14,9 +14,10 @@ from alloyd.environment import secret_variable
 from alloyd.errors import UsageError
 from alloyd.llm.client import Budget, ModelClient, ModelError
 from alloyd.llm.messages import ChatReply, Json
+from alloyd.llm.trial import calls_tools
 from alloyd.redaction import Mask
 from alloyd.redaction.scrubber import Scrubber
-from alloyd.remedies import retry
+from alloyd.remedies import advise, retry
 from alloyd.services.feed import Feed
 from alloyd.services.models.log import CallLog, CallSink
 from alloyd.store.store import Store
@@ -36,6 +37,7 @@ class Models:
         self._feed = feed
         self._mask = mask
         self._turns = _Turns()
+        self._capable: set[Endpoint] = set()
 
     async def load(self) -> None:
         """Loads the chosen model. The environment overrides the settings."""
@@ -91,8 +93,19 @@ class Models:
         hide = Scrubber(secrets)
         return self._model(lambda: self.log.of_workflow(id_, workflow), hide, budget, background)
 
-    def for_trial(self) -> ModelClient | None:
-        return self._model(self.log.of_trial, str, Budget(seconds=120))
+    async def calls_tools(self) -> bool:
+        """Tries the model with one fixed request. Raises ModelError if it does not answer."""
+        if not (model := self._model(self.log.of_trial, str, Budget(seconds=120))):
+            raise UsageError(advise("No model is chosen", "choose_model"))
+        if is_capable := await calls_tools(model):
+            self._capable.add(model.endpoint)
+        return is_capable
+
+    async def check_capable(self) -> None:
+        """Refuses a model that cannot call tools: its edits can be well formed and yet wrong."""
+        if self.endpoint not in self._capable and not await self.calls_tools():
+            refusal = "That sentence takes a model that can call tools, and the chosen one cannot"
+            raise UsageError(advise(refusal, "model_or_record"))
 
     def _model(
         self,

@@ -35,7 +35,7 @@ class Generalizer:
             return self._kept[key]
         secrets = await self._secrets.stored(saved, saved.workflow)
         model = self._models.for_workflow(saved.id, saved.workflow, secrets.values())
-        reading = await read(saved.workflow, sentence, model)
+        reading = await read(saved.workflow, sentence, model, self._models.check_capable)
         if any(
             self._mask(t) != t
             for e in reading.proposed

@@ -1,5 +1,6 @@
 """Turns a sentence into edits: by the reader if that settles it, and otherwise by the model."""
 
+from collections.abc import Awaitable, Callable
 from datetime import date, datetime
 
 from alloyd.adapting import reader
@@ -17,13 +18,20 @@ from alloyd.remedies import Message, advise
 MAX_NOTE_LENGTH = 500
 
 
-async def read(workflow: Workflow, sentence: str, model: ModelClient | None) -> SentenceEdits:
+async def read(
+    workflow: Workflow,
+    sentence: str,
+    model: ModelClient | None,
+    check_model: Callable[[], Awaitable[None]] | None = None,
+) -> SentenceEdits:
     """The edits that a sentence asks for. Raises UsageError with a question if it is unclear."""
     today = datetime.now().astimezone().date()
     result = reader.read(workflow, sentence, today)
     if isinstance(result, reader.Settled):
         return result.edits
     if model and sentence.strip():
+        if check_model:
+            await check_model()
         return await _read_by_model(workflow, sentence, model, today)
     if isinstance(result, reader.NotUnderstood) and not model:
         more = advise("Any other kind of change takes a model", "model_or_record")

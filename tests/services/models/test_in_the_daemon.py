@@ -9,6 +9,7 @@ from support.daemon import entry, eventually
 from support.model import ModelServer, called, drafting, failure, html, said, silence
 
 KEY = "sk-test-4f9a1c7e5b2d8a30"
+READY = called(("echo", {"word": "ready"}))
 NAME = "Find the ‹city›"
 VISITING = {
     "reading": "It goes to Rome.",
@@ -132,7 +133,7 @@ def test_a_sentence_goes_before_the_background_and_is_read_once(stopped_daemon, 
     alloy.client.post("/recording/stop")
     alloy.client.post("/workflows/trip/secrets", {"parameter": "password", "value": "opensesame"})
     eventually(lambda: len(server.asked) == 2)
-    server.script(VISITING)
+    server.script(READY, VISITING)
     done = alloy.call("adapt", "trip", "we are visiting Rome, opensesame", "--yes")
     assert "It goes to Rome." in done.stderr
     assert sum("The sentence:" in each.user for each in server.asked) == 1
@@ -145,7 +146,7 @@ def test_a_sentence_goes_before_the_background_and_is_read_once(stopped_daemon, 
 @pytest.mark.parametrize(
     ("replies", "words"),
     [
-        ([called(("echo", {"word": "ready"}))], "It answers, and calls tools."),
+        ([READY], "It answers, and calls tools."),
         ([said("ready")], "cannot call tools"),
         ([failure(400, "gemma3 does not support tools"), said("ready")], "cannot call tools"),
         ([failure(401, "Incorrect API key provided")], "The server said: Incorrect API key"),
@@ -157,10 +158,21 @@ def test_a_chosen_model_is_tried_at_once(alloy, server, replies, words):
     assert alloy.json("model", "calls")[0]["call"]["purpose"] == "trial"
 
 
+def test_a_model_that_cannot_call_tools_is_given_no_sentence(alloy, server):
+    record(alloy, "wary")
+    settle(alloy)
+    server.script(said("ready"), VISITING)
+    assert "can call tools" in alloy.refusal(
+        "adapt", "wary", "we visit Rome, as planned", "--yes", status=2
+    )
+    assert "The sentence:" not in server.heard()
+    alloy.call("adapt", "wary", "Rome instead of Tokyo", "--yes")
+
+
 def test_a_schedule_keeps_the_edits_that_were_approved(alloy, server):
     record(alloy, "kept")
     settle(alloy)
-    server.script(VISITING)
+    server.script(READY, VISITING)
     wish = {"when": "0 3 1 1 *", "ask": "we are visiting Rome, as planned"}
     plan = alloy.client.post("/workflows/kept/schedules/plan", wish)
     assert [(each["before"], each["after"]) for each in plan["differences"]] == [("Tokyo", "Rome")]

@@ -6,10 +6,8 @@ from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.model_calls import DEFAULT_CONTEXT, Endpoint
-from alloyd.errors import NeedsYouError, UsageError
+from alloyd.errors import NeedsYouError
 from alloyd.llm.errors import ModelError
-from alloyd.llm.trial import calls_tools
-from alloyd.remedies import advise
 from alloyd.services.container import Services
 from alloyd.services.models.log import LoggedCall
 from alloyd.web.route import Named, Nothing, Route
@@ -81,16 +79,14 @@ async def choose(services: Services, request: ModelChoice) -> ModelState:
 
 async def try_out(services: Services, _: Nothing) -> ModelTrial:
     """Sends the model one fixed request, to see whether it answers and can call tools."""
-    if not (model := services.models.for_trial()):
-        raise UsageError(advise("No model is chosen", "choose_model"))
     try:
-        if await calls_tools(model):
+        if await services.models.calls_tools():
             return ModelTrial(answers=True, calls_tools=True, words="It answers, and calls tools.")
     except ModelError as error:
         return ModelTrial(answers=False, calls_tools=False, words=str(error))
     words = (
-        "It answers, but cannot call tools. It can word drafts and read sentences; "
-        "agent nodes and repair need another model."
+        "It answers, but cannot call tools. It can word drafts; "
+        "sentences, agent nodes and repair need another model."
     )
     return ModelTrial(answers=True, calls_tools=False, words=words)
 

@@ -36,9 +36,10 @@ export function postsTo(button) {
   // A field named "action" or "method" hides the form's property of that name.
   const given = (/** @type {string} */ name) =>
     button.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
-  const mayAsk = [...form.attributes, ...button.attributes].some(({ name, value }) =>
-    /confirm/i.test(name + value),
-  );
+  // A form that asks before it is left with unsaved changes does not ask before it is sent.
+  const mayAsk = [...form.attributes, ...button.attributes]
+    .flatMap(({ name, value }) => `${name}=${value}`.split(/\s/))
+    .some((word) => /confirm/i.test(word) && !/unload|unsaved|dirty/i.test(word));
   const isCertain = given("method").toLowerCase() === "post" && form.matches(":valid") && !mayAsk;
   return isCertain ? new URL(given("action"), document.baseURI).href : null;
 }

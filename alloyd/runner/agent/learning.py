@@ -63,9 +63,13 @@ def _general(step: Step, replaced: Sequence[Step], scope: RunContext) -> Step:
     fixed = " ".join(part for part in step.value if isinstance(part, str))
     if step.kind == "navigate" and ("?" in fixed or "*" in route(fixed)):
         raise _NotMechanicalError
-    if step.kind != "key" and _holds_a_value(fixed, scope):
+    # An address can hold a value by chance, as /admin/ does a user's name. The shown one did too.
+    addresses = " ".join(outline(each.value) for each in replaced if opens_fixed_page(each))
+    by_chance = addresses if step.kind == "navigate" else ""
+    if step.kind != "key" and _values_in(fixed, scope) - _values_in(by_chance, scope):
         raise _NotMechanicalError
     shown = {outline(pin.text) for each in replaced if each.aim for pin in each.aim.pins()}
+    shown |= {e.aim.target.name for e in replaced if e.aim and not (e.aim.pins() or e.saves)}
     if any(
         each.saves == step.saves and any(map(str.strip, each.around))
         for each in replaced
@@ -76,12 +80,13 @@ def _general(step: Step, replaced: Sequence[Step], scope: RunContext) -> Step:
     return step.but(aim=aim, destination=onto)
 
 
-def _holds_a_value(text: str, scope: RunContext) -> bool:
-    return any(
-        text == value
-        or (len(value) >= _SHORTEST_TRACED and whole(value.casefold()).search(text.casefold()))
+def _values_in(text: str, scope: RunContext) -> set[str]:
+    return {
+        value
         for value in filter(None, scope.values.values())
-    )
+        if text == value
+        or (len(value) >= _SHORTEST_TRACED and whole(value.casefold()).search(text.casefold()))
+    }
 
 
 def _aim(aim: Aim, step: Step, shown: set[str], scope: RunContext) -> Aim:
@@ -99,7 +104,7 @@ def _aim(aim: Aim, step: Step, shown: set[str], scope: RunContext) -> Aim:
     target = aim.target
     is_record = target.rank is not None and target.region != "nav" and not is_command(target.name)
     is_picked = step.kind != "read" and not has(step.kind, "text")
-    is_chosen = aim.row or (is_picked and (is_record or _holds_a_value(target.name, scope)))
+    is_chosen = aim.row or (is_picked and (is_record or _values_in(target.name, scope)))
     if is_chosen and not (name or row):
         raise _NotMechanicalError
     is_term = step.kind == "read" and target.label and target.tag in ("dd", "td") and not row

@@ -141,7 +141,7 @@ def test_a_missing_or_ambiguous_record_never_reaches_the_model(stage, server):
     assert not server.asked
 
 
-@pytest.mark.parametrize(("address", "is_repaired"), [("/add", True), ("/invoice/17", False)])
+@pytest.mark.parametrize(("address", "is_repaired"), [("/desk/add", True), ("/desk/17", False)])
 def test_a_page_that_moved_is_looked_for_unless_it_is_a_records(
     stage, server, person, address, is_repaired
 ):
@@ -152,11 +152,24 @@ def test_a_page_that_moved_is_looked_for_unless_it_is_a_records(
 
     steps = stage.show({"/": "<h1>Desk</h1>", address: NEW}, task).nodes[0].steps
     entry = [step.kind for step in steps].index("enter") + 1
-    model = server.plays([("open", {"url": "/new"}), hand_back(entry)])
+    model = server.plays([("open", {"url": "/desk/new"}), hand_back(entry)])
     gone = {address: lambda _: web.Response(status=404, text="No such page.")}
-    end = stage.run(MOVED | gone, model=model, person=person, on_repairs=keeping(stage))
+    given = {"model": model, "person": person, "on_repairs": keeping(stage)}
+    # The address holds this value by chance.
+    end = stage.run(MOVED | gone | {"/desk/new": NEW}, values={"customer": "Desk"}, **given)
     if is_repaired:
         assert (end.status, len(person.questions)) == ("succeeded", 1), end.reason
-        assert stage.posted() == [{"customer": "Ann Lee"}] * 2
+        assert stage.posted() == [{"customer": "Desk"}, {"customer": "Ann Lee"}]
     else:
         assert ("404" in end.reason, server.asked, stage.site.posts) == (True, [], [])
+
+
+def test_a_form_that_warns_of_unsaved_changes_is_sent_without_a_trial(stage, server, person):
+    invoice(stage)
+    button = "<button>Issue</button>"
+    guarded = "<form data-action='beforeunload->form#confirm' "
+    page = "<h1>New invoice</h1>" + form(field("Customer"), button).replace("<form ", guarded)
+    model = server.plays([click("Issue", changes=True), finish()])
+    posts = stage.posted(SHOWN | {"/new": page}, model=model, person=person)
+    assert posts == [{"customer": "Ann Lee"}]
+    assert "held back" not in repr(stage.events)

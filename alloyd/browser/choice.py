@@ -128,6 +128,10 @@ def _cells(target: Target) -> tuple[str, ...] | None:
 def _demonstrated_first(sought: TargetQuery, bearing: list[Scored]) -> list[Scored]:
     """Of two records with one name, the one that was shown is known by its other cells."""
     shown = _cells(sought.target)
+    # A cell that is read, and that nothing names, is the one in the same place.
+    if shown and sought.target.family == "text" and not (sought.pins() or sought.target.name):
+        placed = [pair for pair in bearing[:1] if pair[1].path == sought.target.path]
+        return placed if placed and not sought.commits else bearing
     if not shown or not sought.pins() or sought.is_moved():
         return bearing
     same = [pair for pair in bearing if _cells(pair[1]) == shown and pair[1].shown]

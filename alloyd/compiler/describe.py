@@ -16,7 +16,7 @@ _TAKES_AN = re.compile(r"[aeio]|u(?![a-z][aeiou]|rl)", re.IGNORECASE)
 _CHOICES = ("option", "radio", "treeitem")
 _NEW_THING = re.compile(
     r"\W*(?:(?:add|create|insert|register) )?(?:(?<=\w )|(?=new ))(?:an? )?(?:new )?"
-    r"(?P<thing>[^\W\d]+(?: [^\W\d]+){0,2}?)(?: ?[:(].*)?",
+    r"(?P<thing>(?!new\b)[^\W\d]+(?: [^\W\d]+){0,2}?)(?: ?[:(].*)?",
     re.IGNORECASE,
 )
 

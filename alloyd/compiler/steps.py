@@ -38,6 +38,8 @@ def steps_of(entries: list[ShownAction], values: ValueTracer) -> list[PlacedStep
         if _pages_to_a_record(entries[place:], consequence):
             pager = pager if _is_backward(shown) else shown.target
             continue
+        if action.kind == "highlight" and then and effects[place + 1].commits:
+            continue  # the words were still selected when the form was sent
         address = values.in_address(action.url)
         aim = aim_for(
             shown, values, commits=consequence.commits, is_first_of_several=_adds_to_selection(then)

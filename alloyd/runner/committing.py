@@ -37,9 +37,9 @@ class Commit:
         except StopError:
             if self.check.missing is None:
                 raise
-        finally:
-            await self.check.end(tab.page)
         if (missing := self.check.missing) is None:
+            # Only now: a page that still waits for its answer would never finish this call.
+            await self.check.end(tab.page)
             return confirmed
         reason = f"the page was about to send it without {quoted(missing)}, so Alloy stopped that"
         if self.check.has_let_through or tab.has_sent_frame:

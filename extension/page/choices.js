@@ -24,15 +24,25 @@ function reportChoice(list) {
 export function onChange(event) {
   const source = sourceOf(event);
   if (source instanceof HTMLSelectElement) reportChoice(source);
+  // A styled box passes a click on by script, and then only its change can be trusted.
+  else if (source !== clickedBox) onBoxClick(event);
+  clickedBox = null;
 }
 
-/** A box has its new state during the click, before the page can replace it. @param {MouseEvent} event */
+/** The box whose click has been reported, until its change follows. @type {Element | null} */
+let clickedBox = null;
+
+/** A box has its new state during the click, before the page can replace it. @param {Event} event */
 export function onBoxClick(event) {
   const box = sourceOf(event);
   if (!(box instanceof HTMLInputElement && box.matches(BOXES))) return;
+  clickedBox = box;
   const at = beginAction();
   const fields = { target: describeTarget(box), ...visit(box), checked: box.checked };
-  report("tick", at, { ...fields, modifiers: event.shiftKey ? ["Shift"] : [] });
+  report("tick", at, {
+    ...fields,
+    modifiers: event instanceof MouseEvent && event.shiftKey ? ["Shift"] : [],
+  });
 }
 
 /** The browser's own refusal to send a form. @param {Event} event */

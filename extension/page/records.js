@@ -126,6 +126,15 @@ export function recordAround(element, alikes, shape) {
   const says = (part) => cellsOf(part).some(({ holder }) => !element.contains(holder));
   const repeated = repeatedPart(element, alikes);
   if (repeated && says(repeated)) return repeated;
+  // With several such boxes to a row, what repeats first is the cell.
+  const line = repeated?.parentElement;
+  const isLine = (/** @type {Element | null | undefined} */ other) =>
+    line &&
+    other &&
+    shapeOf(other) === shapeOf(line) &&
+    alikes.some((each) => other.contains(each));
+  const isRepeated = isLine(line?.previousElementSibling) || isLine(line?.nextElementSibling);
+  if (line && isRepeated && element.matches("input") && says(line)) return line;
   if (closestOf(element, MENUS)) return undefined;
   return lineOf(element).find(
     (part) =>
@@ -172,12 +181,14 @@ function headingsOver(row) {
   const firsts = lineOf(row)
     .slice(1, 5)
     .map((part) => part.firstElementChild);
-  const header = firsts.find(
-    (each) =>
-      each &&
-      !each.contains(row) &&
-      /head/i.test(`${each.localName} ${each.getAttribute("class")}`),
-  );
+  const controls = `a[href],${BUTTONS},input`;
+  /** It says that it is a header, or is the one line that has none of the rows' controls. @param {Element} each */
+  const isHeader = (each) =>
+    /head/i.test(`${each.localName} ${each.getAttribute("class")}`) ||
+    (each.parentElement === row.parentElement &&
+      row.querySelector(controls) &&
+      !each.querySelector(controls));
+  const header = firsts.find((each) => each && !each.contains(row) && isHeader(each));
   for (let line = header; line; line = line.firstElementChild) {
     if (line.childElementCount > 1)
       return line.childElementCount === row.childElementCount ? [...line.children] : [];

@@ -1,5 +1,6 @@
 // Text that the user selects: on the page to copy it, or in an editor to style it.
 
+import { redactText } from "../redaction/redact.js";
 import { clipped, oneLine } from "./dom.js";
 import { editorAround } from "./editors.js";
 import { beginAction, fieldOf } from "./entries.js";
@@ -49,7 +50,8 @@ export function reportHighlight() {
   const holder = selection?.anchorNode?.parentElement;
   const editor = holder && editorAround(holder);
   const value = selection?.toString().trim();
-  if (editor && value && !secretKindOf(editor)) {
+  // A piece of a secret could not be recognised by itself.
+  if (editor && value && !secretKindOf(editor) && redactText(contentOf(editor)).includes(value)) {
     report("highlight", stamp(), { target: describeTarget(editor), value });
   }
 }

@@ -20,6 +20,9 @@ def edit_and_run(daemon, recorded):
     edited = client.post("/workflows/Add/edits", {"edits": edits})
     text = client.get("/workflows/Add/export")["text"]
     imported = client.post("/library/import", {"text": text, "name": "Copy"})
+    # An export leaves out the options that the user did not choose.
+    for step in (step for node in edited["nodes"] for step in node["steps"] if step["aim"]):
+        step["aim"]["target"]["options"] = []
     assert (imported["nodes"], imported["warnings"]) == (edited["nodes"], [])
     values = ["--set", f"password={PASSWORD}", "--set", "town=Paris"]
     return daemon.json("run", "Copy", *values, "--yes")

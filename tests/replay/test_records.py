@@ -1,9 +1,9 @@
-"""Finding a run's own record: on other pages, down a windowed list, and as a search hit."""
+"""Finding a run's own record: on other pages, among search hits, and in rows of any make."""
 
 import pytest
 
 from alloyd.editing.loops import shape_of
-from support.stage import press, type_in
+from support.stage import field, form, press, type_in
 
 NAMES = ["Ada Holm", "Bo Ek", "Cy Ott", "Di Roux", "Ed Voss", "Flo Nagy", "Gus Pike", "Hal Sato"]
 ARCHIVE = "<button onclick=\"post({{who: '{0}'}})\">Archive</button>"
@@ -57,15 +57,18 @@ def test_a_record_is_found_down_a_list_that_draws_only_what_is_in_view(stage):
     assert stage.posted(ask="Crate 47 instead of Crate 1") == [{"crate": "47"}]
 
 
-def test_the_only_search_hit_follows_what_was_searched_for(stage):
+@pytest.mark.parametrize(
+    ("typed", "times"), [("Bo Ek", 1), ("Bo Ek", 2), ("Bo", 1)], ids=["only", "twice", "letters"]
+)
+def test_a_search_hit_follows_what_was_searched_for(stage, typed, times):
     def search(query):
         hits = [n for n in NAMES if query.get("q", "?").lower() in n.lower()]
         items = "".join(f"<li><a href='/person?is={n}'>{n}</a>" for n in hits)
         box = "<form><label>Search <input name=q type=search></label></form>"
-        return box + f"<h2>Best</h2><ul>{items}</ul>"
+        return box + "".join(f"<h2>{h}</h2><ul>{items}</ul>" for h in ("Best", "All")[:times])
 
     def task(page):
-        type_in(page, "Search", "Bo Ek")
+        type_in(page, "Search", typed)
         page.keyboard.press("Enter")
         page.wait_for_timeout(300)
         page.get_by_role("link", name="Bo Ek").first.click()
@@ -75,3 +78,64 @@ def test_the_only_search_hit_follows_what_was_searched_for(stage):
     person = lambda query: f"<h1>{query['is']}</h1>" + ARCHIVE.format(query["is"])  # noqa: E731
     [parameter] = stage.show({"/": search, "/person": person}, task).parameters
     assert stage.posted(values={parameter.name: "Gus Pike"}) == [{"who": "Gus Pike"}]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "aria-label='Select customer {1}'",
+        "onclick=\"this.toggleAttribute('checked', this.checked); this.outerHTML += ''\"",
+    ],
+    ids=["numbered", "replaced"],
+)
+def test_another_rows_box_is_ticked(stage, more):
+    def task(page):
+        page.get_by_role("checkbox").nth(1).click()
+        press(page, "Archive")
+
+    boxes = table(NAMES[:4], f"<input type=checkbox name=n{{1}} {more}>")
+    stage.show(form(boxes, "<button>Archive</button>"), task)
+    assert stage.posted(ask="Di Roux instead of Bo Ek") == [{"n104": "on"}]
+
+
+def test_unnamed_icon_buttons_in_a_row_are_told_apart(stage):
+    icons = "".join(
+        f"<button onclick=\"post({{{{{job}: '{{0}}'}}}})\">"
+        f"<svg width=16 height=16><path d='{path}'/></svg></button>"
+        for job, path in (("copy", "M1 1h9v9z"), ("lock", "M2 2h5v9z"), ("bin", "M3 3h9v5z"))
+    )
+    stage.show(table(NAMES[:4], icons), lambda page: page.locator("button").nth(4).click())
+    assert stage.posted(ask="Di Roux instead of Bo Ek") == [{"lock": "Di Roux"}]
+
+
+def test_a_grid_of_divs_has_rows_and_columns(stage):
+    def grid(columns):
+        def line(cells):
+            inside = "".join(f"<div style='width: 120px'>{each}</div>" for each in cells)
+            return f"<div class=line style='display: flex'>{inside}</div>"
+
+        box = "<input type=checkbox onchange=\"post({{{0}: '{1}'}})\">"
+        rows = (line([n, *(box.format(c, n) for c in columns)]) for n in NAMES[:4])
+        return f"<div>{line(['Name', *columns])}{''.join(rows)}</div>"
+
+    stage.show(grid(["Billing", "Admin"]), lambda page: page.locator("input").nth(3).click())
+    posts = stage.posted(grid(["Admin", "Billing"]), "Di Roux instead of Bo Ek")
+    assert posts == [{"Admin": "Di Roux"}]
+
+
+def test_links_with_the_same_words_keep_to_their_headings(stage):
+    def home(part, *headings):
+        return "".join(part.format(each) for each in headings)
+
+    def task(page):
+        page.get_by_role("link").nth(1).click()
+        page.wait_for_timeout(300)
+        type_in(page, "Memo", "Ring Monday")
+        press(page, "Save")
+
+    old = home("<section><h2>{0}</h2><a href=/new?in={0}>Add new</a></section>", "Sales", "Costs")
+    new = home("<div><h3>{0}</h3><p><a href=/new?v=2&in={0}>Add new</a></div>", "Costs", "Sales")
+    entry = lambda q: form(field("Memo") + f"<input type=hidden name=in value={q['in']}>")  # noqa: E731
+    workflow = stage.show({"/": old, "/new": entry}, task)
+    assert workflow.nodes[0].name != "Add a new"
+    assert stage.posted({"/": new, "/new": entry}) == [{"memo": "Ring Monday", "in": "Costs"}]

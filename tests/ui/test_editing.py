@@ -122,9 +122,11 @@ def test_a_reworded_prompt_takes_over_until_the_steps_are_restored(page, shared_
     page.get_by_label("Purpose").fill("Find the cheapest flight.")
     page.keyboard.press("Tab")
     expect(card(page, "Flights")).to_contain_text("Done by a model")
-    page.get_by_role("checkbox", name="Hover").click()
     expect(page.get_by_role("checkbox", name="Hover")).to_be_checked()
     assert "browser.hover" in saved(shared_daemon, name)["nodes"][0]["tools"]
+    page.get_by_role("checkbox", name="Hover").click()
+    expect(page.get_by_role("checkbox", name="Hover")).not_to_be_checked()
+    assert "browser.hover" not in saved(shared_daemon, name)["nodes"][0]["tools"]
     press(page, "Use the steps")
     expect(card(page, "Flights")).to_contain_text("3 steps")
 

@@ -54,9 +54,22 @@ def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
         )
         for step in node.steps
     )
+    node = _with_renamed_fields(node, refs)
     node = reworded(node, {old: f"‹{ref.name}›" for old, ref in refs.items()})
     when = tuple(each.with_subjects(name) for each in node.when)
     return node.but(steps=steps, start=change(node.start), when=when)
+
+
+def _with_renamed_fields(node: Node, refs: Mapping[str, Ref]) -> Node:
+    """A generated name such as "Set the due date of ‹task›" spells its parameters out."""
+    found = re.fullmatch(r"Set the (.+?)( of .+)?", node.name)
+    if not found:
+        return node
+    spelled = {old.replace("_", " "): ref.name.replace("_", " ") for old, ref in refs.items()}
+    fields = " and ".join(spelled.get(each, each) for each in found[1].split(" and "))
+    name = f"Set the {fields}{found[2] or ''}"
+    purpose = node.prompt.purpose.replace(node.name, name)
+    return node.but(name=name, prompt=node.prompt.but(purpose=purpose))
 
 
 def reworded(node: Node, texts: Mapping[str, str]) -> Node:

@@ -7,7 +7,7 @@ import type {
   RunDetail,
   WorkflowDetail,
 } from "../../api/generated/answers";
-import { hostOf, label } from "../../kit";
+import { count, hostOf, label } from "../../kit";
 import { filled } from "../ParameterText";
 
 export type Card = Omit<NodeSummary, "changed"> & {
@@ -64,7 +64,10 @@ export function withRun(cards: Card[], run: RunDetail): Card[] {
     const at = node.steps.find((step) => step.status === "running" || step.status === "stopped");
     const done = node.steps.filter((step) => step.status === "done");
     // The saved values are not those of this run, so they never stand beside its status.
-    const found = Object.entries(node.outputs).map(([name, text]) => `${label(name)}: ${text}`);
+    const found = Object.entries(node.outputs).map(
+      ([name, text]) =>
+        `${label(name)}: ${name === node.table?.name ? count(node.table.count, "row") : text}`,
+    );
     const step = at ?? done.at(-1) ?? node.steps[0];
     const line = step ? (!at && found.join(" · ")) || step.words : card.line;
     return {

@@ -105,21 +105,29 @@ function fieldName(field, card) {
   return field.matches("time") ? "Date" : "Text";
 }
 
-/** The outermost parts of a card that have text of their own. @param {Element} part @returns {Element[]} */
-function fieldsOf(part) {
+/**
+ * The outermost parts of a card that have text of their own.
+ * @param {Element} part @param {Element} card
+ * @returns {Element[]}
+ */
+function fieldsOf(part, card) {
   const inside = [...renderedChildren(part)];
   if (inside.some((node) => node instanceof Text && /[\p{L}\p{N}]/u.test(node.data))) return [part];
+  // A link that a script follows is an action, unless it is the card's title.
+  const isTitle = (/** @type {Element} */ each) =>
+    each.matches("a") && textOf(each) !== "" && textOf(card).startsWith(textOf(each));
   return inside
     .filter((node) => node instanceof Element)
-    .filter((each) => !each.matches(`${TEXTLESS},${ACTIONS},dt`) && !isUndisplayed(each))
-    .flatMap(fieldsOf);
+    .filter((each) => isTitle(each) || !each.matches(`${TEXTLESS},${ACTIONS},dt`))
+    .filter((each) => !isUndisplayed(each))
+    .flatMap((each) => fieldsOf(each, card));
 }
 
 /** @param {Element} card @returns {Cell[]} */
 function cardCells(card) {
   const uses = new Map();
   const links = new Set();
-  return fieldsOf(card).map((field) => {
+  return fieldsOf(card, card).map((field) => {
     const column = fieldName(field, card);
     const kind = `${column} ${column === "Text" ? shapeFor(field) : ""}`;
     uses.set(kind, (uses.get(kind) ?? 0) + 1);

@@ -63,8 +63,8 @@ class Log(Application[str]):
             for envelope, recording in zip(envelopes, self.save(*envelopes), strict=True)
         ]
 
-    def read(self, stream_id: str) -> list[EventRecord]:
-        return self._readable(self.recorder.select_events(stream_id))
+    def read(self, stream_id: str, after: int | None = None) -> list[EventRecord]:
+        return self._readable(self.recorder.select_events(stream_id, gt=after))
 
     def ends(self, stream_id: str) -> tuple[EventRecord, EventRecord] | None:
         select = self.recorder.select_events

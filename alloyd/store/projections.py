@@ -49,8 +49,13 @@ def project(
     stream_id: str,
     projector: Projector[State],
     model: type[Frozen] | None,
+    snapshot_after: int | None = None,
 ) -> State:
-    """The stream's state. With a `model` for that state, snapshots are used and taken. Blocks."""
+    """The stream's state. With a `model` for that state, snapshots are used and taken. Blocks.
+
+    One is taken once `snapshot_after` events have been replayed.
+    """
+    enough = snapshot_after or SNAPSHOT_AFTER_EVENTS
     recorder = SQLiteAggregateRecorder(log.recorder.datastore, "snapshots")
     recorder.create_table_statements = [_TABLE]
     snapshots = _Snapshots(_SnapshotMapper(log, key, model), recorder) if key and model else None
@@ -62,7 +67,7 @@ def project(
         state = projector(state, events)
         # A snapshot over a gap would hide from later reads that an event is damaged.
         is_whole = events and events[-1].version == start + len(events)
-        if snapshots and state and is_whole and len(events) >= SNAPSHOT_AFTER_EVENTS:
+        if snapshots and state and is_whole and len(events) >= enough:
             with suppress(PersistenceError):  # a full disk must not stop a read
                 recorder.create_table()
                 snapshots.put([_Snapshot(stream_id, events[-1].version, state)])

@@ -12,9 +12,11 @@ from alloyd.domain.base import Frozen
 from alloyd.errors import AlloyError
 from alloyd.store import backup, cipher, disk, master
 from alloyd.store.audit import Audit
+from alloyd.store.caches import CacheRows, PeriodCache
 from alloyd.store.chain import Chain
 from alloyd.store.database import KeyDatabase
 from alloyd.store.disk import DiskFullError
+from alloyd.store.index import StreamIndex, StreamQuery
 from alloyd.store.log import Log
 from alloyd.store.master import LockedError, WrongPassphraseError
 from alloyd.store.projections import Projector, State, project
@@ -41,6 +43,7 @@ __all__ = [
     "Store",
     "Stream",
     "StreamKind",
+    "StreamQuery",
     "Vault",
     "WrongPassphraseError",
 ]
@@ -87,6 +90,9 @@ class Store:
         self._log = Log(folder / "events.db", self._streams, self._chain, self._damaged)
         self._writer = disk.Writer(folder)
         self.vault = Vault(keys, opened.key, self._writer)
+        rows = CacheRows(keys, opened.key)
+        self.index = StreamIndex(keys, self._streams, rows, self._writer)
+        self.periods = PeriodCache(keys, rows, self._writer)
         held.callback(self._log.close)
         self._held = held.pop_all()
 
@@ -111,11 +117,16 @@ class Store:
         return cipher.subkey(self._master, f"derived:{purpose}")
 
     async def create(
-        self, kind: StreamKind, label: dict[str, str] | None = None, *, created: float | None = None
+        self,
+        kind: StreamKind,
+        label: dict[str, str] | None = None,
+        *,
+        created: float | None = None,
+        id_: str | None = None,
     ) -> Stream:
         """Makes an empty stream. `created` (default: now) dates one whose contents arrive late."""
         created = time.time() if created is None else created
-        return await self._writer.do(self._streams.create, kind, dict(label or {}), created)
+        return await self._writer.do(self._create, kind, dict(label or {}), created, id_)
 
     async def extend_label(self, stream_id: str, name: str, word: str) -> None:
         """Adds a word to the label's list of that name, unless the stream is forgotten."""
@@ -129,19 +140,28 @@ class Store:
 
     async def append(self, stream_id: str, *events: Frozen) -> list[EventRecord]:
         """Stores all the events durably, or none. Raises NotFoundError for a forgotten stream."""
-        return await self._writer.do(self._log.append, stream_id, events) if events else []
+        return await self._writer.do(self._append, stream_id, events) if events else []
 
-    async def read(self, stream_id: str) -> list[EventRecord]:
-        """The stream's readable events, in order. A forgotten or unknown stream has none."""
-        return await self._writer.do(self._log.read, stream_id)
+    async def read(self, stream_id: str, after: int | None = None) -> list[EventRecord]:
+        """The stream's readable events, or those after a version. A forgotten stream has none."""
+        return await self._writer.do(self._log.read, stream_id, after)
 
     async def project(
-        self, stream_id: str, projector: Projector[State], snapshot_as: type[Frozen] | None = None
+        self,
+        stream_id: str,
+        projector: Projector[State],
+        snapshot_as: type[Frozen] | None = None,
+        snapshot_after: int | None = None,
     ) -> State:
         """The stream's state, as `projector` makes it. Name its model to have snapshots of it."""
         return await self._writer.do(
             lambda: project(
-                self._log, self._streams.key(stream_id), stream_id, projector, snapshot_as
+                self._log,
+                self._streams.key(stream_id),
+                stream_id,
+                projector,
+                snapshot_as,
+                snapshot_after,
             )
         )
 
@@ -188,8 +208,23 @@ class Store:
         master.change_passphrase(self._keys, self._folder.parent, self._master, new)
         self.key_source = "passphrase"
 
+    def _create(
+        self, kind: StreamKind, label: dict[str, str], created: float, id_: str | None
+    ) -> Stream:
+        stream = self._streams.create(kind, label, created, id_)
+        self.index.on_created(stream)
+        return stream
+
+    def _append(self, stream_id: str, events: tuple[Frozen, ...]) -> list[EventRecord]:
+        for kind, created in self._streams.dated([stream_id]):
+            self.periods.on_changed(kind, created)
+        return self._log.append(stream_id, events)
+
     def _forget(self, stream_ids: set[str]) -> None:
         with self._keys.destroying():
+            for kind, created in self._streams.dated(stream_ids):
+                self.periods.on_changed(kind, created)
+                self.index.on_forgetting(kind, created)
             self._streams.forget(stream_ids)
             for stream_id in stream_ids:
                 self.vault.remove(stream_id)

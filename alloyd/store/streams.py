@@ -21,8 +21,10 @@ class Streams:
         self._damaged = damaged
         self.key = lru_cache(_CACHED_KEYS)(self._key)
 
-    def create(self, kind: StreamKind, label: dict[str, str], created: float) -> Stream:
-        stream = Stream(id=secrets.token_hex(16), kind=kind, created=created, label=label)
+    def create(
+        self, kind: StreamKind, label: dict[str, str], created: float, id_: str | None = None
+    ) -> Stream:
+        stream = Stream(id=id_ or secrets.token_hex(16), kind=kind, created=created, label=label)
         key = cipher.new_key()
         self._keys.execute(
             "INSERT INTO streams VALUES (?, ?, ?, ?, ?)",
@@ -61,6 +63,11 @@ class Streams:
             else:
                 found.append(Stream(id=stream_id, kind=kind, created=created, label=label))
         return found
+
+    def dated(self, stream_ids: Iterable[str]) -> set[tuple[StreamKind, float]]:
+        """The kind and creation time of each that exists."""
+        query = "SELECT kind, created FROM streams WHERE id = ? AND typeof(created) = 'real'"
+        return {row for each in stream_ids for row in self._keys.execute(query, each)}
 
     def forget(self, stream_ids: Iterable[str]) -> None:
         """Deletes the streams' keys and labels. Call within `KeyDatabase.destroying`."""

@@ -8,8 +8,8 @@ const LOOKS = {
   recording: { text: "REC", color: "#cf222e", says: "Alloy is recording" },
   running: { text: "RUN", color: "#0969da", says: "Alloy is running a workflow" },
   needs_you: { text: "!", color: "#9a6700", says: "Alloy needs you" },
-  locked: { text: "LOCK", color: "#5f6368", says: "Alloy is locked: run alloyd unlock" },
-  down: { text: "×", color: "#5f6368", says: "Alloy is not running: run alloyd up" },
+  locked: { text: "LOCK", color: "#5f6368", says: "Alloy is locked: click to unlock it" },
+  down: { text: "×", color: "#5f6368", says: "Alloy is not running: start it again" },
 };
 
 /** @typedef {keyof typeof LOOKS} State */

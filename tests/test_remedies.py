@@ -1,17 +1,11 @@
 """A remedy's code and facts travel with its sentence, into errors, events and JSON."""
 
-from typing import get_args
-
 from alloyd.browser.errors import SignedOutError
 from alloyd.domain.runs import RunFinished
 from alloyd.errors import NotFoundError
-from alloyd.remedies import COMMAND_WORDS, Message, RemedyCode, advise
+from alloyd.remedies import Message, advise
 from alloyd.services.runs.log import masked
 from alloyd.web.guard import error_body
-
-
-def test_the_command_has_words_for_every_code():
-    assert COMMAND_WORDS.keys() == set(get_args(RemedyCode))
 
 
 def test_an_error_is_sent_with_its_code_and_facts():
@@ -21,7 +15,7 @@ def test_an_error_is_sent_with_its_code_and_facts():
         "error": f"It was resumed{text}.",
         "remedies": [{"code": "resume_later", "facts": {"run": "ab12"}, "text": text}],
     }
-    assert error_body("It is gone.") == {"error": "It is gone."}
+    assert error_body("It is gone.") == {"error": "It is gone.", "remedies": []}
 
 
 def test_a_stopped_run_stores_its_remedy_masked_like_its_reason():

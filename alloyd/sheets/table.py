@@ -152,7 +152,7 @@ def _columns(header: Line, known: dict[str, Parameter], given: Collection[str]) 
             continue
         name = column.parameter.name
         if name in given:
-            raise UsageError(f"{column.at(number)} is also given with --set; keep one of them.")
+            raise UsageError(advise(column.at(number), "drop_value"))
         if (first := filled.setdefault(name, column)) is not column:
             raise UsageError(
                 f"{column.at(number)} names the same parameter as column "

@@ -13,7 +13,7 @@ from typing import TypeVar, TypeVarTuple
 from eventsourcing.persistence import PersistenceError
 
 from alloyd.errors import AlloyError
-from alloyd.remedies import retry
+from alloyd.remedies import advise, retry
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -108,7 +108,7 @@ class Writer:
 
     async def do(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         if self.stopped:
-            raise AlloyError("Alloy is stopping: start it again with `alloyd up`.")
+            raise AlloyError(advise("Alloy is stopping", "start_alloy"))
         with explained(self._folder):
             return await asyncio.wrap_future(self._thread.submit(work, *arguments))
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
+from alloyd.remedies import advise
 from alloyd.store import cipher, disk, keychain
 from alloyd.store.database import KeyDatabase
 from alloyd.store.records import KeySource
@@ -136,8 +137,10 @@ def _refusal(sources: set[str], home: Path, passphrase: str | None) -> AlloyErro
     if passphrase:
         # Ignoring it would let the user believe that it protects the store.
         return WrongPassphraseError(
-            "This store was made without a passphrase, and that is not its recovery key: "
-            "unset ALLOY_PASSPHRASE to open it."
+            advise(
+                "This store was made without a passphrase, and that is not its recovery key",
+                "omit_passphrase",
+            )
         )
     if "keychain" in sources:
         return LockedError(
@@ -147,9 +150,7 @@ def _refusal(sources: set[str], home: Path, passphrase: str | None) -> AlloyErro
         return LockedError(
             f"The key file {home / KEY_FILE} is missing or is not this store's: put it back."
         )
-    return LockedError(
-        "The store is locked with a passphrase: run `alloyd unlock`, or set ALLOY_PASSPHRASE."
-    )
+    return LockedError(advise("The store is locked with a passphrase", "give_passphrase"))
 
 
 def _stretched(passphrase: str, settings: Settings) -> bytes:

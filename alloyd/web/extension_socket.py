@@ -108,7 +108,7 @@ async def _admit(socket: web.WebSocketResponse, token: str) -> None:
         raise SocketRefusedError("The first message, with the token, did not come.") from None
     if not (isinstance(hello, Hello) and hmac.compare_digest(hello.token.encode(), token.encode())):
         raise SocketRefusedError(
-            "Not paired with this daemon; load the folder from `alloyd extension`."
+            "Not paired with this daemon; load the extension again from Alloy's folder."
         )
 
 

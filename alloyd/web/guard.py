@@ -8,7 +8,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from alloyd.config import API, HOST
-from alloyd.remedies import remedies_of
+from alloyd.domain.base import Frozen
+from alloyd.remedies import Remedy, remedies_of
 from alloyd.services.sign_in import SignIn
 
 EXTENSION_SOCKET = f"{API}/extension/socket"
@@ -18,10 +19,17 @@ MAX_BODY_BYTES = 1024 * 1024
 MAX_REQUESTS_A_SECOND = 500
 
 
+class Refusal(Frozen):
+    """The answer to a request that was not carried out."""
+
+    error: str
+    """One sentence."""
+    remedies: tuple[Remedy, ...] = ()
+
+
 def error_body(sentence: str) -> dict[str, object]:
-    """An error as JSON: its sentence, and its remedies if it has any."""
-    remedies = [vars(each) for each in remedies_of(sentence)]
-    return {"error": sentence, "remedies": remedies} if remedies else {"error": sentence}
+    """A `Refusal` as JSON."""
+    return {"error": sentence, "remedies": [vars(each) for each in remedies_of(sentence)]}
 
 
 def refusal(status: int, sentence: str) -> web.Response:

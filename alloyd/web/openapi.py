@@ -11,11 +11,12 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
 from alloyd.config import API
+from alloyd.web.guard import Refusal
 from alloyd.web.route import Route
 from alloyd.web.routes import all_routes
 
 Json = dict[str, Any]
-_ERROR = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
+_REFUSAL = {"$ref": "#/components/schemas/Refusal"}
 
 
 class _SchemaGenerator(GenerateJsonSchema):
@@ -36,6 +37,7 @@ def document() -> Json:
     routes = all_routes()
     types: list[tuple[Any, JsonSchemaMode]] = [(each.request, "validation") for each in routes]
     types += [(each.response, "serialization") for each in routes]
+    types.append((Refusal, "serialization"))
     schemas, shared = TypeAdapter.json_schemas(
         [(kind, mode, TypeAdapter(kind)) for kind, mode in dict.fromkeys(types)],
         ref_template="#/components/schemas/{model}",
@@ -79,7 +81,7 @@ def _operation(route: Route, request: Json, answer: Json) -> Json:
         "parameters": parameters,
         "responses": {
             "200": {"description": "Each line." if streams else "The answer.", "content": success},
-            "default": {"description": "A refusal.", "content": _json(_ERROR)},
+            "default": {"description": "A refusal.", "content": _json(_REFUSAL)},
         },
     }
     if route.method == "GET":

@@ -72,7 +72,7 @@ def studio_routes(sign_in: SignIn) -> list[web.RouteDef]:
     async def admit(request: web.Request) -> web.StreamResponse:
         if sign_in.is_panel(bearer(request)):
             return web.json_response({"path": sign_in_path(sign_in)}, headers=_PRIVATE)
-        return refusal(401, "The panel's key is wrong; load the folder from `alloyd extension`.")
+        return refusal(401, "The panel's key is wrong; reload the extension from Alloy's folder.")
 
     return [
         web.get("/", home, name="studio.home"),

@@ -18,6 +18,7 @@ from alloyd.domain.history import Changed, RecordingEnded
 from alloyd.domain.runs import RunResumed
 from alloyd.domain.scheduling.schedules import ScheduleSet
 from alloyd.errors import UsageError
+from alloyd.remedies import advise
 from alloyd.services.capture.hosts import parse_site
 from alloyd.services.capture.service import Capture
 from alloyd.services.credentials.logins import Logins
@@ -128,10 +129,7 @@ class Forgetting:
     async def _targets(self, scope: ForgetScope) -> _ForgetTargets:
         given = {name for name, value in scope if value is not None}
         if len(given) != 1 and given != {"since", "until"}:
-            raise UsageError(
-                "Say what to forget with one of --site, --workflow, --last, --older-than, "
-                "or --since and --until."
-            )
+            raise UsageError(advise("Say what to forget", "choose_scope"))
         if scope.site is not None:
             site = await parse_site(scope.site, self._has_host)
             visitors = [
@@ -235,7 +233,7 @@ def _period(scope: ForgetScope) -> tuple[float | None, float | None]:
     if scope.older_than_days is not None:
         return None, max(time.time() - scope.older_than_days * DAY_SECONDS, 0)
     if (scope.since or 0) > (math.inf if scope.until is None else scope.until):
-        raise UsageError("--since is later than --until; swap them.")
+        raise UsageError("The start is later than the end; swap them.")
     return scope.since, scope.until
 
 

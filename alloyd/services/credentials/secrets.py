@@ -18,7 +18,7 @@ class Secrets:
     async def put(self, saved: SavedWorkflow, name: str, value: str) -> Parameter:
         parameter = _storable(saved, name)
         if not value:
-            raise UsageError("The secret is empty; type it, or pipe it to the command.")
+            raise UsageError("The secret is empty; give its value.")
         await self._vault.put(saved.id, _key(parameter), value)
         self._feed.publish("workflow", saved.id)
         return parameter

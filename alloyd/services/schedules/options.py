@@ -74,7 +74,7 @@ class AmbiguousDateError(NeedsYouError):
     def __init__(self, shown: str, options: list[str]) -> None:
         text = f"{quoted(shown)} does not show how the site writes 25 January 2031"
         self.question = DateQuestion(text=text, options=options)
-        ways = " or ".join(f"--dates-like {shlex.quote(each)}" for each in options)
+        ways = " or ".join(map(shlex.quote, options))
         super().__init__(advise(text, "show_date_format", options=ways))
 
 

@@ -244,9 +244,12 @@ class Schedules:
             self._asked[schedule.id] = saved.version
             await worker.tell(
                 "needs_you",
-                f"The schedule of {quoted(saved.workflow.name)} keeps to version {saved.version} "
-                "until you approve the latest edit, on its page or with "
-                f"`alloyd schedule approve {schedule.id[:SHORT_ID]}`.",
+                advise(
+                    f"The schedule of {quoted(saved.workflow.name)} keeps to version "
+                    f"{saved.version} until you approve the latest edit",
+                    "approve_schedule",
+                    schedule=schedule.id[:SHORT_ID],
+                ),
             )
 
     async def _cancel(self, ids: Collection[str]) -> None:

@@ -167,7 +167,7 @@ async def test_only_an_edit_that_commits_the_same_is_followed(rig):
 
 async def test_an_ambiguous_format_is_asked_about(rig):
     ask = '"yesterday" instead of "03/04/2031", Paris instead of Tokyo'
-    with pytest.raises(NeedsYouError, match="25/01/2031 or --dates-like 01/25/2031"):
+    with pytest.raises(NeedsYouError, match="--dates-like 25/01/2031 or 01/25/2031"):
         await rig.add("@daily", report("03/04/2031"), ask=ask)
     for unclear in ("yesterdy", "last month"):
         with pytest.raises(UsageError, match="first day of last month"):

@@ -2,7 +2,7 @@
 
 import type { Answers } from "./generated/answers";
 import type { Requests } from "./generated/requests";
-import { reworded } from "./remedies";
+import { parseAnswer } from "./remedies";
 import { token } from "./session";
 
 type Paths<M extends string, K = keyof Answers> = K extends `${M} ${infer P}` ? P : never;
@@ -53,22 +53,24 @@ export async function request(
     throw new ApiError(STOPPED, 0);
   });
   if (response.ok) return response;
-  const refusal = await response.json().catch(() => ({}));
-  throw new ApiError(reworded(refusal.error ?? STOPPED, refusal.remedies), response.status);
+  const refusal = await answerOf(response).catch(() => ({}));
+  throw new ApiError(refusal.error ?? STOPPED, response.status);
 }
+
+export const answerOf = async (response: Response) => parseAnswer(await response.text());
 
 export async function get<P extends GetPath>(
   path: P,
   ...[fields]: Given<`GET ${P}`>
 ): Promise<Answer<`GET ${P}`>> {
-  return (await request("GET", path, fields as object)).json();
+  return answerOf(await request("GET", path, fields as object));
 }
 
 export async function post<P extends PostPath>(
   path: P,
   ...[fields]: Given<`POST ${P}`>
 ): Promise<Answer<`POST ${P}`>> {
-  return (await request("POST", path, fields as object)).json();
+  return answerOf(await request("POST", path, fields as object));
 }
 
 /** Each line of a route that streams, as it arrives. Aborting ends it quietly. */
@@ -84,8 +86,8 @@ export async function* stream<P extends GetPath>(
     for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
       const lines = (rest + part.value).split("\n");
       rest = lines.pop() ?? "";
-      for (const item of lines.map((line) => JSON.parse(line))) {
-        if ("error" in item) throw new ApiError(reworded(item.error, item.remedies), 409);
+      for (const item of lines.map(parseAnswer)) {
+        if ("error" in item) throw new ApiError(item.error, 409);
         yield item;
       }
     }

@@ -11,6 +11,7 @@ import { onChange } from "./changes";
 import {
   type Answer,
   type ApiError,
+  answerOf,
   errorMessage,
   type Fields,
   type GetPath,
@@ -56,7 +57,7 @@ function useAnswer<T>(method: "GET" | "POST", path: string, fields: unknown, top
   const queryKey = [method, path, fields, topics];
   async function queryFn({ signal }: { signal: AbortSignal }): Promise<Result> {
     try {
-      return { data: await (await request(method, path, fields as object, signal)).json() };
+      return { data: await answerOf(await request(method, path, fields as object, signal)) };
     } catch (caught) {
       const error = caught as ApiError;
       return {

@@ -1,74 +1,37 @@
-// The studio's words for each remedy that an error or a stopped run can carry.
+// Swaps the command's words for each remedy with the studio's, in whatever the daemon says.
+// It goes by the words, so that it also serves quoted sentences and those of earlier releases.
 
-import type { Remedy } from "./generated/answers";
+import TABLE from "../../../remedies.json";
 
-/** Each replaces the command's words. Empty where a button or a list does the work; null keeps them. */
-const WORDS: Record<Remedy["code"], string | null> = {
-  retry: null,
-  approve: "",
-  give_value: "",
-  give_code: "",
-  give_file: "; choose one",
-  give_again: "",
-  give_to_run: "; give it when you run the workflow",
-  give_instead: "; give it when you run the workflow",
-  give_when_asked: "; give it when the run asks",
-  give_values: "; give the values yourself",
-  set_secret: "; store it",
-  make_secret: "; make its parameter a secret and store it",
-  check_secret: "; check the secret",
-  sign_in: "; sign in there in your browser, then let runs use that",
-  share_login: "; share a sign-in, and remove that step",
-  sign_in_elsewhere: "; sign in in the connected browser, then share that login",
-  use_desktop: "; start it from a desktop, or share a login",
-  connect_browser: "; open one from the tray icon",
-  solve_captcha: "; solve it yourself",
-  resume: " To do only the rest, resume it",
-  resume_later: "; go on with the later run",
-  settle_doubt: "",
-  see_later_run: "",
-  see_answer: "",
-  give_run_id: "",
-  list_runs: "",
-  list_workflows: "",
-  list_parameters: "",
-  list_values: "",
-  list_versions: "",
-  list_batches: "",
-  list_schedules: "",
-  list_logins: "",
-  list_entries: "",
-  list_banks: "",
-  list_suggestions: "",
-  name_node: "",
-  rename: "; choose another name, or delete that workflow",
-  choose_export: "; choose one that Alloy or Chrome's Recorder exported",
-  start_recording: "",
-  end_recording: "; stop or cancel that first",
-  record_again: "; record again, and do the task in the browser that has Alloy's extension",
-  start_capture: "",
-  choose_model: "; choose one in Settings",
-  model_or_record: "; choose one, or record that part",
-  correct_key: "; give the right one in Settings",
-  check_model: "; check its name and address in Settings",
-  edit_schedule: "; change that one",
-  show_date_format: "",
-  only_new_or_again: "; choose the sheet again",
-  repeat_rows: "; put those that you want again in a sheet, and run that",
-  stop_batch: "; wait for it, or stop it",
-  choose_date_order: ", or give the order under Options",
-  choose_hidden_rows: "; say whether such rows count under Options",
-  allow_empty: "; fill it in, or enter nothing under Options",
-  correct_heading: "; correct the heading",
-  save_files: "; the run still has its files, so save them from its page",
-  install_browser: null,
-  start_alloy: "; start it again from its tray icon",
-  unlock: "",
-};
+type Words = { command: string; studio: string; button?: string };
+
+const ALL: Words[] = Object.values(TABLE);
+// Longest first, since one remedy's words can begin with another's.
+const SWAPS = ALL.filter(({ command, studio }) => command !== studio).sort(
+  (a, b) => b.command.length - a.command.length,
+);
+const COMMANDS = new RegExp(SWAPS.map(({ command }) => `(${patternOf(command)})`).join("|"), "g");
+/** The fields of answers that hold the daemon's sentences. The user's data is never reworded. */
+const SENTENCES = /^(error|reason|problem|result|words|notes?|warnings?|needs_you)$/;
+
+/** A `{fact}` matches any text, or one word if nothing follows it. */
+function patternOf(words: string) {
+  const literal = words.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
+  return literal.replace(/\{\w+\}$/, "\\w+").replace(/\{\w+\}/g, ".+?");
+}
 
 /** A sentence of the daemon's, with its remedies in the studio's words. */
-export const reworded = (sentence: string, remedies: Remedy[] = []) =>
-  remedies.reduce(
-    (said, { code, text }) => said.replaceAll(text, () => WORDS[code] ?? text),
-    sentence,
-  );
+export const reworded = (sentence: string) =>
+  sentence.replace(COMMANDS, (_, ...groups) => SWAPS[groups.findIndex(Boolean)].studio);
+
+/** An answer of the daemon's, with its sentences reworded. */
+export function parseAnswer(json: string) {
+  if (json.search(COMMANDS) < 0) return JSON.parse(json);
+  const reword = (value: unknown): unknown =>
+    typeof value === "string" ? reworded(value) : Array.isArray(value) ? value.map(reword) : value;
+  return JSON.parse(json, (field, value) => (SENTENCES.test(field) ? reword(value) : value));
+}
+
+/** The name of the button that helps with a reworded sentence, if one does. */
+export const buttonFor = (sentence: string) =>
+  ALL.find(({ studio, button }) => button && sentence.includes(studio))?.button;

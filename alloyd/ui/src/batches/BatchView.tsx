@@ -4,7 +4,6 @@ import { ArrowLeft, ChevronLeft, ChevronRight, Download, Play, Square } from "lu
 import { useState } from "react";
 import { post, stream, useAction, useQuery } from "../api";
 import type { Batch, BatchRow } from "../api/generated/answers";
-import { reworded } from "../api/remedies";
 import { attempt, Button, Check, count, IconButton, Loaded, Notice } from "../kit";
 import { usePageState } from "../workflow/pageState";
 import { download } from "../workflow/runs/files";
@@ -87,7 +86,7 @@ function Progress({ batch, lost }: { batch: Batch; lost: string[] }) {
       <p role="status">
         {count(total, "row")}: {counts(batch)}
       </p>
-      {reason && <Notice tone="warning">{reworded(reason, batch.remedies)}</Notice>}
+      {reason && <Notice tone="warning">{reason}</Notice>}
       {lost.length > 0 && <Notice tone="warning">Lost the browser at {lost.join(", ")}.</Notice>}
       {tally.unknown > 0 && (
         <Notice tone="warning">A row in doubt is never repeated. Look for it on the site.</Notice>
@@ -126,7 +125,7 @@ function saveResults({ id, sheet }: Batch, format: keyof typeof NAMES) {
   return download(name, stream("/batches/{id}/output", { id, format }));
 }
 
-function Row({ row: { row, status, cells, reason, remedies, outputs, run } }: { row: BatchRow }) {
+function Row({ row: { row, status, cells, reason, outputs, run } }: { row: BatchRow }) {
   const { showRun } = usePageState();
   const found = Object.values(outputs).join(" · ");
   return (
@@ -140,7 +139,7 @@ function Row({ row: { row, status, cells, reason, remedies, outputs, run } }: { 
         <StatusMark status={status} />
         <span className="grow">
           <span className="clip">{cells.filter(Boolean).join(" · ")}</span>
-          {reason && <span className="hint batch-reason">{reworded(reason, remedies)}</span>}
+          {reason && <span className="hint batch-reason">{reason}</span>}
           {!reason && found && <span className="hint clip">{found}</span>}
         </span>
         <span className="hint">Row {row}</span>

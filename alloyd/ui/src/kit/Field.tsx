@@ -3,6 +3,7 @@
 import { Search } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId, useRef } from "react";
 import { useKey } from "./keys";
+import { RemedyButton } from "./RemedyButton";
 
 type Labels = { label: string; hint?: ReactNode; error?: string; hideLabel?: boolean };
 type Wiring = { id: string; className: string; "aria-describedby"?: string };
@@ -23,6 +24,7 @@ function Field(props: Labels & { children: (wiring: Wiring) => ReactNode }) {
           {error || hint}
         </p>
       )}
+      {error && <RemedyButton message={error} />}
     </div>
   );
 }

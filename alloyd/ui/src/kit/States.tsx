@@ -4,6 +4,7 @@ import { CircleAlert, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 
 import type { ReactNode } from "react";
 import type { Query } from "../api";
 import { label } from "./format";
+import { RemedyButton } from "./RemedyButton";
 
 type Tone = "neutral" | "accent" | "success" | "warning" | "danger";
 
@@ -29,12 +30,16 @@ export function Outcome({ status }: { status: string }) {
 
 type NoticeProps = { tone?: Tone; action?: ReactNode; children: ReactNode };
 
+/** With no `action`, not even null, it offers the button of the remedy in its text. */
 export function Notice({ tone = "neutral", action, children }: NoticeProps) {
   const Icon = tone === "danger" ? CircleAlert : tone === "warning" ? TriangleAlert : Info;
   return (
     <div className={`notice ${tone}`} role={tone === "danger" ? "alert" : undefined}>
       <Icon aria-hidden />
-      <div>{children}</div>
+      <div>
+        {children}
+        {action === undefined && <RemedyButton message={children} />}
+      </div>
       {action}
     </div>
   );
@@ -72,7 +77,16 @@ export function Failure({ error, retry }: { error: Error; retry?: () => void }) 
     </button>
   );
   return (
-    <Empty icon={CircleAlert} title="This could not be shown" action={again}>
+    <Empty
+      icon={CircleAlert}
+      title="This could not be shown"
+      action={
+        <>
+          {again}
+          <RemedyButton message={error.message} />
+        </>
+      }
+    >
       {error.message}
     </Empty>
   );

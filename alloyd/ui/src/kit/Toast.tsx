@@ -4,6 +4,7 @@ import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { errorMessage } from "../api";
 import { Button, IconButton } from "./Button";
+import { RemedyButton } from "./RemedyButton";
 
 type Options = { tone?: "success" | "danger"; action?: { label: string; onSelect: () => void } };
 type Shown = Options & { text: string };
@@ -48,7 +49,10 @@ export function Toasts() {
       {useSyncExternalStore(subscribe, () => shown).map((one) => (
         <div key={one.text} className={`toast ${one.tone ?? "success"}`}>
           {one.tone === "danger" ? <CircleAlert aria-hidden /> : <CircleCheck aria-hidden />}
-          <p>{one.text}</p>
+          <p>
+            {one.text}
+            <RemedyButton message={one.text} />
+          </p>
           {one.action && (
             <Button
               onClick={() => {

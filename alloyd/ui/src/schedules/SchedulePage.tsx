@@ -4,7 +4,6 @@ import { ArrowLeft, CalendarX, Pause, Pencil, Play, StepForward, Trash2 } from "
 import { useState } from "react";
 import { post, useQuery } from "../api";
 import type { DueOutcome, ScheduleDetail } from "../api/generated/answers";
-import { reworded } from "../api/remedies";
 import {
   attempt,
   Button,
@@ -185,9 +184,7 @@ function Due({ outcome, workflow, zone }: { outcome: DueOutcome; workflow: strin
       <Row className="row" href={run ? `${href("workflows", workflow)}?run=${run}` : undefined}>
         <span className="grow">
           <span>{marks.filter(Boolean).join(" · ")}</span>
-          <span className={reason ? "hint" : "hint clip"}>
-            {reason ? reworded(reason, outcome.remedies) : read.join(" · ")}
-          </span>
+          <span className={reason ? "hint" : "hint clip"}>{reason || read.join(" · ")}</span>
         </span>
         <Outcome status={outcome.status} />
       </Row>

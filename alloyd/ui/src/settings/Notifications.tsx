@@ -2,7 +2,8 @@
 
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
-import { post, useQuery } from "../api";
+import { post, useAction, useQuery } from "../api";
+import { reworded } from "../api/remedies";
 import {
   ago,
   attempt,
@@ -19,6 +20,7 @@ import { Section } from "./Section";
 export function Notifications() {
   const told = useQuery("/notices", {}, { topics: ["status"] });
   const [open, setOpen] = useState(false);
+  const test = useAction(() => attempt(post("/notices/test", {}), "A test was sent."));
   return (
     <Section
       title="Notifications"
@@ -31,8 +33,8 @@ export function Notifications() {
               <p className="grow clip">
                 {webhook ? `Also sent to ${webhook}` : "Not sent anywhere"}
               </p>
-              <Button onClick={() => attempt(post("/notices/test", {}), "A test was sent.")}>
-                Send a test
+              <Button busy={test.busy} onClick={() => test.run()}>
+                {test.busy ? "Sending…" : "Send a test"}
               </Button>
               <Button onClick={() => setOpen(true)}>
                 {webhook ? "Replace the address" : "Add an address"}
@@ -53,7 +55,7 @@ export function Notifications() {
                   {webhook && unsent.includes(id) && <Badge tone="warning">Still being sent</Badge>}
                   {undelivered.includes(id) && <Badge tone="danger">Not delivered</Badge>}
                 </p>
-                <p className="notice-text">{text}</p>
+                <p className="notice-text">{reworded(text)}</p>
               </div>
             ))}
           </div>

@@ -1,7 +1,8 @@
 // The banners above every page: a recording, a run that needs the user, or damage.
 
-import { post, useQuery, useStatus } from "../api";
-import { attempt, Button, LinkButton, Notice } from "../kit";
+import { useState } from "react";
+import { post, useAction, useQuery, useStatus } from "../api";
+import { attempt, Button, Dialog, LinkButton, Notice } from "../kit";
 import { href, match, useHash } from "./router";
 
 /** What the user should know on whichever page they are. */
@@ -16,16 +17,37 @@ export function Banners() {
         </Notice>
       )}
       {needs_you.length > 0 && <Attention reasons={needs_you} />}
-      {damaged.length > 0 && (
-        <Notice tone="danger">
-          Part of the store is damaged and was skipped; <code>alloyd verify</code> says which.
-        </Notice>
-      )}
+      {damaged.length > 0 && <Damage />}
     </div>
   );
 }
 
-/** Leads to the workflow, whose page has the forms; the reason itself speaks of commands. */
+function Damage() {
+  const [faults, show] = useState<string[]>();
+  const check = useAction(async () => show((await attempt(post("/verify")))?.faults));
+  const action = (
+    <Button busy={check.busy} onClick={() => check.run()}>
+      Show which
+    </Button>
+  );
+  return (
+    <>
+      <Notice tone="danger" action={action}>
+        Part of the store is damaged and was skipped.
+      </Notice>
+      {faults && (
+        <Dialog title="What is damaged" onClose={() => show(undefined)}>
+          <p>Everything else is whole. A backup from before the damage still has these parts.</p>
+          {faults.map((fault) => (
+            <Notice key={fault}>{fault}</Notice>
+          ))}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** Leads to the workflow, whose page has the forms. */
 function Attention({ reasons }: { reasons: string[] }) {
   const runs = useQuery("/runs", {}, { topics: ["status"] }).data;
   const workflows = useQuery("/workflows", {}, { topics: ["workflow"] }).data;

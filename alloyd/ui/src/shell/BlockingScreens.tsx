@@ -18,7 +18,7 @@ export function Stopped() {
   return (
     <BlockingScreen>
       <Empty icon={PowerOff} title="Alloy is not running">
-        Your workflows are safe. Start Alloy from its tray icon, or with <code>alloyd up</code>.
+        Your workflows are safe. Start Alloy again, from its tray icon or as you did before.
       </Empty>
     </BlockingScreen>
   );
@@ -28,8 +28,8 @@ export function SignedOut() {
   return (
     <BlockingScreen>
       <Empty icon={KeyRound} title="Open the studio from Alloy">
-        Click Alloy’s button in the browser’s toolbar, choose “Open the studio” in the tray, or run{" "}
-        <code>alloyd up</code>. Each of them signs you in.
+        Click Alloy’s button in the browser’s toolbar, or choose “Open the studio” in the tray.
+        Either signs you in.
       </Empty>
     </BlockingScreen>
   );

@@ -4,7 +4,6 @@ import { Plus, Repeat, Table, X } from "lucide-react";
 import { useState } from "react";
 import { post, useAction, useQuery } from "../../api";
 import type { Node } from "../../api/generated/answers";
-import { reworded } from "../../api/remedies";
 import { Button, Check, IconButton, Notice, toast } from "../../kit";
 import { DataTable } from "../DataTable";
 import { type Edit, useEditing } from "../editing";
@@ -95,7 +94,7 @@ function Found({ node, run }: { node: Node; run: string | undefined }) {
     <>
       {found && <DataTable table={found} total={listed?.total} />}
       {data?.status === "running" && !found && <p className="hint">Reading the list…</p>}
-      {data?.reason && <p className="hint">{reworded(data.reason, data.remedies)}</p>}
+      {data?.reason && <p className="hint">{data.reason}</p>}
       {[...new Set([...names, ...Object.keys(renamed)])].map((column) => (
         <Column key={column} node={node.id} column={column} name={renamed[column] ?? column} />
       ))}

@@ -31,7 +31,7 @@ export function StopReason({ run }: { run: RunDetail }) {
   const advice = isHalfDone && status === "failed" ? undefined : stop && ADVICE[status];
   const remedy = (code: Remedy["code"]) => run.remedies.find((each) => each.code === code);
   const outdated = later && remedy("resume");
-  const reason = (run.reason ?? "").replace(outdated ? `${outdated.text}.` : "", "");
+  const reason = (run.reason ?? "").replace(outdated ? `${reworded(outdated.text)}.` : "", "");
   const host = status === "needs_you" ? remedy("sign_in")?.facts.host : undefined;
   const canRecord = status === "failed" && workflow.nodes.some((node) => node.id === stop?.node);
   const canResume = !(later || run.rehearsal || run.batch);
@@ -44,7 +44,9 @@ export function StopReason({ run }: { run: RunDetail }) {
 
   return (
     <>
-      <Notice tone={tone}>{reworded(reason, run.remedies)}</Notice>
+      <Notice tone={tone} action={host ? null : undefined}>
+        {reason}
+      </Notice>
       {later ? (
         <p className="hint">A later run has taken over this work.</p>
       ) : (

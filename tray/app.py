@@ -1,11 +1,11 @@
 """Keeps the icon and its menu in step with the daemon. pystray owns the main thread."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from alloyd.client import Client
 from alloyd.config import Config
 from alloyd.errors import AlloyError
+from alloyd.operating_system import is_macos, is_windows, on_main_thread
 
 from . import autostart, icons, toolkit
 from .menu import SEPARATOR, MenuItem, headline, menu
@@ -55,16 +56,19 @@ class Tray:
         self._told: set[str] = set()
 
     def run(self, start: bool, showing: Callable[[], None]) -> None:
-        def begin(_: object) -> None:
-            self._refresh()
+        def appear() -> None:
             self._icon.visible = True
             showing()
+
+        def begin(_: object) -> None:
+            self._refresh()
+            on_main_thread(appear)
             _in_background(self._follow)
             if start:
                 _in_background(self._perform, StartDaemon())
 
         # With no notification service, pystray fails to withdraw its notification as it ends.
-        with suppress(*toolkit.bus_errors()):
+        with suppress(*toolkit.notification_errors()):
             self._icon.run(begin)
 
     def _follow(self) -> None:
@@ -84,7 +88,7 @@ class Tray:
             notice = str(error)
         else:
             if isinstance(order, Quit):
-                self._icon.stop()
+                on_main_thread(self._icon.stop)
                 return
         self._refresh(notice)
         if notice:
@@ -92,8 +96,8 @@ class Tray:
 
     def _notify(self, words: str) -> None:
         # Linux notifications are markup, and a notice may quote a page.
-        linux = sys.platform == "linux"
-        with suppress(*toolkit.bus_errors()):
+        linux = not (is_windows() or is_macos())
+        with suppress(*toolkit.notification_errors()):
             self._icon.notify(escape(words, False) if linux else words[:250], "Alloy")
 
     def _tell(self, view: TrayState) -> None:
@@ -120,9 +124,12 @@ class Tray:
             if view == self._drawn:
                 return
             self._drawn = view
-            self._icon.icon = icons.icon(view.state, view.capture)
-            self._icon.title = f"Alloy: {headline(view)}"
-            self._icon.menu = self._native(menu(view))
+            on_main_thread(partial(self._draw, view))
+
+    def _draw(self, view: TrayState) -> None:
+        self._icon.icon = icons.icon(view.state, view.capture)
+        self._icon.title = f"Alloy: {headline(view)}"
+        self._icon.menu = self._native(menu(view))
 
     def _native(self, items: tuple[MenuItem, ...]) -> Any:
         return self._pystray.Menu(*map(self._native_item, items))
@@ -135,7 +142,7 @@ class Tray:
             _in_background(self._perform, item.order)
 
         return self._pystray.MenuItem(
-            item.label.replace("&", "&&") if sys.platform == "win32" else item.label,
+            item.label.replace("&", "&&") if is_windows() else item.label,
             self._native(item.items) if item.items else chosen,
             checked=None if item.checked is None else lambda _: bool(item.checked),
             enabled=bool(item.order or item.items),

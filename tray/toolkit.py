@@ -1,21 +1,22 @@
 """Loads pystray with a backend that has a menu, or says what is missing."""
 
 import os
+import subprocess
 import sys
 from typing import Any
 
 from alloyd.errors import AlloyError
+from alloyd.operating_system import borrow_pygobject, is_macos, is_windows
 
-_USES_GTK = sys.platform not in {"darwin", "win32"}
 _NO_GTK = (
-    "The tray needs PyGObject and Ayatana AppIndicator; on Debian or Ubuntu run `sudo apt install "
-    "gir1.2-ayatanaappindicator3-0.1 libgirepository1.0-dev libcairo2-dev python3-dev`, "
-    f"then `{sys.executable} -m pip install 'PyGObject<3.51'`."
+    f"The tray needs Ayatana AppIndicator, and PyGObject for Python 3.{sys.version_info.minor}; on "
+    "Debian or Ubuntu run `sudo apt install python3-gi gir1.2-ayatanaappindicator3-0.1`, and if "
+    "/usr/bin/python3 is another version, install Alloy again with `--python /usr/bin/python3`."
 )
 
 
 def load() -> Any:
-    if _USES_GTK:
+    if _uses_gtk():
         # Left to choose, pystray falls back to bare X11, which shows an icon with no menu.
         os.environ.setdefault("PYSTRAY_BACKEND", "appindicator")
         _check_gtk()
@@ -26,17 +27,23 @@ def load() -> Any:
     return pystray
 
 
-def bus_errors() -> tuple[type[Exception], ...]:
-    if not _USES_GTK:
-        return ()
+def notification_errors() -> tuple[type[Exception], ...]:
+    """What pystray raises when the desktop takes no notification."""
+    if not _uses_gtk():
+        return (subprocess.CalledProcessError,)
     from gi.repository import GLib
 
     return (GLib.Error,)
 
 
+def _uses_gtk() -> bool:
+    return not (is_macos() or is_windows())
+
+
 def _check_gtk() -> None:
     """Without a session bus pystray fails halfway through starting, and then never exits."""
     try:
+        borrow_pygobject()
         import gi
 
         gi.require_version("Gtk", "3.0")

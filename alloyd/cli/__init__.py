@@ -9,6 +9,7 @@ import click
 from alloyd.cli.output import say
 from alloyd.environment import withhold_secrets
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
+from alloyd.operating_system import prepare_streams
 
 # In the order of `--help`.
 _COMMANDS = {
@@ -90,8 +91,10 @@ def alloyd() -> None:
 
 def main() -> NoReturn:
     withhold_secrets()
+    prepare_streams()
     try:
-        sys.exit(alloyd.main(prog_name="alloyd", standalone_mode=False))
+        # On Windows, Click would expand $, % and * in values, as if it were a shell.
+        sys.exit(alloyd.main(prog_name="alloyd", standalone_mode=False, windows_expand_args=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)

@@ -44,12 +44,7 @@ def detach(
 
 
 def last_line(log: Path) -> str:
-    return log.read_text(errors="replace").strip().rpartition("\n")[2]
-
-
-def has_desktop() -> bool:
-    display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    return bool(display) or sys.platform in {"darwin", "win32"}
+    return log.read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
 
 
 def wait_until(ready: Callable[[], bool]) -> bool:

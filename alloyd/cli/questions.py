@@ -20,7 +20,8 @@ def read_secret(what: str, *, twice: bool = False) -> str:
     if len(given) > MAX_SECRET_BYTES:
         raise UsageError(f"A secret is at most {MAX_SECRET_BYTES} bytes; give a shorter one.")
     try:
-        return given.decode().removesuffix("\n").removesuffix("\r")
+        # PowerShell may put a byte order mark before what it pipes.
+        return given.decode("utf-8-sig").removesuffix("\n").removesuffix("\r")
     except UnicodeDecodeError:
         raise UsageError("The secret is not UTF-8 text; convert it and try again.") from None
 

@@ -12,6 +12,13 @@ from alloyd.domain.base import Frozen
 PLACEHOLDER = re.compile(r"\{(name|date|time)\}")
 _MAX_NAME_BYTES = 150
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", re.IGNORECASE)
+
+
+def file_name(text: str) -> str:
+    """The text as a name that a file can have on every system."""
+    short = text.encode(errors="ignore")[:_MAX_NAME_BYTES].decode(errors="ignore")
+    return _WINDOWS_DEVICE.sub(r"\1-", _NOT_IN_A_FILE_NAME.sub("-", short).strip(". ")) or "file"
 
 
 class Destination(Frozen):
@@ -22,9 +29,8 @@ class Destination(Frozen):
 
     def filled(self, name: str, moment: datetime) -> Path:
         """The path with its placeholders filled in. `name` may come from a site."""
-        short = name.encode(errors="ignore")[:_MAX_NAME_BYTES].decode(errors="ignore")
         words = {
-            "name": _NOT_IN_A_FILE_NAME.sub("-", short).strip(". ") or "file",
+            "name": file_name(name),
             "date": f"{moment:%Y-%m-%d}",
             "time": f"{moment:%H-%M-%S}",
         }

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from alloyd.browser.errors import StopError, StopStatus, StuckError
 from alloyd.browser.launching.session import go_to
 from alloyd.browser.rows import ListReader, ListRow
+from alloyd.domain.destinations import file_name
 from alloyd.domain.lists import RowsListed
 from alloyd.domain.runs import RowFinished
 from alloyd.domain.wording import quoted
@@ -212,7 +213,8 @@ class LoopRunner:
         scope.values[loop.table] = self.replay.outputs[loop.table] = table
         scope.values.pop(loop.item, None)
         scope.inputs.downloads.mkdir(0o700, parents=True, exist_ok=True)
-        (scope.inputs.downloads / f"{loop.table}.csv").write_text(table, "utf-8-sig")
+        file = scope.inputs.downloads / f"{file_name(loop.table)}.csv"
+        file.write_bytes(table.encode("utf-8-sig"))
 
     def _sum_up(self, shortfall: str | None) -> None:
         ends = [line.end for line in self._lines if line.end]

@@ -23,6 +23,7 @@ from alloyd.editing.given_values import as_site_writes
 from alloyd.environment import secret_variable, withhold_secrets
 from alloyd.errors import AlloyError
 from alloyd.llm.client import ModelClient
+from alloyd.operating_system import prepare_streams
 from alloyd.redaction.redactor import Redactor
 from alloyd.runner.graph import execute
 from alloyd.runner.inputs import Inputs
@@ -72,6 +73,7 @@ class Script:
 
     def main(self, shown: Mapping[str, Fields]) -> None:
         withhold_secrets()
+        prepare_streams()
         listed = [
             f"  {each.name}: " + (f"${variable(each)}" if each.kind == "secret" else each.kind)
             for each in self._parameters
@@ -94,7 +96,7 @@ class Script:
                 click.echo(end.reason or end.result, err=bool(end.reason))
             sys.exit(_EXIT.get(end.status, 1))
 
-        command()
+        command.main(windows_expand_args=False)
 
     def _values(self, pairs: Sequence[str]) -> dict[str, str]:
         kinds = {each.name: each.kind for each in self._parameters}

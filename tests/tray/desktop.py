@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageGrab
 
+from alloyd.operating_system import borrow_pygobject
+
 PROGRAMS = ("Xvfb", "openbox", "trayer", "xdotool", "dbus-daemon", "dbus-monitor")
 PANEL = ("--edge", "top", "--align", "left", "--widthtype", "request", "--height", "32")
 # No service folders, so that the bus starts none of this machine's programs.
@@ -25,7 +27,8 @@ LAUNCH = (
     sys.executable,
     "-c",
     (
-        "import sys; from gi.repository import Gio;"
+        "import sys; from alloyd.operating_system import borrow_pygobject; borrow_pygobject();"
+        "from gi.repository import Gio;"
         "Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()"
     ),
 )
@@ -91,6 +94,7 @@ class Desktop:
 
 @contextmanager
 def virtual_desktop(folder: Path) -> Iterator[Desktop]:
+    borrow_pygobject()
     missing = [program for program in PROGRAMS if not shutil.which(program)]
     if missing or not find_spec("gi"):
         pytest.skip(f"The tray's desktop needs {', '.join(missing) or 'PyGObject'}.")

@@ -9,6 +9,7 @@ from unittest.mock import MagicMock
 import pytest
 
 from alloyd.config import Config
+from alloyd.operating_system import borrow_pygobject
 from alloyd.tray import autostart
 from support.daemon import PASSPHRASE, Daemon
 
@@ -47,6 +48,7 @@ def test_a_folder_that_cannot_be_written_gets_one_sentence(
 
 
 def test_a_desktop_hands_every_argument_over_unchanged(tmp_path: Path) -> None:
+    borrow_pygobject()
     pytest.importorskip("gi", reason="GLib is the desktop's own reader of these entries.")
     echo = [sys.executable, "-c", "import json, sys; print(json.dumps(sys.argv[1:]))"]
     entry = tmp_path / "echo.desktop"

@@ -7,13 +7,14 @@ need. Playwright is imported on first use, which keeps an idle daemon small.
 from __future__ import annotations
 
 import asyncio
-import os
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
+from weakref import WeakKeyDictionary
 
-from alloyd.browser.launching import executable
+from alloyd.browser.launching import executable, sandbox
 from alloyd.browser.launching.calls import answers, in_time
 from alloyd.domain.actions import BrowserSettings
 from alloyd.errors import AlloyError
@@ -42,24 +43,9 @@ QUIET_FLAGS = (
     "--no-first-run",
     "--no-pings",
 )
-
-
-def can_sandbox() -> bool:
-    """Chromium refuses to start as root with its sandbox on."""
-    return not (hasattr(os, "geteuid") and os.geteuid() == 0)
-
-
-def launch_failure(program: object, error: Exception) -> AlloyError:
-    """Playwright's pages of launch log, as one sentence."""
-    if "sandbox" in str(error).lower() and can_sandbox():
-        return AlloyError(
-            f"The browser {program} could not start its sandbox; allow it user namespaces, "
-            "or set ALLOY_BROWSER to a Chromium from your system's package manager."
-        )
-    return AlloyError(
-        f"The browser {program} did not start; run it by hand to see why, "
-        "or set ALLOY_BROWSER to another."
-    )
+# A window is there for a person to sign in, which sites refuse while `navigator.webdriver` is set.
+_WINDOW_FLAGS = (*QUIET_FLAGS, "--disable-blink-features=AutomationControlled")
+_user_agents: WeakKeyDictionary[Browser, str | None] = WeakKeyDictionary()
 
 
 class BrowserPool:
@@ -213,6 +199,19 @@ async def sign_ins(context: BrowserContext) -> StorageState | None:
     return None
 
 
+async def try_launch(program: Path) -> str:
+    """Starts the browser as a run would, opens a page and closes it. Returns its version."""
+    from playwright.async_api import async_playwright
+
+    async with (
+        in_time(),
+        async_playwright() as playwright,
+        await launch(playwright.chromium, str(program), headless=True) as browser,
+    ):
+        await browser.new_page()
+        return browser.version
+
+
 async def _try_out(browser: Browser) -> None:
     await (await browser.new_context()).close()
 
@@ -228,9 +227,20 @@ async def _new_context(
         viewport={"width": settings.width, "height": settings.height} if settings else VIEWPORT,
         locale=settings.language if settings else None,
         timezone_id=settings.zone if settings else None,
+        user_agent=await _user_agent(browser),
         accept_downloads=True,
         storage_state=storage_state,
     )
+
+
+async def _user_agent(browser: Browser) -> str | None:
+    """That of the same browser with a window, as in the demonstration. None if it has one."""
+    if browser not in _user_agents:
+        devtools = await browser.new_browser_cdp_session()
+        own = (await devtools.send("Browser.getVersion"))["userAgent"]
+        await devtools.detach()
+        _user_agents[browser] = own.replace("Headless", "") if "HeadlessChrome" in own else None
+    return _user_agents[browser]
 
 
 async def launch(chromium: BrowserType, address: str | None, headless: bool) -> Browser:
@@ -241,11 +251,12 @@ async def launch(chromium: BrowserType, address: str | None, headless: bool) -> 
         return await chromium.launch(
             executable_path=program,
             headless=headless,
-            args=QUIET_FLAGS,
-            chromium_sandbox=can_sandbox(),
+            args=QUIET_FLAGS if headless else _WINDOW_FLAGS,
+            chromium_sandbox=sandbox.is_on(),
+            env={**sandbox.browser_environment()},
         )
     except Error as error:
-        raise launch_failure(program, error) from error
+        raise sandbox.launch_failure(program, error) from error
 
 
 async def _connect(chromium: BrowserType, address: str) -> Browser:

@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from alloyd.browser.launching.launch import QUIET_FLAGS, VIEWPORT, can_sandbox, launch_failure
+from alloyd.browser.launching import sandbox
+from alloyd.browser.launching.launch import QUIET_FLAGS, VIEWPORT
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -26,9 +27,9 @@ def window_command(program: Path, profile: Path, extension: Path, url: str) -> l
     doorway = profile.with_name("open-studio.html")
     with open(doorway, "w", encoding="ascii", opener=partial(os.open, mode=0o600)) as file:
         file.write(_doorway(url))
-    sandbox = [] if can_sandbox() else ["--no-sandbox"]
+    as_root = [] if sandbox.is_on() else ["--no-sandbox"]
     own = [f"--user-data-dir={profile}", f"--load-extension={extension}"]
-    return [str(program), *QUIET_FLAGS, *sandbox, *own, doorway.as_uri()]
+    return [str(program), *QUIET_FLAGS, *as_root, *own, doorway.as_uri()]
 
 
 def _doorway(url: str) -> str:
@@ -53,10 +54,11 @@ async def headless_page(program: Path, profile: Path, extension: Path) -> AsyncI
                 profile,
                 executable_path=program,
                 args=[*QUIET_FLAGS, LOOPBACK_ONLY, *loading],
-                chromium_sandbox=can_sandbox(),
+                chromium_sandbox=sandbox.is_on(),
+                env={**sandbox.browser_environment()},
                 viewport=VIEWPORT,
             )
         except Error as error:
-            raise launch_failure(program, error) from error
+            raise sandbox.launch_failure(program, error) from error
         async with context:
             yield context.pages[0]

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
-import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -14,6 +12,7 @@ from alloyd.browser.launching.launch import BrowserPool, launch, sign_ins
 from alloyd.domain.consent import host_of
 from alloyd.domain.logins import Storage, StorageState
 from alloyd.errors import AlloyError
+from alloyd.operating_system import has_desktop
 from alloyd.remedies import RemedyCode, advise
 
 if TYPE_CHECKING:
@@ -34,6 +33,8 @@ class SignInVisit:
     """Those that a tab went to or through, in order."""
     state: StorageState = field(default_factory=StorageState)
     asks_password: bool = False
+    last_host: str = ""
+    """Where the first tab was last seen."""
 
     def note(self, request: Request) -> None:
         from playwright.async_api import Error
@@ -60,7 +61,7 @@ async def hosts_behind(browsers: BrowserPool, url: str) -> list[str]:
 
 
 def check_desktop(remedy: RemedyCode, **facts: str) -> None:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+    if not has_desktop():
         raise AlloyError(
             advise("Alloy was started with no desktop, so it cannot open a window", remedy, **facts)
         )
@@ -115,6 +116,7 @@ async def _look(context: BrowserContext, visit: SignInVisit) -> None:
     cookies = StorageState.model_validate({"cookies": await context.cookies()}).cookies
     visit.state = visit.state.but(cookies=cookies)
     if pages := context.pages:
+        visit.last_host = host_of(pages[0].url) or visit.last_host
         visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())
     for page in pages:
         read = Storage.model_validate(await page.evaluate(_READ_STORAGE))

@@ -58,7 +58,11 @@ def _throwaway_daemon(program: Path) -> Iterator[Config]:
             try:
                 yield config
             finally:
-                daemon.terminate()
+                try:
+                    Client(config).post("/stop")
+                except AlloyError:
+                    # On Windows this is a kill, which leaves the browser's files behind.
+                    daemon.terminate()
 
 
 async def _show_and_run(config: Config, program: Path, as_json: bool) -> dict[str, Any]:

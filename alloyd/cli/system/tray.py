@@ -8,6 +8,7 @@ from alloyd.cli import background
 from alloyd.cli.output import json_option, out, out_json, say
 from alloyd.config import Config
 from alloyd.errors import AlloyError
+from alloyd.operating_system import has_desktop
 
 SHOWING = "The tray icon is showing."
 
@@ -23,7 +24,7 @@ def tray(start: bool, settings: tuple[str, ...]) -> None:
         if name not in {"ALLOY_HOME", "ALLOY_PORT", "ALLOY_BROWSER"}:
             raise click.BadParameter(f"{name} is not a setting", param_hint="--env")
         os.environ[name] = value
-    if not background.has_desktop():
+    if not has_desktop():
         raise AlloyError("There is no desktop for the tray; every other command works without it.")
     from alloyd.tray.app import show
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from alloyd.browser.launching import sandbox
 from alloyd.browser.launching.paired import window_command
 from alloyd.cli import background
 from alloyd.cli.capture.browser import download_option, find_or_offer
@@ -13,6 +14,7 @@ from alloyd.cli.system.tray import start_tray
 from alloyd.client import Client
 from alloyd.config import HOST, Config
 from alloyd.errors import AlloyError, NeedsYouError
+from alloyd.operating_system import has_desktop
 
 
 @click.command()
@@ -26,13 +28,13 @@ def up(yes: bool) -> None:
     else:
         background.start_daemon(config)
         say("Alloy is running; `alloyd stop` ends it.")
-    if background.has_desktop():
+    if has_desktop():
         try:
             start_tray(config)
         except AlloyError as error:
             say(str(error))
     locked = client.get("/status")["state"] == "locked"
-    if not background.has_desktop():
+    if not has_desktop():
         if locked:
             raise NeedsYouError("Alloy is locked; run `alloyd unlock`, then `alloyd up` again.")
         say("There is no desktop, so no tray or browser is opened; every command still works.")
@@ -59,7 +61,7 @@ def open_studio(client: Client, program: Path, page: str = "") -> subprocess.Pop
     except OSError as error:
         raise AlloyError(f"{home} cannot be written ({error.strerror}); make room there.") from None
     # Chromium prints the addresses and console messages of pages, which must reach no file.
-    return background.detach(command, log=None)
+    return background.detach(command, log=None, env=sandbox.browser_environment())
 
 
 def _wait_for_extension(config: Config, window: subprocess.Popen[bytes]) -> None:
@@ -69,8 +71,7 @@ def _wait_for_extension(config: Config, window: subprocess.Popen[bytes]) -> None
     )
     if window.returncode:
         raise AlloyError(
-            "The browser did not start, though Alloy is running; run the program that "
-            "`alloyd browser path` prints to see why, or set ALLOY_BROWSER to another."
+            "The browser did not start, though Alloy is running; `alloyd doctor` says why."
         )
     if not settled:
         raise AlloyError(

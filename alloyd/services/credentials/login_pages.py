@@ -8,7 +8,9 @@ from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.consent import host_of, is_within
 from alloyd.domain.logins import Login
 from alloyd.domain.text import references, render
+from alloyd.domain.traffic import registrable_domain
 from alloyd.errors import AlloyError, NeedsYouError
+from alloyd.remedies import advise
 from alloyd.services.capture.hosts import parse_host
 from alloyd.services.credentials.logins import Logins
 from alloyd.services.workflows.repository import Workflows
@@ -45,6 +47,10 @@ class LoginPages:
                 f"The window was closed before {host} had signed you in, so nothing was kept; "
                 "open it again, and close it once you are signed in."
             )
+        if visit.last_host and _site(visit.last_host) != _site(host):
+            cause = f"The window was closed at {visit.last_host}, not {host}, so nothing was kept"
+            advice = ". Some sign-ins refuse a window that a program has opened"
+            raise NeedsYouError(advise(cause + advice, "sign_in_elsewhere", host=host))
         return await self._logins.keep(host, chain, "window", state)
 
     def _known_address(self, site: str) -> str | None:
@@ -56,6 +62,10 @@ class LoginPages:
                 is_plain = not (step.commits or references(step.value))
                 return render(step.value, {}) if is_plain else step.site
         return None
+
+
+def _site(host: str) -> str:
+    return registrable_domain(f"https://{host}")
 
 
 def _is_local(host: str) -> bool:

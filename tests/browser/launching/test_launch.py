@@ -121,3 +121,10 @@ async def test_a_program_that_is_no_browser_is_explained(tmp_path):
     program.write_text("#!/bin/sh\nexit 1\n")
     program.chmod(0o700)
     assert "did not start" in await refusal(str(program))
+
+
+async def test_a_run_has_the_user_agent_of_a_browser_with_a_window(browsers):
+    async with browsers.context() as context:
+        agent = await (await context.new_page()).evaluate("navigator.userAgent")
+    assert " Chrome/" in agent
+    assert "Headless" not in agent

@@ -6,6 +6,7 @@ import stat
 import sys
 import sysconfig
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import machinery, util
 from pathlib import Path
 
@@ -37,6 +38,15 @@ def is_root() -> bool:
 
 def has_desktop() -> bool:
     return is_windows() or is_macos() or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def has_keychain() -> bool:
+    import keyring
+
+    # Backends below 1 are not keychains: they discard the key, or write it to a plain file.
+    with suppress(Exception):
+        return bool(keyring.get_keyring().priority >= 1)
+    return False
 
 
 def prepare_streams() -> None:

@@ -60,6 +60,7 @@ _COMMANDS = {
     "tray": "system.tray:tray",
     "autostart": "system.tray:autostart",
     "status": "system.daemon:status",
+    "doctor": "system.doctor:doctor",
     "extension": "system.daemon:extension",
     "browser": "capture.browser:browser",
     "practice": "system.practice:practice",

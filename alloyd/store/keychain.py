@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from alloyd.operating_system import has_keychain
+
 _SERVICE = "alloyd"
 
 
@@ -10,8 +12,7 @@ def keep(account: str, key: bytes) -> bool:
     import keyring
 
     with suppress(Exception):
-        # Backends below 1 are not keychains: they discard the key, or write it to a plain file.
-        if keyring.get_keyring().priority >= 1:
+        if has_keychain():
             keyring.set_password(_SERVICE, account, key.hex())
             return fetch(account) == key
     return False

@@ -11,8 +11,12 @@ from alloyd.errors import AlloyError
 PROFILE_FILE = "/etc/apparmor.d/alloyd-chromium"
 
 
-class SandboxDeniedError(AlloyError):
-    """The system denies the browser its sandbox. An AppArmor profile would help."""
+class SandboxError(AlloyError):
+    """The browser could not make its sandbox."""
+
+
+class SandboxDeniedError(SandboxError):
+    """AppArmor denies the browser its sandbox. A profile would help."""
 
 
 def is_on() -> bool:
@@ -40,7 +44,7 @@ def launch_failure(program: Path, error: Exception) -> AlloyError:
     if operating_system.restricts_user_namespaces():
         cause = f"This system does not let the browser {program} make its sandbox"
         return SandboxDeniedError(f"{cause}; run `alloyd browser allow-sandbox`.")
-    return AlloyError(
+    return SandboxError(
         f"The browser {program} could not make its sandbox; allow user namespaces on this system, "
         "or install Google Chrome or Debian's chromium-sandbox, whose helper Alloy then uses."
     )

@@ -37,6 +37,7 @@ from alloyd.services.models.service import Models
 from alloyd.services.notices.service import Notices
 from alloyd.services.recording.recorder import Recorder
 from alloyd.services.recording.routines import Routines
+from alloyd.services.retention import RunRetention
 from alloyd.services.runs.approvals import Approvals
 from alloyd.services.runs.done_rows import DoneRows
 from alloyd.services.runs.downloads import Downloads
@@ -165,6 +166,10 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
     runs = Runs(
         store, workflows, vault, browsers, feed, inputs, approvals, notices, generalizer.read
     )
+    choices = CapturePreferences(store, capture, capture.banks, feed)
+    schedules = ScheduleRepository(store, workflows, feed)
+    batches = Batches(store, runs, vault, notices, feed, mask)
+    forgetting = Forgetting(store, capture, workflows, recorder, runs, logins, downloads, schedules)
     return Services(
         store=store,
         feed=feed,
@@ -173,8 +178,11 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
         recorder=recorder,
         secrets=vault,
         runs=runs,
-        choices=CapturePreferences(store, capture, capture.banks, feed),
-        forgetting=Forgetting(store, capture, workflows, recorder, runs, logins, downloads),
+        choices=choices,
+        forgetting=forgetting,
+        retention=RunRetention(
+            store, feed, choices, workflows, runs, batches, schedules, downloads, forgetting.lock
+        ),
         logins=logins,
         login_pages=LoginPages(logins, workflows, browsers, config.browser),
         pictures=pictures,
@@ -188,10 +196,8 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
         models=models,
         refinement=Refinement(workflows, recorder, models, models.log, vault, feed),
         notices=notices,
-        schedules=Schedules(
-            ScheduleRepository(store, workflows, feed), workflows, runs, notices, mask
-        ),
-        batches=Batches(store, runs, vault, notices, feed, mask),
+        schedules=Schedules(schedules, workflows, runs, notices, mask),
+        batches=batches,
         tools=Tools(store.vault, workflows, runs, feed),
         resuming=Resumer(runs, mask),
         routines=Routines(store, capture, workflows, feed),

@@ -48,7 +48,7 @@ _COMMANDS = {
     "banks": "capture.settings:banks",
     "only": "capture.settings:only",
     "pattern": "capture.settings:pattern",
-    "retention": "capture.settings:retention",
+    "retention": "capture.retention:retention",
     "forget": "capture.forget:forget",
     "events": "system.events:events",
     "verify": "system.store:verify",

@@ -148,6 +148,16 @@ class RunSuperseded(Frozen):
     by: str
 
 
+class RunCondensed(Frozen):
+    """Marks a stream that keeps only a run's outcome, and says what its other events cannot."""
+
+    id: str
+    started: float
+    finished: float
+    committed: Committed
+    changes_made: int
+
+
 def demonstrated(step: str) -> str:
     """The id of a step, less the row for which a loop did it."""
     return step.partition("@")[0]
@@ -185,6 +195,7 @@ EVENTS = (
     RunApproved,
     RunResumed,
     RunSuperseded,
+    RunCondensed,
     QuestionAsked,
     QuestionClosed,
 )

@@ -16,6 +16,7 @@ from alloyd.services.models.service import Models
 from alloyd.services.notices.service import Notices
 from alloyd.services.recording.recorder import Recorder
 from alloyd.services.recording.routines import Routines
+from alloyd.services.retention import RunRetention
 from alloyd.services.runs.done_rows import DoneRows
 from alloyd.services.runs.downloads import Downloads
 from alloyd.services.runs.pictures import PictureStore
@@ -42,6 +43,7 @@ class Services:
     runs: Runs
     choices: CapturePreferences
     forgetting: Forgetting
+    retention: RunRetention
     logins: Logins
     login_pages: LoginPages
     pictures: PictureStore

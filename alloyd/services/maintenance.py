@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from alloyd.errors import AlloyError
+from alloyd.services.capture.activity import word_index
 from alloyd.services.container import Services
 from alloyd.services.lifecycle import state_of
 
@@ -54,4 +55,9 @@ async def _apply_retention(services: Services) -> None:
             await services.forgetting.sweep(services.choices.current.retention_days)
         except AlloyError as error:
             log.warning("Old capture could not be forgotten yet: %s", error)
+        try:
+            await services.retention.sweep()
+            await word_index(services.store, services.capture).update()
+        except AlloyError as error:
+            log.warning("Old runs could not be forgotten, or capture indexed, yet: %s", error)
         await asyncio.sleep(SWEEP_SECONDS)

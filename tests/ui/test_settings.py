@@ -27,9 +27,11 @@ def test_each_setting_reaches_the_daemon_and_a_refusal_keeps_what_was_typed(daem
         add("Mask text that matches", r"CASE-\d{6}")
         expect(page.get_by_role("button", name="Remove CASE")).to_be_visible()
 
-        page.get_by_label("Keep for").select_option("7 days")
-        page.get_by_role("button", name="Forget what is older").click()
-        expect(page.get_by_label("Keep for")).to_have_value("7")
+        for kept in ("Keep capture", "Keep outcomes"):
+            page.get_by_label(kept).select_option("7 days")
+            page.get_by_role("button", name="Forget what is older").click()
+            expect(page.get_by_label(kept)).to_have_value("7")
+        expect(page.get_by_label("Keep the steps")).to_have_value("7")
         chosen = daemon.client.get("/preferences")
         consent = chosen["consent"]
         assert (chosen["retention_days"], consent["on"]) == (7, True)

@@ -1,9 +1,8 @@
-"""Commands that say when and where Alloy may watch, and for how long it remembers."""
+"""Commands that say when and where Alloy may watch."""
 
 import click
 
 from alloyd.cli.output import counted, json_option, local_time, out, out_json, out_table, say
-from alloyd.cli.questions import confirm
 from alloyd.client import connect
 
 
@@ -125,22 +124,3 @@ def disallow(host: str) -> None:
     """Leave the bank at HOST alone again."""
     connect().post("/banks", {"site": host, "allowed": False})
     say("It is left alone. What was captured there stays until `alloyd forget --site`.")
-
-
-@click.command()
-@click.argument("days", type=int, required=False)
-@click.option("--yes", is_flag=True, help="Shorten it without asking.")
-@json_option
-def retention(days: int | None, yes: bool, as_json: bool) -> None:
-    """Show or set for how many DAYS capture and pictures are kept."""
-    client = connect()
-    kept = client.get("/preferences")["retention_days"]
-    if days is not None:
-        if 0 < days < kept:
-            say(f"Capture and pictures older than {counted(days, 'day')} will be forgotten now.")
-            confirm("Go ahead?", yes)
-        kept = client.post("/retention", {"days": days})["retention_days"]
-    if as_json:
-        out_json({"days": kept})
-    else:
-        out(f"Capture and pictures are kept for {counted(kept, 'day')}.")

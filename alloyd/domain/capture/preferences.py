@@ -30,10 +30,18 @@ EXCLUDED_BY_DEFAULT = (
 )
 
 
+class RunLifetimes(Frozen):
+    detail_days: int = 90
+    outcome_days: int = 730
+    chosen: bool = False
+    """The user has set them, so they also cover the runs of 0.1.0."""
+
+
 class Preferences(Frozen):
     consent: Consent = Consent(excluded=EXCLUDED_BY_DEFAULT)
     retention_days: int = 30
     """How long capture and the pictures of runs are kept."""
+    runs: RunLifetimes = RunLifetimes()
 
 
 class CaptureSwitched(Frozen):
@@ -56,7 +64,12 @@ class RetentionSet(Frozen):
     days: int
 
 
-EVENTS = (CaptureSwitched, ListEdited, BankAllowed, RetentionSet)
+class RunRetentionSet(Frozen):
+    detail_days: int
+    outcome_days: int
+
+
+EVENTS = (CaptureSwitched, ListEdited, BankAllowed, RetentionSet, RunRetentionSet)
 
 
 def apply(preferences: Preferences, event: Frozen) -> Preferences:
@@ -75,4 +88,6 @@ def apply(preferences: Preferences, event: Frozen) -> Preferences:
             return preferences.but(consent=consent.but(allowed_banks=sites))
         case RetentionSet(days=days):
             return preferences.but(retention_days=days)
+        case RunRetentionSet():
+            return preferences.but(runs=RunLifetimes(**dict(event), chosen=True))
     return preferences

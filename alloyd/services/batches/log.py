@@ -23,7 +23,7 @@ from alloyd.errors import AlloyError, NotFoundError
 from alloyd.remedies import Remedy, advise
 from alloyd.services.feed import Feed
 from alloyd.services.runs.log import Run, RunLog
-from alloyd.store.store import DiskFullError, EventRecord, Store, Stream
+from alloyd.store.store import DiskFullError, EventRecord, Store, Stream, StreamQuery
 
 NO_ROOM = "The disk is full; free some space, then resume the batch."
 _NO_SUCH = advise("There is no such batch", "list_batches")
@@ -93,13 +93,16 @@ class BatchLog:
         await self._store.append(id_, *events)
         self._feed.publish("run", id_)
 
-    async def streams(self, workflow_id: str | None = None) -> list[Stream]:
+    async def streams(
+        self, workflow_id: str | None = None, limit: int | None = None
+    ) -> list[Stream]:
         """The batches' streams, newest first."""
-        found = await self._store.streams("batch")
-        return [each for each in found[::-1] if workflow_id in (None, each.label.get("workflow"))]
+        query = StreamQuery("batch", workflow_id, newest_first=True)
+        return await self._store.index.find(query, limit)
 
     async def full_id(self, start: str) -> str:
-        found = [each.id for each in await self.streams() if start and each.id.startswith(start)]
+        streams = await self._store.index.with_id("batch", start, limit=2) if start else []
+        found = [each.id for each in streams]
         if len(found) != 1:
             raise NotFoundError(_NO_SUCH)
         return found[0]

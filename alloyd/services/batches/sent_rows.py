@@ -12,10 +12,11 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from alloyd.domain.batches import BatchRowEnded, RowNoted, SheetRow
+from alloyd.domain.base import Frozen
+from alloyd.domain.batches import BatchRowEnded, BatchSheetRead, RowNoted, SheetRow
 from alloyd.errors import AlloyError
 from alloyd.services.batches.log import BatchLog, BatchState
-from alloyd.store.store import Store
+from alloyd.store.store import EventRecord, Store, StreamQuery
 
 _NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d{1,9})?")
 _RECORD_GONE = "An earlier batch sent this row; the rest of its record was forgotten."
@@ -26,6 +27,11 @@ class SentRow:
     digests: tuple[str, ...]
     outcome: BatchRowEnded
     at: float
+
+
+class _Digests(Frozen):
+    text: str
+    """The hashes of a batch's rows, with spaces between."""
 
 
 def loose_digest(key: bytes, ask: str | None, values: Iterable[str]) -> str:
@@ -72,7 +78,7 @@ class SentRows:
 
     async def stream_of(self, state: BatchState) -> str:
         """The id of a batch's `sent` stream. A new one starts with what the batch has sent."""
-        for each in await self._store.streams("sent"):
+        for each in await self._store.index.find(StreamQuery("sent", state.start.workflow_id)):
             if each.label["of"] == state.id:
                 return each.id
         label = {"workflow": state.start.workflow_id, "of": state.id}
@@ -84,16 +90,22 @@ class SentRows:
     async def note(self, stream: str, row: SheetRow, outcome: BatchRowEnded) -> None:
         await self._store.append(stream, _note(row.digests, outcome))
 
-    async def of(self, workflow_id: str) -> list[SentRow]:
-        """All rows sent for the workflow, from each batch's own log or else from its notes."""
+    async def of(self, workflow_id: str, rows: Iterable[SheetRow]) -> list[SentRow]:
+        """The rows sent by the workflow's batches that have any of `rows`.
+
+        Each batch is read from its own log, or else from its notes.
+        """
+        wanted = {digest for row in rows for digest in row.digests}
         sent: list[SentRow] = []
         read = set()
         for batch in await self._batches.streams(workflow_id):
-            if state := await self._readable(batch.id):
+            if not await self._may_have(batch.id, wanted):
+                read.add(batch.id)
+            elif state := await self._readable(batch.id):
                 sent += _sent_by(state)
                 read.add(batch.id)
-        for stream in await self._store.streams("sent"):
-            if stream.label["workflow"] == workflow_id and stream.label["of"] not in read:
+        for stream in await self._store.index.find(StreamQuery("sent", workflow_id)):
+            if stream.label["of"] not in read and await self._may_have(stream.id, wanted):
                 sent += await self._noted(stream.id)
         return sorted(sent, key=lambda each: each.at)
 
@@ -101,6 +113,12 @@ class SentRows:
         streams = await self._store.streams("sent")
         if ids := [each.id for each in streams if each.label["workflow"] in workflows]:
             await self._store.forget(ids)
+
+    async def _may_have(self, stream: str, digests: set[str]) -> bool:
+        """Reads only a snapshot of the stream's hashes, unless it has new events."""
+        known = await self._store.project(stream, _digests_in, _Digests, snapshot_after=1)
+        is_unclear = not known.text or self._store.is_damaged(stream)
+        return is_unclear or not digests.isdisjoint(known.text.split())
 
     async def _readable(self, batch: str) -> BatchState | None:
         try:
@@ -118,6 +136,16 @@ class SentRows:
                 )
                 latest[note.row] = SentRow(note.digests, outcome, each.at)
         return [each for each in latest.values() if not each.outcome.may_repeat]
+
+
+def _digests_in(known: _Digests | None, log: list[EventRecord]) -> _Digests:
+    found: set[str] = set()
+    for event in (each.event for each in log):
+        if isinstance(event, BatchSheetRead):
+            found.update(digest for row in event.rows for digest in row.digests)
+        elif isinstance(event, RowNoted):
+            found.update(event.digests)
+    return _Digests(text=" ".join([*found, *([known.text] if known and known.text else [])]))
 
 
 def _sent_by(state: BatchState) -> Iterator[SentRow]:

@@ -82,7 +82,7 @@ class Batches:
         workflow_id = planned.first.saved.id
         rows = (await asyncio.to_thread(planned.sheet, self._mask, self._key)).rows
         self._active.check_not_running(workflow_id, rows)
-        return EarlierBatches(done=already_sent(rows, await self._sent.of(workflow_id)))
+        return EarlierBatches(done=already_sent(rows, await self._sent.of(workflow_id, rows)))
 
     async def start(self, request: BatchRequest) -> tuple[Batch, Batch | None]:
         """Starts or resumes a batch. Also returns its earlier summary, if these rows had one."""
@@ -144,8 +144,16 @@ class Batches:
         return self._active.state(id_) or await self.log.read(id_)
 
     async def recent(self, workflow_id: str | None, limit: int) -> list[Batch]:
-        streams = (await self.log.streams(workflow_id))[:limit]
+        streams = await self.log.streams(workflow_id, limit)
         return [batch for each in streams if (batch := await self._summary(each.id))]
+
+    async def is_settled(self, id_: str) -> bool:
+        """Whether the batch is gone, or has no row that could be resumed or is in doubt."""
+        try:
+            batch = await self._summary(id_)
+        except AlloyError:
+            return False
+        return not batch or not (batch.tally.resumable or batch.tally.unknown or batch.tally.left)
 
     async def follow(self, id_: str) -> AsyncGenerator[Batch]:
         """Yields the batch's summary, now and at each change, until it stops."""
@@ -190,7 +198,7 @@ class Batches:
         self._active.check_not_running(state.start.workflow_id, rows)
         # What was sent before this batch began was left out then, or is repeated on purpose.
         own = {row.run for row in state.rows.values()}
-        sent = await self._sent.of(state.start.workflow_id)
+        sent = await self._sent.of(state.start.workflow_id, rows)
         since = [each for each in sent if each.at > state.at and each.outcome.run not in own]
         moved += already_sent(rows, since)
         resumed = BatchResumed(version=options.common.version or state.start.version)

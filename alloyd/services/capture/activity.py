@@ -1,6 +1,8 @@
 """Lists captured actions in plain words for the Activity page, by site and five-minute period."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 from alloyd.domain.actions import Action, ActionKind
 from alloyd.domain.base import Frozen
@@ -8,7 +10,8 @@ from alloyd.domain.step_kinds import STEP_KIND_OF, STEP_KINDS
 from alloyd.domain.targets import Target
 from alloyd.domain.wording import quoted
 from alloyd.services.capture.service import Capture
-from alloyd.services.capture.timeline import STREAM_KIND, STREAM_SECONDS, last_instant, site_of
+from alloyd.services.capture.timeline import STREAM_SECONDS, last_instant, site_of
+from alloyd.services.capture.word_index import WordIndex
 from alloyd.services.recording.recorder import Recorder
 from alloyd.store.store import Store
 
@@ -43,23 +46,31 @@ class Activity(Frozen):
     """The `before` that gives the next page, if there is one."""
 
 
+def word_index(store: Store, capture: Capture) -> WordIndex:
+    return WordIndex(store, capture, _searched_text)
+
+
 async def browse(store: Store, capture: Capture, search: str, before: float | None) -> Activity:
-    wanted = search.casefold().split()
-    starts = {each.created for each in await store.streams(STREAM_KIND, None, before)} - {before}
+    index, sought = word_index(store, capture), search.casefold()
+    wanted = sought.split()
     visits: list[Visit] = []
     found = searched = 0
-    for start in sorted(starts, reverse=True):
-        actions = await capture.between(start, last_instant(start))
-        by_site: dict[str, list[ActivityEntry]] = defaultdict(list)
-        for action in reversed(actions):
-            if action.kind != "effect" and _matches(action, wanted):
-                by_site[site_of(action)].append(activity_entry(action))
-        for site, deeds in by_site.items():
-            visits.append(Visit(site=site, since=start, until=start + STREAM_SECONDS, deeds=deeds))
-            found += len(deeds)
-        searched += len(actions)
-        if (found >= PAGE_ACTIONS or searched >= MAX_SEARCHED) and start != min(starts):
-            return Activity(visits=visits, earlier=start)
+
+    async def page_to(start: float) -> Activity:
+        return Activity(visits=visits, earlier=start if await index.has_earlier(start) else None)
+
+    async for day in index.days(sought, math.inf if before is None else before):
+        for start in day.periods:
+            actions = await capture.between(start, last_instant(start))
+            for visit in _visits(start, actions, wanted):
+                visits.append(visit)
+                found += len(visit.deeds)
+            searched += len(actions)
+            if found >= PAGE_ACTIONS or searched >= MAX_SEARCHED:
+                return await page_to(start)
+        searched += day.actions_read
+        if searched >= MAX_SEARCHED:
+            return await page_to(day.start)
     return Activity(visits=visits, earlier=None)
 
 
@@ -68,11 +79,20 @@ async def forget_visit(capture: Capture, recorder: Recorder, site: str, since: f
         await capture.forget(site=site, since=since, until=since)
 
 
-def _matches(action: Action, wanted: list[str]) -> bool:
-    if not wanted:
-        return True
-    text = " ".join([_words(action), action.value or "", action.title, action.url]).casefold()
-    return all(word in text for word in wanted)
+def _visits(start: float, actions: list[Action], wanted: list[str]) -> Iterator[Visit]:
+    by_site: dict[str, list[ActivityEntry]] = defaultdict(list)
+    for action in reversed(actions):
+        text = _searched_text(action) if wanted else ""
+        if action.kind != "effect" and all(word in text for word in wanted):
+            by_site[site_of(action)].append(activity_entry(action))
+    for site, deeds in by_site.items():
+        yield Visit(site=site, since=start, until=start + STREAM_SECONDS, deeds=deeds)
+
+
+def _searched_text(action: Action) -> str:
+    if action.kind == "effect":
+        return ""
+    return " ".join([_words(action), action.value or "", action.title, action.url]).casefold()
 
 
 def activity_entry(action: Action) -> ActivityEntry:

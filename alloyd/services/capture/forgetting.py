@@ -4,6 +4,7 @@ A stream that holds something seen on a site is found by its label: `workflow` a
 `sites` (hosts, separated by spaces).
 """
 
+import asyncio
 import math
 import time
 from collections.abc import Iterator
@@ -16,15 +17,16 @@ from alloyd.domain.batches import BatchStarted
 from alloyd.domain.consent import host_of, is_within
 from alloyd.domain.history import Changed, RecordingEnded
 from alloyd.domain.runs import RunResumed
-from alloyd.domain.scheduling.schedules import ScheduleSet
 from alloyd.errors import UsageError
 from alloyd.remedies import advise
 from alloyd.services.capture.hosts import parse_site
 from alloyd.services.capture.service import Capture
 from alloyd.services.credentials.logins import Logins
 from alloyd.services.recording.recorder import Recorder
+from alloyd.services.runs.condensed import run_id_of
 from alloyd.services.runs.downloads import Downloads
 from alloyd.services.runs.service import Runs
+from alloyd.services.schedules.repository import ScheduleRepository
 from alloyd.services.workflows.repository import SavedWorkflow, Workflows
 from alloyd.store.store import Store, Stream, StreamKind
 
@@ -82,7 +84,10 @@ class Forgetting:
         runs: Runs,
         logins: Logins,
         downloads: Downloads,
+        schedules: ScheduleRepository,
     ) -> None:
+        self.lock = asyncio.Lock()
+        self._schedules = schedules
         self._store = store
         self._capture = capture
         self._workflows = workflows
@@ -97,6 +102,10 @@ class Forgetting:
 
     async def forget(self, scope: ForgetScope) -> ForgetPreview:
         """Destroys all in the scope. Workflows go last, so it can be repeated after a crash."""
+        async with self.lock:
+            return await self._forget(scope)
+
+    async def _forget(self, scope: ForgetScope) -> ForgetPreview:
         targets = await self._targets(scope)
         async with self._recorder.kept_whole():
             streams = await self._related_streams(targets)
@@ -105,7 +114,7 @@ class Forgetting:
                 await self._capture.forget(site=targets.site, since=since, until=until)
         for host in targets.logins:
             await self._logins.revoke(host)
-        runs = {each.id for each in streams if each.kind == "run"}
+        runs = {run_id_of(each) for each in streams if each.kind == "run"}
         for run in runs:
             await self._runs.cancel(run)
             await self._downloads.remove(run)
@@ -197,23 +206,21 @@ class Forgetting:
             if each and isinstance(start := each[0].event, BatchStarted)
         ]
 
-    async def _schedule_names(self, targets: _ForgetTargets) -> list[str]:
+    def _schedule_names(self, targets: _ForgetTargets) -> list[str]:
         owners = {each.id: each.workflow.name for each in targets.workflows}
-        found = []
-        for stream in await self._store.streams("schedule"):
-            if name := owners.get(stream.label["workflow"]):
-                events = [each.event for each in await self._store.read(stream.id)]
-                terms = [each.terms for each in events if isinstance(each, ScheduleSet)]
-                found += [f"“{each.timetable.when}” for “{name}”" for each in terms[-1:]]
-        return found
+        return [
+            f"“{each.terms.timetable.when}” for “{name}”"
+            for each in self._schedules.by_id.values()
+            if (name := owners.get(each.workflow_id))
+        ]
 
     async def _preview(self, targets: _ForgetTargets, streams: list[Stream]) -> ForgetPreview:
         recording = self._recorder.current
         return ForgetPreview(
             workflows=[each.workflow.name for each in targets.workflows],
-            runs=sum(each.kind == "run" for each in streams),
+            runs=len({run_id_of(each) for each in streams if each.kind == "run"}),
             batches=await self._batch_names(streams),
-            schedules=await self._schedule_names(targets),
+            schedules=self._schedule_names(targets),
             logins=list(targets.logins),
             recording=recording.name if recording else None,
         )

@@ -13,6 +13,7 @@ from alloyd.domain.capture.preferences import (
     ListName,
     Preferences,
     RetentionSet,
+    RunRetentionSet,
     apply,
 )
 from alloyd.domain.consent import is_within
@@ -49,6 +50,10 @@ class CapturePreferences:
     @property
     def capturing(self) -> bool:
         return self.current.consent.capturing(time.time())
+
+    @property
+    def is_damaged(self) -> bool:
+        return self._stream is not None and self._store.is_damaged(self._stream)
 
     async def load(self) -> None:
         await self._banks.load()
@@ -109,6 +114,11 @@ class CapturePreferences:
 
     async def keep_for(self, days: int) -> None:
         await self._change(RetentionSet(days=days))
+
+    async def keep_runs_for(self, detail_days: int, outcome_days: int) -> None:
+        if outcome_days < detail_days:
+            raise UsageError("Outcomes are kept at least as long as detail; give them more days.")
+        await self._change(RunRetentionSet(detail_days=detail_days, outcome_days=outcome_days))
 
     def _project(self, _: object, log: list[EventRecord]) -> tuple[Preferences, int]:
         """The preferences after these events, and the version of the last switch on or off."""

@@ -9,7 +9,7 @@ from alloyd.domain.text import outline
 from alloyd.domain.workflows import Workflow
 from alloyd.llm.client import ModelError
 from alloyd.remedies import retry
-from alloyd.store.store import Store, Stream
+from alloyd.store.store import Store, Stream, StreamQuery
 
 CallSink = Callable[[ModelCall], Awaitable[None]]
 """Takes the records of one job."""
@@ -27,7 +27,7 @@ class CallLog:
         self._store = store
 
     async def of_run(self, run_id: str) -> CallSink:
-        run = next((each for each in await self._store.streams("run") if each.id == run_id), None)
+        run = next(iter(await self._store.index.with_id("run", run_id)), None)
         if run is None:
             raise ModelError(retry("The run was forgotten, so nothing more is sent"))
         # Dated as its run, so that forgetting a period takes both or neither.
@@ -45,8 +45,10 @@ class CallLog:
     async def latest(self, limit: int, run: str | None = None) -> list[LoggedCall]:
         """The latest calls, newest first."""
         found: list[LoggedCall] = []
-        for stream in reversed(await self._store.streams("model")):
-            if len(found) < limit and run in (None, stream.label.get("run")):
+        async for stream in self._store.index.walk(StreamQuery("model", newest_first=True)):
+            if len(found) >= limit:
+                break
+            if run in (None, stream.label.get("run")):
                 found += [
                     LoggedCall(
                         call=event,
@@ -60,9 +62,9 @@ class CallLog:
 
     async def keep_only(self, owners: Callable[[], Collection[str]]) -> None:
         """Forgets the records of every workflow or recording that no longer exists."""
-        streams = await self._store.streams("model")
-        kept = {None, *owners()}
-        if gone := [each.id for each in streams if each.label.get("workflow") not in kept]:
+        index = self._store.index
+        orphans = (await index.workflows("model")).difference(owners())
+        if gone := [e.id for id_ in orphans for e in await index.find(StreamQuery("model", id_))]:
             await self._store.forget(gone)
 
     def _sink(self, stream: Stream) -> CallSink:

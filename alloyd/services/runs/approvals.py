@@ -5,10 +5,11 @@ from collections.abc import Callable
 from alloyd.domain.runs import Resumption, RunApproved
 from alloyd.domain.workflows import Workflow
 from alloyd.runner.preflight import Preflight
+from alloyd.services.runs.condensed import run_id_of
 from alloyd.services.runs.options import RunOptions
 from alloyd.services.runs.plans import Plan
 from alloyd.services.workflows.repository import SavedWorkflow
-from alloyd.store.store import Store
+from alloyd.store.store import Store, StreamQuery
 
 
 class Approvals:
@@ -29,16 +30,18 @@ class Approvals:
             is_untrusted=await self._is_untrusted(plan.saved),
         )
 
+    async def first_approved(self, saved: SavedWorkflow) -> str | None:
+        """The id of the run from which an imported workflow has been trusted."""
+        if saved.changes[0].imported:
+            async for stream in self._store.index.walk(StreamQuery("run", saved.id)):
+                if any(isinstance(e.event, RunApproved) for e in await self._store.read(stream.id)):
+                    return run_id_of(stream)
+        return None
+
     async def _is_untrusted(self, saved: SavedWorkflow) -> bool:
-        if not saved.changes[0].imported or saved.id in self._known:
-            return False
-        for stream in await self._store.streams("run"):
-            if stream.label.get("workflow") != saved.id:
-                continue
-            if any(isinstance(e.event, RunApproved) for e in await self._store.read(stream.id)):
-                self._known.add(saved.id)
-                return False
-        return True
+        if saved.id not in self._known and await self.first_approved(saved):
+            self._known.add(saved.id)
+        return saved.changes[0].imported and saved.id not in self._known
 
 
 def _left_to_do(workflow: Workflow, earlier: Resumption) -> Workflow:

@@ -74,6 +74,8 @@ class RunDetail(Run):
     stopped_at: StepLocation | None
     """The step that `reason` is about."""
     downloads: list[Download]
+    events: int
+    """How many of the run's events this takes in."""
 
 
 def detail(
@@ -82,18 +84,24 @@ def detail(
     log: Sequence[EventRecord],
     pictured: Collection[tuple[str, str]],
     downloads: list[Download],
+    rows_after: int = 0,
 ) -> RunDetail:
+    """The run in detail, leaving out the rows among its first `rows_after` events."""
     events: dict[str | None, list[Frozen]] = {}
-    for each in log:
-        events.setdefault(getattr(each.event, "node", None), []).append(each.event)
-    nodes = [_node(run, node, events.get(node.id, []), pictured) for node in workflow.in_order()]
+    for place, each in enumerate(log):
+        if place >= rows_after or not isinstance(each.event, RowFinished):
+            events.setdefault(getattr(each.event, "node", None), []).append(each.event)
+    shown = [] if run.condensed else workflow.in_order()
+    nodes = [_node(run, node, events.get(node.id, []), pictured) for node in shown]
     stops = (
         StepLocation(node=node.id, step=step.id)
         for node in sorted(nodes, key=lambda node: node.reason != run.reason)
         for step in node.steps
         if step.status == "stopped"
     )
-    return RunDetail(**dict(run), nodes=nodes, stopped_at=next(stops, None), downloads=downloads)
+    return RunDetail(
+        **dict(run), nodes=nodes, stopped_at=next(stops, None), downloads=downloads, events=len(log)
+    )
 
 
 def _node(

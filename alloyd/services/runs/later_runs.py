@@ -1,9 +1,12 @@
 """Finds the later run that has taken over a stopped run's work, which a resume would double."""
 
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePath
 
 from alloyd.domain.runs import RunStarted, RunSuperseded, commits
+from alloyd.services.runs.condensed import run_id_of
 from alloyd.services.runs.log import Run, RunLog
+from alloyd.store.store import Stream
 
 MAX_RUNS_LOOKED_BACK = 50
 
@@ -12,36 +15,55 @@ async def superseded_by(run: Run, log: RunLog) -> str | None:
     """The id of the latest run that has taken over the work of `run`."""
     if not _could_resume(run):
         return None
-    for id_ in reversed((await log.neighbours(run))[1]):
-        start = await log.start_of(id_)
-        if start and is_same_work(run, start) and await _goes_beyond(await log.get(id_), run, log):
-            return id_
-    return run.superseded_by
+    later = await log.others(run.workflow_id, run.id, later=True)
+    return await _successor(run, later, log) or run.superseded_by
 
 
 async def mark_superseded(id_: str, log: RunLog) -> None:
     """Notes in earlier runs that this one has taken over, in case it is forgotten before them."""
-    later, start = await log.get(id_), await log.start_of(id_)
-    if later.committed == "none" or not start:
-        return
-    for earlier in (await log.neighbours(later))[0][-MAX_RUNS_LOOKED_BACK:]:
-        if await log.has_succeeded(earlier) or not await log.start_of(earlier):
-            continue
-        run = await log.get(earlier)
-        is_open = _could_resume(run) and not run.superseded_by
-        if is_open and is_same_work(run, start) and await _goes_beyond(later, run, log):
-            await log.append_or_hold(earlier, RunSuperseded(by=id_))
+    later = await log.get(id_)
+    if later.committed != "none":
+        most = MAX_RUNS_LOOKED_BACK + 1
+        for earlier in await log.others(later.workflow_id, id_, later=False, limit=most):
+            await _mark(earlier, [id_], log)
+
+
+async def mark_superseded_by_any(
+    workflow_id: str, later: Sequence[Stream], going: Collection[str], log: RunLog
+) -> None:
+    """The same for runs that are about to go, in all the earlier ones that stay."""
+    for earlier in await log.whole(workflow_id, later[-1].created):
+        if earlier.id not in going:
+            after = (run_id_of(each) for each in later if each.created > earlier.created)
+            await _mark(earlier.id, after, log)
+
+
+async def _mark(id_: str, later: Iterable[str], log: RunLog) -> None:
+    run = None if await log.has_succeeded(id_) else await log.summary(id_)
+    is_open = run and _could_resume(run) and not run.superseded_by
+    if run and is_open and (by := await _successor(run, later, log)):
+        await log.append_or_hold(id_, RunSuperseded(by=by))
+
+
+async def _successor(run: Run, later: Iterable[str], log: RunLog) -> str | None:
+    for id_ in later:
+        start = await log.start_of(id_)
+        if start and is_same_work(run, start) and await _goes_beyond(await log.get(id_), run, log):
+            return id_
+    return None
 
 
 def _could_resume(run: Run) -> bool:
     is_stopped = run.status not in ("running", "succeeded")
-    return is_stopped and not (run.rehearsal or run.batch or run.resumed_by)
+    return is_stopped and not (run.rehearsal or run.batch or run.resumed_by or run.condensed)
 
 
 async def _goes_beyond(later: Run, run: Run, log: RunLog) -> bool:
     """Whether `later` has succeeded, is still going, or has sent a change that `run` lacks."""
     if later.status in ("succeeded", "running"):
         return not later.rehearsal
+    if later.condensed:
+        return later.committed != "none"
     made = commits(each.event for each in await log.read(run.id))[0]
     confirmed, in_doubt = commits(each.event for each in await log.read(later.id))
     return bool((confirmed | {each.step for each in in_doubt}) - made)

@@ -5,6 +5,7 @@ import hashlib
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from alloyd.domain.runs import (
     Outcome,
     QuestionAsked,
     QuestionClosed,
+    RunCondensed,
     RunFinished,
     RunResumed,
     RunStarted,
@@ -26,12 +28,14 @@ from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.remedies import Remedy, advise
 from alloyd.services.feed import Feed
+from alloyd.services.runs.condensed import OUTCOME_OF, outcome_id, run_id_of
 from alloyd.services.runs.endings import cut_short, with_changes_made
-from alloyd.store.store import EventRecord, Store
+from alloyd.store.store import EventRecord, Store, Stream, StreamQuery
 
 Event = TypeVar("Event", bound=Frozen)
 
 SHORT_ID = 8
+_MAX_COUNTS_KEPT = 1000
 _PROSE = {"values", "ask", "words", "note", "notes", "outputs", "reason", "result", "row"}
 """The fields of a run's events that can quote a page or the user."""
 
@@ -73,6 +77,8 @@ class Run(Frozen):
     """A later run that has taken over its work, so that it cannot be resumed."""
     question: QuestionAsked | None = None
     """What it is waiting for."""
+    condensed: bool = False
+    """Retention has kept only its outcome: no steps, rows, tables or long outputs."""
 
 
 def summary(log: Sequence[EventRecord]) -> Run | None:
@@ -103,7 +109,7 @@ def summary(log: Sequence[EventRecord]) -> Run | None:
     if end is None:
         latest = [each for each in events if isinstance(each, QuestionAsked | QuestionClosed)][-1:]
         return run.but(question=next((e for e in latest if isinstance(e, QuestionAsked)), None))
-    return run.but(
+    run = run.but(
         status=end.status,
         reason=end.reason,
         remedies=end.remedies,
@@ -116,6 +122,8 @@ def summary(log: Sequence[EventRecord]) -> Run | None:
         tokens=end.tokens,
         committed="in_doubt" if end.status == "unknown" else run.committed,
     )
+    facts = next((each for each in events if isinstance(each, RunCondensed)), None)
+    return run.but(**dict(facts), condensed=True) if facts else run
 
 
 def digest(workflow: Workflow) -> str:
@@ -145,6 +153,10 @@ class RunLog:
         self._lock = asyncio.Lock()
         self._unstored: dict[str, list[tuple[Frozen, float]]] = {}
         """By run, the events that wait for room on the disk, each with its time."""
+        self._read: dict[str, list[EventRecord]] = {}
+        """What has been read of each run that is going."""
+        self._counts: dict[str, tuple[Committed, int]] = {}
+        """What ended runs committed, which their first and last events do not say."""
 
     async def append(self, id_: str, *events: Frozen) -> None:
         """Stores the events, and raises unless they are on disk."""
@@ -162,6 +174,10 @@ class RunLog:
             with suppress(AlloyError):
                 await self.append(id_)
 
+    def release(self, id_: str) -> None:
+        """Frees what was kept in memory while the run was going."""
+        self._read.pop(id_, None)
+
     async def note_visit(self, id_: str, host: str) -> None:
         """Labels the run with a host that it went to, so that forgetting that site finds it."""
         await self._store.extend_label(id_, "sites", host)
@@ -172,26 +188,28 @@ class RunLog:
         async with self._lock:
             was_active = id_ in self._active
             log = await self._with_unstored(id_)
-            run = summary(log)
-            if run is None:
+            if not log or not isinstance(log[0].event, RunStarted):
                 return []
-            if run.status == "running" and not was_active:
-                await self._write_or_hold(id_, self._lost_end(log))
+            if not (was_active or any(isinstance(e.event, RunFinished) for e in reversed(log))):
+                await self._write_or_hold(log[0].stream, self._lost_end(log))
                 return await self._with_unstored(id_)
             return log
 
-    async def neighbours(self, run: Run) -> tuple[list[str], list[str]]:
-        """The ids of its workflow's earlier runs and of its later ones, oldest first."""
-        streams = await self._store.streams("run")
-        ids = [each.id for each in streams if each.label.get("workflow") == run.workflow_id]
-        if run.id not in ids:
-            return [], []
-        place = ids.index(run.id)
-        return ids[:place], ids[place + 1 :]
+    async def others(
+        self, workflow_id: str, of: str, *, later: bool, limit: int | None = None
+    ) -> list[str]:
+        """The ids of the workflow's runs after that one, or else before it, newest first."""
+        for stream in await self._store.index.with_id("run", of):
+            query = StreamQuery("run", workflow_id, newest_first=True)
+            made = stream.created
+            query = replace(query, since=made) if later else replace(query, until=made)
+            found = await self._store.index.find(query, limit)
+            return [run_id_of(each) for each in found if each.id != of]
+        return []
 
     async def start_of(self, id_: str) -> RunStarted | None:
         """The run's first event, without reading the rest."""
-        ends = await self._store.ends(id_)
+        ends = await self._store.ends(id_) or await self._store.ends(outcome_id(id_))
         return ends[0].event if ends and isinstance(ends[0].event, RunStarted) else None
 
     async def has_succeeded(self, id_: str) -> bool:
@@ -200,6 +218,19 @@ class RunLog:
         last = ends[1].event if ends else None
         return isinstance(last, RunFinished) and last.status == "succeeded"
 
+    async def summary(self, id_: str) -> Run | None:
+        """The run for a list. Asked again, it reads only the first and last events if it can."""
+        if (counts := self._counts.get(id_)) and id_ not in self._unstored:
+            run = summary(await self._store.ends(id_) or [])
+            if run and run.finished:
+                return run.but(committed=counts[0], changes_made=counts[1])
+        run = summary(await self.read(id_))
+        if run and run.finished and not run.condensed:
+            self._counts[id_] = run.committed, run.changes_made
+            if len(self._counts) > _MAX_COUNTS_KEPT:
+                del self._counts[next(iter(self._counts))]
+        return run
+
     async def get(self, id_: str) -> Run:
         if run := summary(await self.read(id_)):
             return run
@@ -207,20 +238,25 @@ class RunLog:
 
     async def find(self, start: str) -> Run:
         """The run whose id is, or begins with, this text."""
-        ids = [each.id for each in await self._store.streams("run")]
-        ids = [id_ for id_ in ids if id_.startswith(start.lower())]
+        streams = await self._store.index.with_id("run", start.lower(), limit=3)
+        ids = [id_ for id_ in {*map(run_id_of, streams)} if id_.startswith(start.lower())]
         if len(start) < SHORT_ID or len(ids) > 1:
             raise UsageError(advise("That is too little of a run's id", "give_run_id"))
-        return await self.get(ids[0] if ids else start)
+        return await self.get(ids[0] if ids else start.lower())
 
     def is_damaged(self, id_: str) -> bool:
-        return any(damage.stream == id_ for damage in self._store.damaged)
+        return self._store.is_damaged(id_) or self._store.is_damaged(outcome_id(id_))
 
     async def recent(self, workflow_id: str | None, limit: int) -> list[Run]:
         """The latest runs, newest first, without the rows of batches."""
-        streams = [each for each in await self._store.streams("run") if "batch" not in each.label]
-        ids = [each.id for each in streams if workflow_id in (None, each.label.get("workflow"))]
-        return [run for id_ in ids[::-1][:limit] if (run := summary(await self.read(id_)))]
+        query = StreamQuery("run", workflow_id, lacking=["batch"], newest_first=True)
+        ids = dict.fromkeys(map(run_id_of, await self._store.index.find(query, limit)))
+        return [run for id_ in ids if (run := await self.summary(id_))]
+
+    async def whole(self, workflow_id: str, until: float) -> list[Stream]:
+        """The workflow's runs that still have their detail, without those of batches."""
+        query = StreamQuery("run", workflow_id, lacking=["batch", OUTCOME_OF], until=until)
+        return await self._store.index.find(query)
 
     def _lost_end(self, log: list[EventRecord]) -> RunFinished:
         if self.is_damaged(log[0].stream):
@@ -250,8 +286,20 @@ class RunLog:
             self._unstored.setdefault(id_, []).append((event, time.time()))
             self._feed.publish("run", id_)
 
+    async def _stored(self, id_: str) -> list[EventRecord]:
+        """Reads only the new events of a run that is going."""
+        if known := self._read.pop(id_, []):
+            # From the last one known, which shows that the run has not been forgotten.
+            new = await self._store.read(id_, known[-1].version - 1)
+            log = [*known[:-1], *new] if new else []
+        else:
+            log = await self._store.read(id_) or await self._store.read(outcome_id(id_))
+        if id_ in self._active:
+            self._read[id_] = log
+        return [*log]
+
     async def _with_unstored(self, id_: str) -> list[EventRecord]:
-        log = await self._store.read(id_)
+        log = await self._stored(id_)
         for event, at in self._unstored.get(id_, []) if log else []:
             kind, version = type(event).__name__, log[-1].version + 1
             log.append(log[-1].but(version=version, at=at, type=kind, event=event))

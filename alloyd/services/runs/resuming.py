@@ -141,6 +141,8 @@ class Resumer:
         if run.status == "succeeded" or run.rehearsal:
             what = "was a rehearsal" if run.rehearsal else "succeeded"
             raise AlloyError(f"That run {what}, so nothing is left of it; start a new run.")
+        if run.condensed:
+            raise AlloyError("Only the outcome of that run is still kept; start a new run.")
         if run.batch:
             raise AlloyError("That run is a row of a batch; resume the batch instead.")
         if self._runs.log.is_damaged(run.id):

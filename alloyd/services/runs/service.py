@@ -17,6 +17,7 @@ from alloyd.services.feed import Feed
 from alloyd.services.notices.service import Notices
 from alloyd.services.runs.active_run import ActiveRun, RunDependencies
 from alloyd.services.runs.approvals import Approvals
+from alloyd.services.runs.condensed import EXPIRES
 from alloyd.services.runs.inputs import RunInputs
 from alloyd.services.runs.later_runs import mark_superseded
 from alloyd.services.runs.log import Run, RunLog, digest, masked
@@ -115,7 +116,7 @@ class Runs:
             rehearsal=options.rehearse,
             resumes=options.resumes,
         )
-        label = {"workflow": saved.id, "sites": planned.hosts(), **options.label()}
+        label = {"workflow": saved.id, "sites": planned.hosts(), EXPIRES: "", **options.label()}
         active = ActiveRun(self._dependencies, planned, options, request.approved)
         await self._admit(active)
         try:
@@ -229,6 +230,7 @@ class Runs:
 
     def _release(self, active: ActiveRun) -> None:
         self._active.pop(active.id, None)
+        self.log.release(active.id)
         self._admitted.discard(active)
         self._room.set()
         active.ended.set()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial, reduce
 
 from alloyd.domain.base import Frozen
@@ -17,10 +18,12 @@ from alloyd.remedies import advise
 from alloyd.services.feed import Feed
 from alloyd.services.schedules.options import followed
 from alloyd.services.workflows.repository import SavedWorkflow, Workflows
-from alloyd.store.store import EventRecord, Store, Stream
+from alloyd.store.store import EventRecord, Store
 
 MAX_SCHEDULES = 200
 SHORT_ID = 6
+SNAPSHOT_EVERY = 100
+"""Events, which is the most that a start has to replay."""
 _DAMAGED = "Its record is damaged, so a time might be run twice; remove it and add it again."
 
 
@@ -43,9 +46,7 @@ class ScheduleRepository:
             await self._store.forget(orphans)
         for stream in streams:
             if stream.label["workflow"] in readable and (
-                schedule := await self._store.project(
-                    stream.id, partial(_project, stream), Schedule
-                )
+                schedule := await self._replay(stream.id, stream.label["workflow"])
             ):
                 if self._store.is_damaged(stream.id):
                     schedule = schedule.but(paused=SchedulePaused(reason=_DAMAGED))
@@ -105,9 +106,12 @@ class ScheduleRepository:
             if events := decide(schedule):
                 if self._store.is_damaged(id_):
                     raise AlloyError(_DAMAGED)
-                await self._store.append(id_, *events)
+                stored = await self._store.append(id_, *events)
                 self.by_id[id_] = reduce(Schedule.after, events, schedule)
                 self._feed.publish("status")
+                if any(each.version % SNAPSHOT_EVERY == 0 for each in stored):
+                    with suppress(AlloyError):  # the events are stored, whatever comes of this
+                        await self._replay(id_, schedule.workflow_id, snapshot_after=1)
             return self.by_id[id_]
 
     async def forget(self, ids: Collection[str]) -> None:
@@ -118,10 +122,19 @@ class ScheduleRepository:
                 self._approved_versions.pop(id_, None)
             self._feed.publish("status")
 
+    async def _replay(
+        self, id_: str, workflow_id: str, snapshot_after: int | None = None
+    ) -> Schedule | None:
+        """Reads the events since the schedule's snapshot, and renews that if they are many."""
+        projector = partial(_project, id_, workflow_id)
+        return await self._store.project(id_, projector, Schedule, snapshot_after)
 
-def _project(stream: Stream, state: Schedule | None, log: list[EventRecord]) -> Schedule | None:
+
+def _project(
+    id_: str, workflow_id: str, state: Schedule | None, log: list[EventRecord]
+) -> Schedule | None:
     if not state and log and isinstance(first := log[0].event, ScheduleSet):
-        state = _new(stream.id, stream.label["workflow"], first)
+        state = _new(id_, workflow_id, first)
     return state and reduce(Schedule.after, (each.event for each in log), state)
 
 

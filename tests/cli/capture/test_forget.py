@@ -86,10 +86,10 @@ def test_a_range_an_age_and_retention_each_take_only_their_own(stopped_daemon):
     assert left() == ["Accra", "Cusco", "Dakar"]
     daemon.call("forget", "--older-than", "5", "--yes")
     assert left() == ["Cusco", "Dakar"]
-    assert daemon.json("retention") == {"days": 30}
+    assert daemon.json("retention")["days"] == 30
     assert daemon.call("retention", "1", check=False).returncode == 3
     assert left() == ["Cusco", "Dakar"]
-    assert daemon.json("retention", "1", "--yes") == {"days": 1}
+    assert daemon.json("retention", "1", "--yes")["days"] == 1
     assert left() == ["Dakar"]
 
     for words, cause in {

@@ -76,6 +76,7 @@ def test_a_users_pattern_is_redacted(daemon):
         (("capture", "pause", "0"), "greater than 0"),
         (("capture", "pause", "nan"), "minutes"),
         (("retention", "0"), "days"),
+        (("retention", "--runs", "30", "--outcomes", "7"), "less than"),
         (("capture", "sideways"), "--help"),
     ],
 )

@@ -22,11 +22,15 @@ import type { Change } from "./generated/answers";
 
 export type Query<T> = { data?: T; error?: ApiError; reload: () => void };
 
-type Options = {
+/** How to ask only for what is new since the last answer, and to join the two. */
+export type Sequel<T> = { fields: (last: T) => object; join: (last: T, next: T) => T };
+
+type Options<T = never> = {
   /** The changes after which to ask again. All of them, unless given. */
   topics?: Change["topic"][];
   /** Goes on showing the last answer while the one for other fields is on its way. */
   keep?: boolean;
+  sequel?: Sequel<T>;
 };
 
 // The feed says when to ask again, nothing unused is kept, and the daemon is there when offline too.
@@ -52,17 +56,26 @@ onChange((change) => {
 });
 
 /** A refusal is held as part of the answer, so that it stays on show while the route is asked again. */
-function useAnswer<T>(method: "GET" | "POST", path: string, fields: unknown, topics?: string[]) {
+function useAnswer<T>(
+  method: "GET" | "POST",
+  path: string,
+  fields: unknown,
+  topics?: string[],
+  sequel?: Sequel<T>,
+) {
   type Result = { data?: T; error?: ApiError };
   const queryKey = [method, path, fields, topics];
   async function queryFn({ signal }: { signal: AbortSignal }): Promise<Result> {
+    const last = client.getQueryData<Result>(queryKey)?.data;
     try {
-      return { data: await answerOf(await request(method, path, fields as object, signal)) };
+      const asked = { ...(fields as object), ...(last && sequel?.fields(last)) };
+      const next = await answerOf(await request(method, path, asked, signal));
+      return { data: last && sequel ? sequel.join(last, next) : next };
     } catch (caught) {
       const error = caught as ApiError;
       return {
         error,
-        data: error.status === 404 ? undefined : client.getQueryData<Result>(queryKey)?.data,
+        data: error.status === 404 ? undefined : last,
       };
     }
   }
@@ -75,13 +88,14 @@ function useAnswer<T>(method: "GET" | "POST", path: string, fields: unknown, top
 export function useQuery<P extends GetPath>(
   path: P,
   fields: Fields<`GET ${P}`> | null,
-  { topics, keep }: Options = {},
+  { topics, keep, sequel }: Options<Answer<`GET ${P}`>> = {},
 ): Query<Answer<`GET ${P}`>> {
   const { data, error, current, queryKey } = useAnswer<Answer<`GET ${P}`>>(
     "GET",
     path,
     fields,
     topics,
+    sequel,
   );
   const key = JSON.stringify(queryKey);
   const reload = useCallback(() => void refresh(JSON.parse(key)), [key]);

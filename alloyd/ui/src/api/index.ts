@@ -3,5 +3,5 @@
 
 export { useConnection } from "./changes";
 export { ApiError, errorMessage, get, post, request, stream } from "./client";
-export { type Query, useAction, usePreview, useQuery } from "./hooks";
+export { type Query, type Sequel, useAction, usePreview, useQuery } from "./hooks";
 export { StatusContext, useStatus } from "./status";

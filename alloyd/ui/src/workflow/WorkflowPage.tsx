@@ -29,6 +29,7 @@ import { onlyReads } from "./inspector/Loop";
 import { type PageState, PageStateContext, type RunPreset } from "./pageState";
 import { recordInto } from "./recordInto";
 import { RunDialog } from "./runs/RunDialog";
+import { useRun } from "./runs/useRun";
 import { type Place, SidePanel } from "./SidePanel";
 import { TABS } from "./tabs";
 import { saveAll } from "./unsaved";
@@ -68,7 +69,7 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
 
   const runs = useQuery("/runs", { name: workflow.id, limit: 50 }, { topics: ["run"] });
   const watched = runId ?? runs.data?.find((each) => each.status === "running")?.id;
-  const run = useQuery("/runs/{id}/detail", watched ? { id: watched } : null, { topics: ["run"] });
+  const run = useRun(watched);
   const wanted = { history: scrubbed, runs: runId ? run.data?.version : undefined }[place.tab];
   const past = wanted === workflow.version ? undefined : wanted;
   const graph = usePastGraph(workflow, past);

@@ -1,5 +1,7 @@
 """Routes for one run in detail, with its pictures."""
 
+from pydantic import Field
+
 from alloyd.domain.pictures import PictureTaken
 from alloyd.services.container import Services
 from alloyd.services.runs.detail import RunDetail, StepLocation, detail
@@ -9,19 +11,24 @@ from alloyd.web.route import Route
 from alloyd.web.routes.runs.starting import RunId
 
 
+class DetailQuery(RunId):
+    rows_after: int = Field(default=0, ge=0)
+    """The `events` of an earlier answer. The rows that it had are left out."""
+
+
 class PictureId(RunId):
     node: str
     step: str
 
 
-async def get(services: Services, request: RunId) -> RunDetail:
+async def get(services: Services, request: DetailQuery) -> RunDetail:
     """How far each node and step got, also while the run is going."""
     run = await services.runs.log.get(request.id)
     log = await services.runs.log.read(run.id)
     pictured = {(each.node, each.step) for each in await services.pictures.of(run)}
     workflow = workflow_of(run, log, services.workflows)
     run = run.but(superseded_by=await superseded_by(run, services.runs.log))
-    return detail(run, workflow, log, pictured, services.downloads.of(run.id))
+    return detail(run, workflow, log, pictured, services.downloads.of(run.id), request.rows_after)
 
 
 async def pictures(services: Services, request: RunId) -> list[StepLocation]:
@@ -37,7 +44,7 @@ async def picture(services: Services, request: PictureId) -> PictureTaken:
 
 
 ROUTES = (
-    Route("GET", "/runs/{id}/detail", RunId, RunDetail, get),
+    Route("GET", "/runs/{id}/detail", DetailQuery, RunDetail, get),
     Route("GET", "/runs/{id}/pictures", RunId, list[StepLocation], pictures),
     Route("GET", "/runs/{id}/pictures/{node}/{step}", PictureId, PictureTaken, picture),
 )

@@ -1,6 +1,5 @@
 """Routes for schedules: preview, plan, add, list, change, run now and remove."""
 
-from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 from typing import Literal
@@ -14,7 +13,7 @@ from alloyd.domain.scheduling.schedules import MAX_OUTCOMES, DueSettled, Schedul
 from alloyd.domain.scheduling.timetable import Timetable
 from alloyd.domain.wording import quoted
 from alloyd.editing.compare import Difference, differences
-from alloyd.errors import NotFoundError, UsageError
+from alloyd.errors import UsageError
 from alloyd.parsing.numbers import numbers_in
 from alloyd.runner.preflight import Commit
 from alloyd.runner.summary import titled
@@ -200,8 +199,7 @@ async def _due_outcome(services: Services, settled: DueSettled) -> DueOutcome:
     outcome = DueOutcome(**dict(settled))
     if not settled.run:
         return outcome
-    with suppress(NotFoundError):
-        run = await services.runs.log.get(settled.run)
+    if run := await services.runs.log.summary(settled.run):
         read = {name: numbers_in(text) for name, text in run.outputs.items() if len(text) < 100}
         numbers = {name: float(min(each)) for name, each in read.items() if len(each) == 1}
         return outcome.but(

@@ -2,12 +2,13 @@
 
 import { Plus, Repeat, Table, X } from "lucide-react";
 import { useState } from "react";
-import { post, useAction, useQuery } from "../../api";
+import { post, useAction } from "../../api";
 import type { Node } from "../../api/generated/answers";
 import { Button, Check, IconButton, Notice, toast } from "../../kit";
 import { DataTable } from "../DataTable";
 import { type Edit, useEditing } from "../editing";
 import { ParameterText } from "../ParameterText";
+import { useRun } from "../runs/useRun";
 import { Section } from "../SidePanel";
 import { SavedText } from "./SavedText";
 
@@ -85,7 +86,7 @@ export function Loop({ node }: { node: Node }) {
 
 /** The list as a rehearsal finds it, which changes nothing on the site. */
 function Found({ node, run }: { node: Node; run: string | undefined }) {
-  const { data } = useQuery("/runs/{id}/detail", run ? { id: run } : null, { topics: ["run"] });
+  const { data } = useRun(run);
   const { found, listed, table } = data?.nodes.find((each) => each.id === node.id) ?? {};
   const renamed = node.loop?.columns ?? {};
   const isOwn = (name: string) => !Object.values(renamed).includes(name);

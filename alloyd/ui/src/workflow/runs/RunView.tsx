@@ -40,6 +40,9 @@ export function RunView() {
         {run.data?.question && (
           <Question key={run.data.question.id} id={run.data.id} question={run.data.question} />
         )}
+        {run.data?.condensed && (
+          <p className="hint">Only the outcome of this run is still kept, and not its steps.</p>
+        )}
         {run.data?.reason && <StopReason run={run.data} />}
       </Section>
       <Loaded query={run}>{(data) => <Results run={data} />}</Loaded>

@@ -17,7 +17,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
-import sites
 
 from services.batches.browser_server import BrowserServer
 from support.chromium import paired_chromium
@@ -27,6 +26,8 @@ MAX_RESUMES = 20
 
 
 def demonstrate(daemon, folder, url):
+    import sites
+
     def is_connected():
         return daemon.client.get("/status")["extension_connected"]
 
@@ -87,6 +88,8 @@ def account(folder, added):
 
 
 def measure(daemon, folder, data, count, count_for_servers):
+    import sites
+
     def counter(label):
         query = "select name from shop_customer"
         return lambda: Counter(
@@ -116,6 +119,8 @@ def measure(daemon, folder, data, count, count_for_servers):
 
 
 def main(count=500, count_for_servers=40):
+    import sites
+
     port, recipe = free_port(), Path(sites.__file__).parent / "recipes" / "django.sh"
     with tempfile.TemporaryDirectory() as name, sites.application(recipe, "new", port) as data:
         daemon = Daemon(folder := Path(name))

@@ -12,9 +12,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from case import Case, Trial
-from sites import PASSWORD, rows, wait_until
-
 SETTINGS = """I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -36,6 +33,8 @@ LABELS = ["bug", "urgent later", "urgent", "chore"]
 
 
 def call(port, path, body=None):
+    from sites import PASSWORD
+
     basic = base64.b64encode(f"boss:{PASSWORD}".encode()).decode()
     headers = {"Authorization": f"Basic {basic}", "Content-Type": "application/json"}
     data = body and json.dumps(body).encode()
@@ -48,6 +47,8 @@ def call(port, path, body=None):
 
 
 def served(query):
+    from sites import PASSWORD, rows, wait_until
+
     @contextmanager
     def serve(_variant, port):
         with tempfile.TemporaryDirectory() as name:
@@ -109,37 +110,45 @@ def delete_label(person, values, _variant):
 
 
 def job(name, query, perform, adds, shown, other, removes=lambda _: []):
+    from case import Case, Trial
+    from sites import PASSWORD
+
     secret = {"password": PASSWORD}
     trials = Trial("shown", shown | secret), [Trial("other", other | secret)]
     return Case(name, "/user/login", served(query), perform, adds, *trials, removes)
 
 
-CASES = [
-    job(
-        "gitea-report",
-        """select i.name, content, l.name from issue i left join issue_label on issue_id = i.id
+def cases():
+    """A generator, so that the beds are needed only once the scorer takes the cases."""
+    yield from [
+        job(
+            "gitea-report",
+            """select i.name, content, l.name from issue i left join issue_label on issue_id = i.id
            left join label l on l.id = label_id""",
-        report,
-        lambda v: [(v["title"], v["body"], v["label"])],
-        {"title": "Lamp flickers", "body": "In the hall", "label": "chore"},
-        {"title": "Lift cannot stop", "body": "Second floor", "label": "urgent"},
-    ),
-    job(
-        "gitea-close",
-        """select name, c.content from issue i
+            report,
+            lambda v: [(v["title"], v["body"], v["label"])],
+            {"title": "Lamp flickers", "body": "In the hall", "label": "chore"},
+            {"title": "Lift cannot stop", "body": "Second floor", "label": "urgent"},
+        ),
+        job(
+            "gitea-close",
+            """select name, c.content from issue i
            left join comment c on issue_id = i.id and c.type = 0 where is_closed or c.id""",
-        close,
-        lambda v: [(v["title"], v["comment"])],
-        {"title": "Order paper", "comment": "Ordered"},
-        {"title": "Printer jams", "comment": "Roller replaced"},
-    ),
-    job(
-        "gitea-delete-label",
-        "select name from label",
-        delete_label,
-        lambda _: [],
-        {"label": "chore"},
-        {"label": "urgent"},
-        removes=lambda v: [(v["label"],)],
-    ),
-]
+            close,
+            lambda v: [(v["title"], v["comment"])],
+            {"title": "Order paper", "comment": "Ordered"},
+            {"title": "Printer jams", "comment": "Roller replaced"},
+        ),
+        job(
+            "gitea-delete-label",
+            "select name from label",
+            delete_label,
+            lambda _: [],
+            {"label": "chore"},
+            {"label": "urgent"},
+            removes=lambda v: [(v["label"],)],
+        ),
+    ]
+
+
+CASES = cases()

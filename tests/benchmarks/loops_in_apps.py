@@ -12,7 +12,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import gitea_jobs
-import sites
 
 from support.chromium import paired_chromium
 from support.daemon import Daemon, free_port
@@ -74,6 +73,8 @@ def collect_from_gitea(daemon):
 
 
 def change_in_django(daemon):
+    import sites
+
     port, recipe = free_port(), Path(sites.__file__).parent / "recipes" / "django.sh"
     with sites.application(recipe, "new", port) as data:
         add = "insert into shop_invoice(number, customer_id, due, status) values (?, ?, ?, 'sent')"

@@ -13,12 +13,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
-import paper
-import sites
-from person import Person
-from product import Daemon
-
-RECIPES = Path(sites.__file__).parent / "recipes"
 SENTENCE = "do this for every customer that is a place of education, and for no other"
 TEACHES = {
     "Lycée Voltaire": True,
@@ -38,6 +32,10 @@ NEW_PASSWORD = "tall-Heron-4417"
 @contextmanager
 def recording(daemon, port):
     """Gives a person who has signed in. Afterwards, stores the secrets that they typed."""
+    import paper
+    import sites
+    from person import Person
+
     with daemon.browser() as context:
         daemon.call("record", "start", paper.NAME)
         person = Person(context.new_page())
@@ -64,6 +62,8 @@ def report(daemon, stage):
 
 
 def run(daemon, values):
+    import paper
+
     ended = paper.run(daemon, SimpleNamespace(is_attended=True), values)
     print(ended["status"], ended["result"], *ended["notes"], sep="\n")
     report(daemon, "a run")
@@ -73,7 +73,12 @@ def run(daemon, values):
 
 def judgement(daemon, port):
     """One invoice is marked paid in Django admin. No word of a name tells which others are due."""
-    with sites.application(RECIPES / "django.sh", "new", port) as folder:
+    import paper
+    import sites
+
+    with sites.application(
+        Path(sites.__file__).parent / "recipes" / "django.sh", "new", port
+    ) as folder:
         path = folder / "db.sqlite3"
         with closing(sqlite3.connect(path)) as database, database:
             for key, name in enumerate(TEACHES, 6):
@@ -100,8 +105,10 @@ def judgement(daemon, port):
 
 def repair(daemon, port):
     """An editor is added in Wagtail 2.15, from a bookmark that leads nowhere in Wagtail 7.4."""
+    import sites
+
     shown, *others = USERS
-    recipe = RECIPES / "wagtail.sh"
+    recipe = Path(sites.__file__).parent / "recipes" / "wagtail.sh"
     with sites.application(recipe, "old", port), recording(daemon, port) as person:
         person.page.wait_for_selector(".summary")
         person.page.goto(f"http://127.0.0.1:{port}/admin/users/add/")
@@ -127,6 +134,9 @@ def repair(daemon, port):
 
 
 if __name__ == "__main__":
+    import sites
+    from product import Daemon
+
     tasks = {"judgement": judgement, "repair": repair}
     for name in sys.argv[1:] or tasks:
         with Daemon() as alloy:

@@ -2,6 +2,7 @@
 
 import * as outbox from "./outbox.js";
 import { findDaemon, SOCKET_PATH } from "./pairing.js";
+import * as update from "./update.js";
 
 const BATCH_MS = 20;
 // Chrome stops a worker after 30 s without a message.
@@ -25,6 +26,7 @@ export async function open(handlers) {
   let pause = FIRST_RETRY_MS;
   for (;;) {
     const found = await findDaemon();
+    if (typeof found === "object") await update.check(found.version);
     const accepted = typeof found === "object" && (await connect(found, handlers));
     await handlers.onDisconnected(
       found === "locked" ? found : "down",
@@ -48,7 +50,8 @@ async function disconnectedMs() {
  * @returns {Promise<boolean>} once the socket has closed: whether the daemon had accepted it
  */
 function connect({ port, token }, handlers) {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}${SOCKET_PATH}`);
+  const query = new URLSearchParams({ version: update.VERSION });
+  const socket = new WebSocket(`ws://127.0.0.1:${port}${SOCKET_PATH}?${query}`);
   let accepted = false;
   // One batch travels at a time, which keeps the order and stays under the daemon's rate limit.
   let sending = false;

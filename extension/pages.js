@@ -94,7 +94,7 @@ export async function injectIntoOpenTabs() {
     const target = { tabId: frame.tabId, documentIds: [frame.documentId] };
     await sendState(frame).catch(() => chrome.scripting.executeScript({ target, files }));
   });
-  await Promise.allSettled(injections);
+  await Promise.race([Promise.allSettled(injections), timeout()]);
 }
 
 /**

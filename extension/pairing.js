@@ -5,7 +5,7 @@ const PROBE_MS = 5000;
 // The status with which the daemon says that it needs the user.
 const LOCKED = 428;
 
-/** @typedef {{port: number, token: string}} Pairing */
+/** @typedef {{port: number, token: string, version: string}} Pairing */
 
 /**
  * Read afresh each time, because the daemon rewrites the file when its port changes.

@@ -12,6 +12,7 @@ import * as pages from "./pages.js";
 import * as requests from "./requests.js";
 import * as signin from "./signin.js";
 import * as tabs from "./tabs.js";
+import * as update from "./update.js";
 
 const SETTLE_MS = 2000;
 const POLL_MS = 25;
@@ -64,8 +65,13 @@ function change({ watching, shown, rules }) {
  */
 const ORDERS = {
   async state(order) {
-    await change(order);
+    // A reload empties session storage and cuts off the pages' scripts, so they hand in all first.
+    const reloads = update.due !== null && !order.in_recording;
+    const changing = change(reloads ? { ...order, watching: false } : order);
+    const thisChange = lastChange;
+    await changing;
     await outbox.delivered();
+    if (reloads && lastChange === thisChange) await update.reload();
   },
   async flush() {
     await pages.flush();
@@ -120,7 +126,5 @@ chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => {});
 chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 
-ready.then(() => {
-  link.open(handlers);
-  return pages.injectIntoOpenTabs();
-});
+// In this order, a page that was open before learns that it has not been watched until now.
+ready.then(pages.injectIntoOpenTabs).finally(() => link.open(handlers));

@@ -1,11 +1,16 @@
-"""The icon for each state: a hexagon whose sign can be told apart without its colour."""
+"""The icon for each state: a hexagon whose sign can be told apart without its colour.
+
+Run as a script, it draws the extension's icons into `extension/icons`.
+"""
 
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from PIL import Image, ImageDraw
 
 SIZE = 64
+LOGO_SIZES = (16, 32, 48, 128)
 # Pillow draws with hard edges, so icons are drawn on a larger canvas and scaled down.
 CANVAS = 400
 WHITE = "#ffffff"
@@ -13,6 +18,7 @@ INK = "#1f2430"
 GREY = "#6b7280"
 FAINT = "#8b919c"
 BLUE = "#2563eb"
+INDIGO = "#5753d0"
 CLEAR = "#00000000"
 
 Pen = ImageDraw.ImageDraw
@@ -102,3 +108,20 @@ def icon(state: str, watching: bool = False) -> Image.Image:
     if watching and state in {"running", "needs_you"}:
         pen.circle((315, 315), 84, fill=BLUE, outline=WHITE, width=22)
     return image.resize((SIZE, SIZE), Image.Resampling.LANCZOS)
+
+
+def logo(size: int) -> Image.Image:
+    """The hexagon with the studio's three joined nodes. The extension's badge shows the state."""
+    image = Image.new("RGBA", (CANVAS, CANVAS), CLEAR)
+    pen = ImageDraw.Draw(image)
+    _hexagon(pen, 158, INDIGO)
+    nodes: list[Point] = [(120, 255), (200, 112), (280, 255)]
+    _stroke(pen, nodes, WHITE, 30)
+    for node in nodes:
+        pen.circle(node, 42, fill=WHITE)
+    return image.resize((size, size), Image.Resampling.LANCZOS)
+
+
+if __name__ == "__main__":
+    for side in LOGO_SIZES:
+        logo(side).save(Path(__file__).parents[1] / "extension" / "icons" / f"icon-{side}.png")

@@ -9,6 +9,7 @@ from pathlib import Path
 from alloyd.domain.base import Frozen
 from alloyd.errors import NeedsYouError
 from alloyd.remedies import advise
+from alloyd.services.capture.pairing import extension_version
 from alloyd.services.capture.service import CaptureState
 from alloyd.services.container import Services
 from alloyd.services.feed import Feed
@@ -24,6 +25,10 @@ class Status(Frozen):
     home: str
     practice_url: str
     extension_connected: bool = False
+    extension_version: str | None = None
+    """The connected extension's."""
+    extension_outdated: bool = False
+    """That is not this daemon's version. It updates itself, but not during a recording."""
     capture: bool = False
     """Always-on capture is on and not paused."""
     paused_until: float | None = None
@@ -86,9 +91,12 @@ class Lifecycle:
     def status(self) -> Status:
         if (services := self._services) is None:
             return self._locked
+        version = services.capture.connected_version
         return self._locked.but(
             state=state_of(services),
             extension_connected=services.capture.connected,
+            extension_version=version,
+            extension_outdated=version not in (None, extension_version()),
             capture=services.capture.on,
             paused_until=services.choices.paused_until,
             recording=services.recorder.current,

@@ -6,7 +6,7 @@
     extension: ping                     (keeps its worker awake)
 
 The orders are `state`, `flush` and `sign_in`. Nothing from the log ever travels towards the
-extension, so its token can read none of it.
+extension, so its token can read none of it. The socket's address has the extension's `?version=`.
 
 Before connecting, the extension sends a plain GET with `?challenge=`. The answer proves that this
 daemon knows the token, so another program that takes the port gets no token, action or cookie.
@@ -32,6 +32,9 @@ from alloyd.services.capture.service import Capture
 MAX_MESSAGE_BYTES = 1024 * 1024
 MAX_ACTIONS_A_MESSAGE = 1000
 MAX_MESSAGES_A_SECOND = 200
+MAX_VERSION_LENGTH = 40
+UNSTATED_VERSION = "0.1.0"
+"""That release's extension does not state its version, and cannot update itself."""
 HELLO_SECONDS = 5
 CLOSE_SECONDS = 1
 NOT_DONE = "The browser's Alloy extension could not do that; reload it, then try again."
@@ -87,7 +90,8 @@ def extension_socket(
         await socket.prepare(request)
         try:
             await _admit(socket, token)
-            await _converse(socket, capture, request.url.port)
+            version = request.query.get("version", UNSTATED_VERSION)[:MAX_VERSION_LENGTH]
+            await _converse(socket, capture, request.url.port, version)
         except SocketRefusedError as refusal:
             await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=str(refusal).encode())
         except AlloyError as error:
@@ -112,8 +116,10 @@ async def _admit(socket: web.WebSocketResponse, token: str) -> None:
         )
 
 
-async def _converse(socket: web.WebSocketResponse, capture: Capture, port: int | None) -> None:
-    extension = Extension(socket.send_json)
+async def _converse(
+    socket: web.WebSocketResponse, capture: Capture, port: int | None, version: str
+) -> None:
+    extension = Extension(socket.send_json, version)
     arrivals: deque[float] = deque(maxlen=MAX_MESSAGES_A_SECOND)
     async with capture.attached(extension):
         async for frame in socket:

@@ -8,7 +8,7 @@ import pytest
 
 from alloyd.domain.actions import Action, Effects
 from alloyd.domain.targets import Frame, Target
-from alloyd.services.capture.pairing import pair
+from alloyd.services.capture.pairing import extension_version, pair
 from alloyd.services.capture.timeline import STREAM_SECONDS, Timeline
 from alloyd.store.store import Store
 from support.daemon import PASSPHRASE
@@ -76,6 +76,10 @@ def test_the_pairing_survives_a_restart_on_another_port(tmp_path):
     (first.folder / "stale.js").touch()
     assert pair(tmp_path, 2222) == first
     saved = first.folder / "pairing.json"
-    assert json.loads(saved.read_text()) == {"port": 2222, "token": first.token}
+    assert json.loads(saved.read_text()) == {
+        "port": 2222,
+        "token": first.token,
+        "version": extension_version(),
+    }
     assert saved.stat().st_mode & 0o077 == 0
     assert not [path for path in first.folder.rglob("*") if path.name.startswith(("_", "stale"))]

@@ -1,9 +1,11 @@
+import json
+from importlib.resources import files
 from itertools import combinations
 
 import pytest
 from PIL import Image, ImageChops, ImageFilter
 
-from alloyd.tray.icons import LOOKS, icon
+from alloyd.tray.icons import LOOKS, icon, logo
 from alloyd.tray.menu import HEADLINES
 
 PANEL = (22, 22)
@@ -28,3 +30,10 @@ def test_icons_differ_in_shape_at_the_size_of_a_panel() -> None:
 @pytest.mark.parametrize("state", ["running", "needs_you"])
 def test_a_run_does_not_hide_that_alloy_is_watching(state: str) -> None:
     assert icon(state, watching=True).tobytes() != icon(state).tobytes()
+
+
+def test_the_extensions_icons_are_the_logo_at_the_sizes_that_its_manifest_names() -> None:
+    bundle = files("alloyd") / "bundles" / "extension"
+    for size, name in json.loads((bundle / "manifest.json").read_text())["icons"].items():
+        with Image.open(str(bundle / name)) as saved:
+            assert saved.tobytes() == logo(int(size)).tobytes()

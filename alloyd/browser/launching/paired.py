@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Page
 
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_SETUP_MS = 15_000
 
 
 def window_command(program: Path, profile: Path, extension: Path, url: str) -> list[str]:
@@ -30,6 +31,35 @@ def window_command(program: Path, profile: Path, extension: Path, url: str) -> l
     as_root = [] if sandbox.is_on() else ["--no-sandbox"]
     own = [f"--user-data-dir={profile}", f"--load-extension={extension}"]
     return [str(program), *QUIET_FLAGS, *as_root, *own, doorway.as_uri()]
+
+
+def allow_extension_updates(program: Path, profile: Path) -> None:
+    """Turns on the profile's developer mode, once. If that fails, the next call tries again.
+
+    Without it, Chromium disables an unpacked extension that reloads itself. On Windows and macOS
+    the setting is signed, so only the browser can write it.
+    """
+    done = profile / "alloy-developer-mode"
+    if done.exists():
+        return
+    from playwright.sync_api import Error, sync_playwright
+
+    with suppress(Error), sync_playwright() as playwright:
+        with playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=program,
+            args=[*QUIET_FLAGS, LOOPBACK_ONLY],
+            # The profile is encrypted and signed with the system's own keychain.
+            ignore_default_args=["--use-mock-keychain", "--password-store=basic"],
+            chromium_sandbox=sandbox.is_on(),
+            env={**sandbox.browser_environment()},
+            timeout=_SETUP_MS,
+        ) as context:
+            page = context.pages[0]
+            page.goto("chrome://extensions", timeout=_SETUP_MS)
+            turn_on = "chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true})"
+            page.evaluate(turn_on)
+        done.touch()
 
 
 def _doorway(url: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from alloyd.browser.launching import sandbox
-from alloyd.browser.launching.paired import window_command
+from alloyd.browser.launching.paired import allow_extension_updates, window_command
 from alloyd.cli import background
 from alloyd.cli.capture.browser import download_option, find_or_offer
 from alloyd.cli.output import say
@@ -56,8 +56,10 @@ def studio_url(client: Client, page: str = "") -> str:
 def open_studio(client: Client, program: Path, page: str = "") -> subprocess.Popen[bytes]:
     home = client.config.home
     extension = Path(client.get("/extension")["path"])
+    profile = home / "browser"
     try:
-        command = window_command(program, home / "browser", extension, studio_url(client, page))
+        allow_extension_updates(program, profile)
+        command = window_command(program, profile, extension, studio_url(client, page))
     except OSError as error:
         raise AlloyError(f"{home} cannot be written ({error.strerror}); make room there.") from None
     # Chromium prints the addresses and console messages of pages, which must reach no file.

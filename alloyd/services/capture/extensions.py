@@ -11,7 +11,10 @@ ANSWER_SECONDS = 15
 
 
 class Extension:
-    def __init__(self, send: Callable[[Mapping[str, object]], Awaitable[None]]) -> None:
+    def __init__(
+        self, send: Callable[[Mapping[str, object]], Awaitable[None]], version: str
+    ) -> None:
+        self.version = version
         self._send = send
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[object]] = {}

@@ -1,17 +1,21 @@
 """The copy of the extension that a browser loads, with the port and token of this daemon in it."""
 
+import hashlib
 import json
 import os
 import secrets
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 from alloyd.errors import AlloyError
 
 PAIRING_FILE = "pairing.json"
-EXTENSION_SUFFIXES = (".js", ".json", ".html", ".css")
+EXTENSION_SUFFIXES = (".js", ".json", ".html", ".css", ".png")
 TOKEN_BYTES = 32
+_MANIFEST_FILE = "manifest.json"
+_VERSION_PLACEHOLDER = b"__ALLOY_VERSION__"
 
 
 @dataclass(frozen=True)
@@ -24,10 +28,17 @@ def pair(home: Path, port: int) -> Pairing:
     """Writes the paired extension, in place, because a browser may have it loaded."""
     folder = home / "extension"
     token = _saved_token(folder) or secrets.token_urlsafe(TOKEN_BYTES)
-    bundle = files("alloyd") / "bundles" / "extension"
-    built = (file for file in bundle.iterdir() if file.name.endswith(EXTENSION_SUFFIXES))
-    contents = {folder / file.name: file.read_bytes() for file in built}
-    contents[folder / PAIRING_FILE] = json.dumps({"port": port, "token": token}).encode()
+    version = extension_version()
+    contents = {
+        folder / name: content.replace(_VERSION_PLACEHOLDER, version.encode())
+        for name, content in _bundled().items()
+    }
+    # A browser that starts drops its copy of the worker only if the manifest's version changed.
+    manifest = json.loads(contents[folder / _MANIFEST_FILE]) | {"version": version}
+    contents[folder / _MANIFEST_FILE] = json.dumps(manifest, indent=2).encode()
+    # Written last, since the extension reloads itself when it finds another version in it.
+    paired = {"port": port, "token": token, "version": version}
+    contents[folder / PAIRING_FILE] = json.dumps(paired).encode()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.chmod(0o700)
@@ -42,6 +53,20 @@ def pair(home: Path, port: int) -> Pairing:
             "make that folder writable, or set ALLOY_HOME to another."
         ) from error
     return Pairing(folder, token)
+
+
+@cache
+def extension_version() -> str:
+    """The version of this daemon's extension: its release, and a number made from its files."""
+    built = _bundled()
+    digest = hashlib.sha256(b"".join(built[name] for name in sorted(built))).digest()
+    return f"{json.loads(built[_MANIFEST_FILE])['version']}.{int.from_bytes(digest[:2])}"
+
+
+def _bundled() -> dict[str, bytes]:
+    folder = files("alloyd") / "bundles" / "extension"
+    built = (file for file in folder.iterdir() if file.name.endswith(EXTENSION_SUFFIXES))
+    return {file.name: file.read_bytes() for file in built}
 
 
 def _saved_token(folder: Path) -> str | None:

@@ -15,6 +15,7 @@ from alloyd.errors import AlloyError
 from alloyd.redaction.redactor import Redactor
 from alloyd.services.capture.banks import Banks
 from alloyd.services.capture.extensions import Extension
+from alloyd.services.capture.pairing import extension_version
 from alloyd.services.capture.timeline import BEHIND_SECONDS, Timeline, is_timely
 from alloyd.store.store import Store
 
@@ -60,6 +61,12 @@ class Capture:
     @property
     def connected(self) -> bool:
         return bool(self._extensions)
+
+    @property
+    def connected_version(self) -> str | None:
+        """The connected extension's version. Of several, an outdated one's."""
+        versions = sorted(extension.version for extension in self._extensions)
+        return min(versions, key=lambda each: each == extension_version(), default=None)
 
     @property
     def on(self) -> bool:
@@ -203,6 +210,7 @@ class Capture:
         return {
             "type": "state",
             "watching": self.watching,
+            "in_recording": self._recording or self._recording_paused,
             "shown": self._shown if self._shown in {"running", "needs_you", "locked"} else fact,
             "rules": {
                 "excluded": [canonical(host) for host in self._in_force().excluded],

@@ -35,6 +35,7 @@ await Promise.all([
   bundle("bundles/extension", ["manifest.json", "panel.html", "panel.css"].map(extension), {
     loader: { ".json": "copy", ".html": "copy" },
   }),
+  bundle("bundles/extension", [extension("icons/*.png")], { loader: { ".png": "copy" } }),
   // A page that loads while the extension starts can be given the script twice.
   bundle("bundles/extension", [extension("page/recorder.js")], {
     banner: { js: 'globalThis[Symbol.for("alloy.recorder")] ??= (() => {' },

@@ -9,6 +9,7 @@ from playwright.async_api import Error
 
 from alloyd.browser import probe
 from alloyd.browser.errors import BEFORE_REPEATING, SignedOutError, StopError
+from alloyd.browser.outage import outage
 from alloyd.browser.probe import PageState
 from alloyd.browser.requests import complaint_in
 from alloyd.browser.tab import Observation, Tab
@@ -70,6 +71,8 @@ async def signed_in(tab: Tab, step: Step) -> None:
     said = [e.text for e in (*view.fresh, *tab.alerts) if e.tone == "bad" or refusing_words(e.text)]
     was_refused = any(each.request.status in (401, 403) for each in tab.flights())
     if view.password and (said or was_refused or step.expect.url or step.expect.headings):
+        if not was_refused and (down := outage(tab)):
+            raise StopError(down)
         words = f" ({quoted(said[0], 200)})" if said else ""
         raise StopError(
             advise(f"the site refused the sign-in{words}", "check_secret", end=""),
@@ -118,7 +121,7 @@ async def confirmation(tab: Tab, step: Step, sending: Sending) -> tuple[Evidence
     if verdict.status == "needs_you":
         raise SignedOutError(host(step.site))
     if verdict.status != "succeeded":
-        raise StopError(Message(verdict.reason, *BEFORE_REPEATING), verdict.status)
+        raise StopError(Message(verdict.reason, verdict.reason, *BEFORE_REPEATING), verdict.status)
     return seen, verdict.reason
 
 

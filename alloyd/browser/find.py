@@ -20,6 +20,7 @@ from alloyd.browser.errors import (
     SignedOutError,
     StopError,
 )
+from alloyd.browser.outage import outage
 from alloyd.browser.probe import Candidate
 from alloyd.browser.query import TargetQuery
 from alloyd.browser.tab import Observation, Tab
@@ -229,7 +230,11 @@ class ElementSearch:
     def _refusal(self, choice: Choice, moment: Observation | None) -> StopError:
         if self.tab.page.is_closed():
             return StopError("its tab has closed")
-        if moment is None or not moment.view.ready:
+        is_ready = moment is not None and moment.view.ready
+        is_absent = not (choice.seen or choice.is_ambiguous or (moment and moment.view.captcha))
+        if is_absent and (down := outage(self.tab)):
+            return ElementNotFoundError(down) if is_ready else StopError(down)
+        if moment is None or not is_ready:
             return StopError(
                 retry(
                     "the page did not finish loading", "; try again when the site is faster", end=""

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import unquote
 
+from alloyd.browser.outage import is_outage, site_down
 from alloyd.domain.actions import Message, Request
 from alloyd.domain.steps import Expect
 from alloyd.domain.traffic import kind_of, may_change, route
 from alloyd.domain.wording import quoted
 from alloyd.parsing.meaning import affirms, is_same_message, refusing_words, without, words
+from alloyd.remedies import advise
 
 _LOST = (0, 502, 503, 504)
 _RETRIED = (*_LOST, 401, 403, 408, 409, 419, 425, 429, 500)
@@ -99,15 +101,14 @@ def _by_answers(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict 
     shown = {each.status for each in expect.requests}
     if bad := next((e for e in sent if e.status >= 400 and e.status not in shown), None):
         said = seen.complaint or next(iter(_refusals(expect, seen)), "")
-        status: Literal["needs_you", "failed"] = "needs_you" if bad.status == 401 else "failed"
-        return Verdict(
-            status,
-            f"the site answered {bad.status}{said and f': {quoted(said, 200)}'}",
-            "once quiet",
-        )
+        cause = f"the site answered {bad.status}{said and f': {quoted(said, 200)}'}"
+        if bad.status == 401:
+            return Verdict("needs_you", cause, "once quiet")
+        reason = site_down(cause) if is_outage(bad.status) else _refused(cause)
+        return Verdict("failed", reason, "once quiet")
     if seen.complaint is not None:
         said = " ".join(_refusals(expect, seen)[:3]) or seen.complaint or "no"
-        return Verdict("failed", f"the site said {quoted(said, 300)}", "once quiet")
+        return Verdict("failed", _refused(f"the site said {quoted(said, 300)}"), "once quiet")
     return None
 
 
@@ -136,7 +137,7 @@ def _by_words(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict | 
         return Verdict(
             "unknown", f"the site confirmed it, but also said {said}; {_LOOK}", "once quiet"
         )
-    return Verdict("failed", f"the site said {said}", "once quiet")
+    return Verdict("failed", _refused(f"the site said {said}"), "once quiet")
 
 
 def _by_effects(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict:
@@ -144,7 +145,9 @@ def _by_effects(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict:
     if is_unseen and _went_as_imported(expect, seen, sent):
         return Verdict("succeeded", "", "once quiet")
     if seen.invalid and not sent:
-        return Verdict("failed", f"the form was not accepted: {quoted(seen.invalid, 200)}")
+        return Verdict(
+            "failed", _refused(f"the form was not accepted: {quoted(seen.invalid, 200)}")
+        )
     if expect.requests and not sent:
         if not (seen.url or seen.headings or seen.messages or seen.socket != "unused"):
             return Verdict("failed", "the page sent nothing, so nothing was changed", "at the end")
@@ -157,6 +160,10 @@ def _by_effects(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict:
     return Verdict(
         "unknown", f"{said}nothing shows whether the change was made; {_LOOK}", "at the end"
     )
+
+
+def _refused(cause: str) -> str:
+    return advise(cause, "correct_refused", end="")
 
 
 def _signs(expect: Expect) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from alloyd.domain.validation import fault_words
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
 from alloyd.exchange.recorder.reader import SecretSink, recorder_format
@@ -69,8 +70,11 @@ def _own_format(document: dict[str, Any], _mask: Mask, _keep: SecretSink) -> Wor
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"[{at}]" if isinstance(at, int) else f".{at:.40}" for at in fault["loc"])
+        cause = (
+            "no such field" if fault["type"] == "extra_forbidden" else f"it {fault_words(fault)}"
+        )
         raise UsageError(
-            f"The file has a fault at workflow{place} ({fault['msg'].lower()}); correct it."
+            f"The file has a fault at workflow{place} ({cause}); correct it."
         ) from None
 
 

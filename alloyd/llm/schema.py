@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from alloyd.domain.validation import fault_words
+
 Answer = TypeVar("Answer", bound=BaseModel)
 
 
@@ -46,6 +48,6 @@ def parse(answer: type[Answer], text: str) -> Answer:
         return answer.model_validate_json(json.dumps(fields))
     except ValidationError as error:
         faults = (
-            f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5]
+            f"{'.'.join(map(str, each['loc']))} {fault_words(each)}" for each in error.errors()[:5]
         )
         raise ValueError("; ".join(faults)) from None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from alloyd.domain.actions import Action
 from alloyd.domain.step_kinds import has
 from alloyd.domain.traffic import origin
+from alloyd.routines.masked import masked_by_chance
 from alloyd.routines.pieces import TaskPiece
 from alloyd.routines.signatures import ActionSignature, signatures_by_tab
 
@@ -41,12 +42,15 @@ def plainest_first(occurrences: Sequence[list[ActionSignature]]) -> list[list[Ac
         )
         for sigs in occurrences
     ]
+    ordinary = masked_by_chance(cleaned)
 
-    def plainness(sigs: list[ActionSignature]) -> tuple[int, int, bool, float]:
+    def plainness(sigs: list[ActionSignature]) -> tuple[int, int, int, bool, float]:
         work = {sig.step_key for sig in sigs if sig.is_field or sig.outcome}
         rest = [sig for sig in sigs if sig.step_key not in work and sig.action.kind != "navigate"]
         odd = sum(sig.step_key not in usual for sig in rest)
-        return len(work & usual), -odd, sigs[0].action.kind == "navigate", sigs[-1].action.at
+        masked = sum(sig.step_key in ordinary for sig in sigs if sig.action.secret)
+        opens = sigs[0].action.kind == "navigate"
+        return len(work & usual), -masked, -odd, opens, sigs[-1].action.at
 
     return sorted(cleaned, key=plainness, reverse=True)
 

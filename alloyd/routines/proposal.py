@@ -8,6 +8,7 @@ from alloyd.compiler.tidy import EFFECT_SECONDS
 from alloyd.domain.actions import Action
 from alloyd.domain.workflows import SUMMARY, Workflow
 from alloyd.routines.example import demonstration, plainest_first, signatures_of
+from alloyd.routines.masked import with_plain_values
 from alloyd.routines.pieces import TaskPiece
 from alloyd.routines.search import Occurrence, Routine
 from alloyd.routines.variation import with_what_varied
@@ -40,6 +41,7 @@ def proposal(read: Sequence[tuple[Occurrence, Sequence[Action]]]) -> Proposal | 
     if not all(sigs for _, sigs in signed):
         return None
     shown, *others = plainest_first([sigs for outcome, sigs in signed if outcome != "sign_in"])
+    shown = with_plain_values(shown, others)
     actions = demonstration(shown, [sigs for outcome, sigs in signed if outcome == "sign_in"])
     workflow = with_what_varied(draft("Routine", actions), shown, others)
     tasks = [node for node in workflow.nodes if node.id != SUMMARY]

@@ -14,6 +14,8 @@ from pydantic_core import from_json
 
 from alloyd.config import API
 from alloyd.domain.base import Frozen
+from alloyd.domain.validation import fault_words
+from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
 from alloyd.services.lifecycle import Lifecycle
 from alloyd.web.extension_socket import extension_socket
@@ -86,14 +88,19 @@ async def _parsed(route: Route, request: web.Request) -> Frozen:
         fields = request.query if route.method == "GET" else from_json(await request.read() or "{}")
         return route.request.model_validate({**fields, **request.match_info})
     except ValidationError as error:
-        # Never the value, nor a key of the user's: either may be a secret.
-        fault = error.errors()[0]
-        field = next((f for f in fault["loc"][:1] if f in route.request.model_fields), "request")
-        raise UsageError(
-            f"The {field} is not valid ({fault['msg'].lower()}); correct it."
-        ) from None
+        raise UsageError(invalid_request(route.request, error)) from None
     except (ValueError, TypeError):
         raise UsageError("The request is not a JSON object of valid text; correct it.") from None
+
+
+def invalid_request(model: type[Frozen], error: ValidationError) -> str:
+    """The first fault, with its field. A key of the user's is not named: it may be a secret."""
+    fault, schema = error.errors()[0], model.model_json_schema()
+    shapes = (schema, *schema.get("$defs", {}).values())
+    known = {name for each in shapes for name in each.get("properties", ())}
+    place = fault["loc"][:-1] if fault["type"] == "extra_forbidden" else fault["loc"]
+    names = [quoted(str(each).replace("_", " ").capitalize()) for each in place if each in known]
+    return f"{names[-1] if names else 'The request'} {fault_words(fault)}; correct it."
 
 
 async def _stream(

@@ -33,9 +33,9 @@ def test_each_answer_to_a_form_is_judged_for_what_it_is(stage):
     outcomes(
         stage,
         [
-            ("<p class=error>The books are shut.</p>", "failed", "The books are shut."),
+            ("<p class=error>The books are shut.</p>", "failed", "shut.”; correct what it refused"),
             ("<p role=status>The entry was not saved.</p>", "failed", "was not saved"),
-            (web.Response(status=500), "failed", "500"),
+            (web.Response(status=500), "failed", "500; wait until"),
             (web.Response(status=504), "unknown", "may have made the change"),
             ("<h1>Hello</h1>", "unknown", "nothing shows"),
             (redirect("/login"), "needs_you", "sign-in"),
@@ -140,4 +140,25 @@ def test_an_id_that_the_site_made_up_is_read_again(stage):
 
 def test_a_site_that_is_down_is_named(stage):
     stage.show(MEMO, write_memo)
-    assert "answered 404" in stage.refusal({})
+    assert "answered 404; check that the page" in stage.refusal({})
+    assert "answered 503; wait until" in stage.refusal(lambda _: web.Response(status=503))
+
+
+def test_an_outage_on_the_way_is_not_taken_for_a_changed_page(stage):
+    def task(page):
+        page.get_by_role("link").click()
+        write_memo(page)
+
+    def down(**body):
+        return lambda _: web.Response(status=503, **body)
+
+    start = {"/": "<a href=/new>New memo</a>"}
+    stage.show(start | {"/new": MEMO}, task)
+    for pages in (
+        {"/new": down()},
+        {"/new": down(text="<h1>Back soon</h1>", content_type="text/html")},
+        {"/new": "<script>fetch('/form')</script>", "/form": down()},
+    ):
+        end = stage.run(start | pages)
+        assert "the site answered 503" in end.reason
+        assert (end.status, [each.code for each in end.remedies]) == ("failed", ["wait_for_site"])

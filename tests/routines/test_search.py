@@ -133,3 +133,28 @@ def test_a_rhythm_gives_a_schedule_that_can_be_added(days, usually, schedule):
 @pytest.mark.parametrize("days", ["03-03 03-03 03-03", "03-03 03-12 03-29"])
 def test_no_rhythm_gives_no_schedule(days):
     assert habit_of([datetime.fromisoformat(f"2031-{day}") for day in days.split()]) is None
+
+
+@pytest.mark.parametrize(
+    ("masked", "secrets"),
+    [
+        ((None, None, "Memo"), []),
+        (("Memo", "Order", "Street"), []),
+        (("Memo", "Memo", "Memo"), ["memo"]),
+    ],
+    ids=["in the latest", "another field each time", "every time"],
+)
+def test_a_field_is_a_secret_only_if_its_values_usually_are(masked, secrets):
+    def task(name):
+        entries = [
+            enter(label, secret="card")
+            if label == masked[NAMES.index(name)]
+            else enter(label, f"{label} of {name}")
+            for label in ("Memo", "Order", "Street")
+        ]
+        return [go("/new"), *entries, save()]
+
+    parameters = offered(thrice(task)).parameters
+    assert [each.name for each in parameters if each.kind == "secret"] == secrets
+    assert [each.name for each in parameters if not each.default] == secrets
+    assert len(parameters) == 3

@@ -10,10 +10,10 @@ from playwright.async_api import Error
 from alloyd.browser import probe
 from alloyd.browser.errors import PageGoneError, SignedOutError, StopError
 from alloyd.browser.launching.calls import in_time
+from alloyd.browser.outage import is_outage, site_down
 from alloyd.browser.requests import RequestTracker
 from alloyd.browser.tab import Tab
 from alloyd.domain.traffic import host, origin
-from alloyd.remedies import retry
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page
@@ -58,13 +58,7 @@ async def go_to(tab: Tab, url: str) -> None:
         if code and code[1] == "HTTP_RESPONSE_CODE_FAILURE":
             return _check(max((f.request.status for f in tab.flights()), default=500), url)
         cause = code[1].lower().replace("_", " ") if code else "no answer in time"
-        raise StopError(
-            retry(
-                f"{origin(url)} cannot be reached ({cause})",
-                "; run it again when the site is up",
-                end="",
-            )
-        ) from None
+        raise StopError(site_down(f"{origin(url)} cannot be reached ({cause})")) from None
     return _check(answer.status if answer else 200, url)
 
 
@@ -72,6 +66,8 @@ def _check(status: int, url: str) -> None:
     """A 403 often comes with a sign-in form, which the next step may be for."""
     if status == 401:
         raise SignedOutError(host(url))
+    if is_outage(status):
+        raise StopError(site_down(f"the site answered {status}"))
     if status >= 400 and status != 403:
         kind = PageGoneError if status in (404, 410) else StopError
         raise kind(f"the site answered {status}; check that the page still exists")

@@ -88,7 +88,7 @@ def _place(node: dict[str, Any], workflow: dict[str, Any], numbers: dict[str, in
 
 def _value(parameter: dict[str, Any], workflow: dict[str, Any]) -> str:
     if parameter["kind"] == "file":
-        return f"a file, such as “{parameter['default']}”"
+        return f"a file, such as “{parameter['default']}”" if parameter["default"] else "a file"
     if parameter["kind"] != "secret":
         return "no default" if parameter["default"] is None else f"“{parameter['default']}”"
     if parameter["secret"] == "code":

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
+from alloyd.domain.validation import fault_words
 from alloyd.errors import UsageError
 
 MAX_STEPS = 1000
@@ -51,7 +52,7 @@ def parsed(document: dict[str, Any]) -> UserFlow:
     except ValidationError as error:
         first = error.errors()[0]
         place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in first["loc"])
-        raise _fault(place[1:], first["msg"].lower().replace("tuple", "list")) from None
+        raise _fault(place[1:], f"it {fault_words(first)}") from None
     for number, step in enumerate(flow.steps):
         for field in _NEEDS.get(step.type, ()):
             if field not in step.model_fields_set:

@@ -163,7 +163,7 @@ def test_a_step_commits_when_in_doubt(given, methods):
         (file(go(), change([SECRET], "#pw")), "steps[1].value"),
         (file(go(), click(["#a", 7])), "steps[1].selectors[0][1]"),
         (file(SECRET), "steps[0]"),
-        (file(*[go()] * 1001), "at most 1000"),
+        (file(*[go()] * 1001), "at most 1,000"),
         ('{"title": "x"}', "at steps"),
         (file(click("#a")), "no step on an http(s) page"),
         (file(go(), change(SECRET, "#pw"))[:-9], "line 1 column"),

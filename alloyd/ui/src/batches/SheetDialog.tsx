@@ -1,7 +1,7 @@
 // The dialog that uploads a sheet, previews the batch and starts it.
 
 import { Play } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { post, useAction } from "../api";
 import type { BatchPreview } from "../api/generated/answers";
 import type { BatchRequest } from "../api/generated/requests";
@@ -60,7 +60,8 @@ export function SheetDialog({ onStarted, onClose }: Props) {
     setReady({ plan, file, options });
   });
 
-  const fields = <Fields names={workflow.parameters.map(({ name }) => name)} />;
+  const names = workflow.parameters.map(({ name }) => name);
+  const fields = <Fields names={names} needsOption={!!error?.includes("under Options")} />;
   return (
     <ApprovalDialog
       title="Run a sheet"
@@ -82,7 +83,11 @@ function action({ same, done, total }: BatchPreview, again: boolean) {
   return ["running", "finished"].includes(same.status) ? "Show that batch" : "Approve and resume";
 }
 
-function Fields({ names }: { names: string[] }) {
+function Fields({ names, needsOption }: { names: string[]; needsOption: boolean }) {
+  const options = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    if (needsOption) options.current?.setAttribute("open", "");
+  }, [needsOption]);
   return (
     <div className="stack">
       <TextField
@@ -93,7 +98,7 @@ function Fields({ names }: { names: string[] }) {
         required
         hint={`CSV or Excel, with columns headed by any of: ${names.join(", ")}.`}
       />
-      <details className="batch-options">
+      <details ref={options} className="batch-options">
         <summary>Options</summary>
         <div className="stack">
           <Select label="Rows at a time" name="at_once" hint="In each browser. One is gentlest.">

@@ -8,5 +8,6 @@ export { ago, clock, count, day, hostOf, label, moment, saveFile } from "./forma
 export { useDebounced, useKey } from "./keys";
 export { Menu, type MenuItem } from "./Menu";
 export { Page } from "./Page";
+export { RemedyButton } from "./RemedyButton";
 export { Badge, Empty, Failure, Loaded, Notice, Outcome, Spinner, Waiting } from "./States";
 export { attempt, Toasts, toast } from "./Toast";

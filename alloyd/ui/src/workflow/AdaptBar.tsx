@@ -4,7 +4,7 @@ import { WandSparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { post, useAction } from "../api";
 import type { AdaptPreview } from "../api/generated/answers";
-import { Button, FormDialog, Notice, toast, useKey } from "../kit";
+import { Button, FormDialog, Notice, RemedyButton, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
 import { usePageState } from "./pageState";
 import { useUnsaved } from "./unsaved";
@@ -70,6 +70,7 @@ export function AdaptBar() {
         {error && (
           <p className="fault" role="alert">
             {error}
+            <RemedyButton message={error} />
           </p>
         )}
         {tried === text && likeliest && (

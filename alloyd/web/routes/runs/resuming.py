@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from alloyd.domain.workflows import Parameter
 from alloyd.services.container import Services
 from alloyd.services.runs.resuming import ResumeRequest, UnconfirmedCommit
 from alloyd.web.route import Nothing, Route
@@ -18,6 +19,8 @@ class QuestionReply(RunId):
 
 class ResumePreview(RunPreview):
     doubts: list[UnconfirmedCommit]
+    secrets: list[Parameter]
+    """Those that have a value, which `values` may replace for this run."""
 
 
 async def answer(services: Services, request: QuestionReply) -> Nothing:
@@ -32,7 +35,8 @@ async def remainder(services: Services, request: ResumeRequest) -> ResumePreview
     preflight = await services.runs.preflight(ready.plan, ready.options)
     planned = run_preview(ready.plan, preflight, ready.request)
     planned = planned.but(missing=[*ready.redacted(), *planned.missing])
-    return ResumePreview(**dict(planned), doubts=ready.doubts)
+    secrets = [each for each in ready.plan.workflow.parameters if each.name in ready.plan.secrets]
+    return ResumePreview(**dict(planned), doubts=ready.doubts, secrets=secrets)
 
 
 async def resume(services: Services, request: ResumeRequest) -> StartedRun:

@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.model_calls import DEFAULT_CONTEXT, Endpoint
+from alloyd.domain.validation import must_be
 from alloyd.errors import NeedsYouError
 from alloyd.llm.errors import ModelError
 from alloyd.services.container import Services
@@ -24,7 +25,11 @@ class ModelState(Frozen):
 
 
 class ModelChoice(Frozen):
-    model: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[!-~]{1,200}$")]
+    model: Annotated[
+        str,
+        StringConstraints(strip_whitespace=True, pattern=r"^[!-~]{1,200}$"),
+        must_be("the name as its server lists it, with no spaces, in at most 200 characters"),
+    ]
     url: Annotated[str, Field(max_length=2000)] | None = None
     """Default: OPENAI_BASE_URL, or else OpenAI's own."""
     key: Annotated[str, Field(max_length=8000)] | None = Field(default=None, repr=False)

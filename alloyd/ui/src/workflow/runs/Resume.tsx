@@ -2,16 +2,17 @@
 
 import { useEffect, useState } from "react";
 import { errorMessage, post } from "../../api";
-import type { ResumePreview, RunDetail } from "../../api/generated/answers";
+import type { Parameter, ResumePreview, RunDetail } from "../../api/generated/answers";
 import { FormDialog, hostOf, label, Notice, Select, TextField, Waiting } from "../../kit";
 import { usePageState } from "../pageState";
 import { Changes } from "./Changes";
+import { SecretField, storeSecrets } from "./SecretField";
 
 type Props = { run: RunDetail; visible: boolean; onClose: () => void };
 
-/** Shows what is left of a run, and asks for what its record lacks. */
+/** Shows what is left of a run, asks for what its record lacks, and takes corrected secrets. */
 export function Resume({ run, visible, onClose }: Props) {
-  const { showRun } = usePageState();
+  const { workflow, showRun } = usePageState();
   const [left, setLeft] = useState<ResumePreview>();
   const [refusal, refuse] = useState<string>();
   const { id } = run;
@@ -20,15 +21,28 @@ export function Resume({ run, visible, onClose }: Props) {
       refuse(errorMessage(error)),
     );
   }, [id, visible]);
-  const lacking = left?.missing.map(({ name }) => name) ?? [];
+  const lacking = left?.missing ?? [];
+  const stored = left?.secrets ?? [];
+  const wasRefused = run.remedies.some(({ code }) => code === "check_secret");
+  // The run may be of an earlier version, whose secret was for another site.
+  const isCurrent = ({ name, site }: Parameter) =>
+    workflow.parameters.some((each) => each.name === name && each.site === site);
 
   async function submit(form: FormData) {
-    const values = Object.fromEntries(lacking.map((name) => [name, `${form.get(`=${name}`)}`]));
+    const names = [...lacking, ...stored].map(({ name }) => name);
+    const typed = names.map((name) => [name, `${form.get(`value ${name}`)}`]);
+    const values = Object.fromEntries(typed.filter(([, value]) => value));
     const made = Object.fromEntries(
       left?.doubts.map(({ step }) => [step, form.get(step) === "made"]) ?? [],
     );
     const wish = { id, visible, waits: true, approved: true, values, made };
-    showRun((await post("/runs/{id}/resume", wish)).id);
+    const resumed = await post("/runs/{id}/resume", wish);
+    await storeSecrets(
+      workflow.id,
+      values,
+      names.filter((name) => form.has(`keep ${name}`)),
+    );
+    showRun(resumed.id);
   }
 
   return (
@@ -43,6 +57,11 @@ export function Resume({ run, visible, onClose }: Props) {
         It goes on with the same version and values, and makes no change twice.
         {visible && " At a sign-in or a captcha it waits for you; hand back here afterwards."}
       </p>
+      {wasRefused && (
+        <Notice tone="warning">
+          The site refused the sign-in. Enter the right password, or it is refused again.
+        </Notice>
+      )}
       {refusal && <Notice tone="danger">{refusal}</Notice>}
       {!left && !refusal && <Waiting>Looking at what is left…</Waiting>}
       {left?.strange && (
@@ -57,9 +76,24 @@ export function Resume({ run, visible, onClose }: Props) {
           <option value="not made">It was not made; send it again</option>
         </Select>
       ))}
-      {lacking.map((name) => (
-        <TextField key={name} label={label(name)} name={`=${name}`} type="password" required />
-      ))}
+      {[...lacking, ...stored].map((each, place) => {
+        const { name, kind } = each;
+        const isStored = stored.includes(each);
+        // The fields come after the dialog has opened, so it cannot focus them itself.
+        const autoFocus = wasRefused && place === 0;
+        const remember = isCurrent(each) ? isStored : null;
+        return kind === "secret" ? (
+          <SecretField key={name} parameter={each} stored={isStored} {...{ remember, autoFocus }} />
+        ) : (
+          <TextField
+            key={name}
+            label={label(name)}
+            name={`value ${name}`}
+            type="password"
+            required
+          />
+        );
+      })}
       {left && left.commits.length > 0 && (
         <>
           <h3>Still to change</h3>

@@ -6,9 +6,7 @@ import { post, useAction, useQuery } from "../../api";
 import type { Parameter, RunPreview, WorkflowDetail } from "../../api/generated/answers";
 import {
   ApprovalDialog,
-  attempt,
   Button,
-  Check,
   Dialog,
   hostOf,
   Loaded,
@@ -20,6 +18,7 @@ import {
 import { type RunPreset, usePageState } from "../pageState";
 import { Changes, Pairs } from "./Changes";
 import { upload, withFileNames } from "./files";
+import { SecretField, storeSecrets } from "./SecretField";
 
 type Props = { preset: RunPreset; onClose: () => void };
 type Ready = {
@@ -80,10 +79,7 @@ function Form({
     unused.current.length = 0;
     showRun(run.id);
     onClose();
-    for (const parameter of kept.filter((name) => values[name])) {
-      const secret = { name: workflow.id, parameter, value: values[parameter] };
-      await attempt(post("/workflows/{name}/secrets", secret));
-    }
+    await storeSecrets(workflow.id, values, kept);
   }
 
   const { run, busy, error } = useAction(async (form: FormData) => {
@@ -167,7 +163,7 @@ function Entry({
   last?: string;
   stored: boolean;
 }) {
-  const { kind, secret, site, description, default: usual } = parameter;
+  const { kind, secret, description, default: usual } = parameter;
   const words = { label: label(parameter.name), name: `value ${parameter.name}` };
   if (secret === "code") {
     return <p className="hint">The run asks for a one-time code when the site does.</p>;
@@ -191,18 +187,7 @@ function Entry({
       />
     );
   }
-  return (
-    <div>
-      <TextField
-        {...words}
-        type="password"
-        required={!stored}
-        placeholder={stored ? "Stored; type to use another" : undefined}
-        hint={site && `Entered only on ${hostOf(site)}.`}
-      />
-      <Check name={`keep ${parameter.name}`}>Remember it, encrypted</Check>
-    </div>
-  );
+  return <SecretField parameter={parameter} stored={stored} />;
 }
 
 /** Sends the form's files, noting each in `sent`, and gives its values. */

@@ -28,13 +28,18 @@ export function StopReason({ run }: { run: RunDetail }) {
   const later = run.resumed_by ?? run.superseded_by;
   // A new run would make the confirmed changes again.
   const isHalfDone = run.changes_made > 0;
-  const advice = isHalfDone && status === "failed" ? undefined : stop && ADVICE[status];
   const remedy = (code: Remedy["code"]) => run.remedies.find((each) => each.code === code);
+  // Neither the values nor the steps are at fault.
+  const isPassing = status === "failed" && !!(remedy("wait_for_site") ?? remedy("retry"));
+  const advice =
+    isPassing || (isHalfDone && status === "failed") ? undefined : stop && ADVICE[status];
   const outdated = later && remedy("resume");
   const reason = (run.reason ?? "").replace(outdated ? `${reworded(outdated.text)}.` : "", "");
   const host = status === "needs_you" ? remedy("sign_in")?.facts.host : undefined;
-  const canRecord = status === "failed" && workflow.nodes.some((node) => node.id === stop?.node);
+  const canRecord =
+    status === "failed" && !isPassing && workflow.nodes.some((node) => node.id === stop?.node);
   const canResume = !(later || run.rehearsal || run.batch);
+  const canCorrect = canResume && !!remedy("check_secret");
   const tone = status === "failed" ? "danger" : status === "cancelled" ? "neutral" : "warning";
 
   function point({ node, step }: { node: string; step: string }) {
@@ -44,7 +49,7 @@ export function StopReason({ run }: { run: RunDetail }) {
 
   return (
     <>
-      <Notice tone={tone} action={host ? null : undefined}>
+      <Notice tone={tone} action={host || canCorrect ? null : undefined}>
         {reason}
       </Notice>
       {later ? (
@@ -58,7 +63,12 @@ export function StopReason({ run }: { run: RunDetail }) {
             Share my login
           </Button>
         )}
-        {canResume && (
+        {canCorrect && (
+          <Button variant="primary" icon={KeyRound} onClick={() => resume("unseen")}>
+            Correct the password
+          </Button>
+        )}
+        {canResume && !canCorrect && (
           <Button
             variant={isHalfDone && !host ? "primary" : undefined}
             icon={StepForward}

@@ -4,6 +4,7 @@ import * as carried from "./carried.js";
 import * as consent from "./consent.js";
 import * as downloads from "./downloads.js";
 import { isGraphqlQuery } from "./graphql.js";
+import * as prompts from "./prompts.js";
 import * as tabs from "./tabs.js";
 
 const READING = new Set(["GET", "HEAD", "OPTIONS"]);
@@ -58,7 +59,9 @@ export function began({ requestId, tabId, initiator, method, url, type, timeStam
 }
 
 /** @param {chrome.webRequest.OnHeadersReceivedDetails} details */
-export function answered({ requestId, type, url, statusCode, responseHeaders = [] }) {
+export function answered(details) {
+  prompts.answered(details);
+  const { requestId, type, url, statusCode, responseHeaders = [] } = details;
   const flight = flights.get(requestId);
   if (!flight) return;
   report(flight, statusCode);
@@ -67,8 +70,10 @@ export function answered({ requestId, type, url, statusCode, responseHeaders = [
   if (download) tabs.report({ kind: "effect", ...flight.cause, followed: { download } });
 }
 
-/** @param {{requestId: string, statusCode?: number}} details */
-export function ended({ requestId, statusCode = 0 }) {
+/** @param {{requestId: string, statusCode?: number} & Parameters<typeof prompts.ended>[0]} details */
+export function ended(details) {
+  prompts.ended(details);
+  const { requestId, statusCode = 0 } = details;
   const flight = flights.get(requestId);
   if (flight) report(flight, statusCode);
   flights.delete(requestId);

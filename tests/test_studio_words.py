@@ -27,8 +27,6 @@ ABOUT_THE_COMMAND_LINE = {
     "alloyd/runner/standalone.py": ".*",
     # A store that cannot be opened has no studio.
     "alloyd/store/": "alloyd (backup|restore|stop)",
-    # It takes an administrator, who gives their password on a terminal.
-    "alloyd/browser/launching/sandbox.py": "alloyd browser",
     # An assistant starts Alloy's server by its command.
     "alloyd/ui/src/outputs/Assistants.tsx": "alloyd mcp",
 }

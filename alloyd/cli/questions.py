@@ -26,6 +26,14 @@ def read_secret(what: str, *, twice: bool = False) -> str:
         raise UsageError("The secret is not UTF-8 text; convert it and try again.") from None
 
 
+def read_parameter_secret(name: str) -> str:
+    """Reads a workflow's secret. One for HTTP authentication is asked for in its two parts."""
+    if name.startswith(("http://", "https://")) and sys.stdin.isatty():
+        user = click.prompt(printable(f"User name for {name}"), err=True)
+        return f"{user}:{read_secret('Password')}"
+    return read_secret(name)
+
+
 def confirm(question: str, yes: bool) -> None:
     """Asks a yes-or-no question, and raises unless the answer is yes."""
     if yes:

@@ -10,7 +10,8 @@ from alloyd.compiler.steps import PlacedStep, steps_of
 from alloyd.compiler.tidy import tidy
 from alloyd.compiler.values import ValueTracer
 from alloyd.domain.actions import Action, BrowserSettings
-from alloyd.domain.traffic import host
+from alloyd.domain.http_auth import http_secret
+from alloyd.domain.traffic import host, origin
 from alloyd.domain.workflows import Node, Workflow
 
 
@@ -21,9 +22,9 @@ def draft(name: str, actions: Iterable[Action]) -> Workflow:
     meant = without_slips(gathered(without_stray_clicks(tidy(actions))))
     placed = _with_ranked_results(steps_of(meant, values))
     tasks = with_page_texts(tasks_of(placed), values)
-    workflow = Workflow(
-        name=name, parameters=tuple(values.parameters.values()), warnings=_warnings(actions)
-    )
+    challenged = dict.fromkeys(origin(each.followed.http_auth or "") for each in actions)
+    parameters = (*map(http_secret, filter(None, challenged)), *values.parameters.values())
+    workflow = Workflow(name=name, parameters=parameters, warnings=_warnings(actions))
     browser = _browser(actions)
     nodes = ordered([_node(task, workflow.defaults()).but(browser=browser) for task in tasks])
     outputs = [step.saves for node in nodes for step in node.steps if step.saves]
@@ -34,7 +35,8 @@ def _browser(actions: list[Action]) -> BrowserSettings | None:
     """The latest settings, in the largest window: a pop-up's size says nothing of the site."""
     seen = [each.browser for each in sorted(actions, key=lambda a: -a.at) if each.browser]
     widest = max(seen, key=lambda each: each.width, default=None)
-    return widest and seen[0].but(width=widest.width, height=widest.height)
+    local = tuple(dict.fromkeys(filter(None, (each.followed.local_network for each in actions))))
+    return widest and seen[0].but(width=widest.width, height=widest.height, local_network=local)
 
 
 def _node(task: Task, defaults: dict[str, str]) -> Node:

@@ -94,6 +94,8 @@ class BrowserSettings(Frozen):
     zone: Annotated[str, StringConstraints(pattern=r"^[\w+/-]{1,64}$")]
     width: Annotated[int, Field(ge=200, le=8000)]
     height: Annotated[int, Field(ge=200, le=8000)]
+    local_network: tuple[str, ...] = ()
+    """The origins whose pages called a private address, with the user's permission."""
 
 
 class Effects(Frozen):
@@ -109,6 +111,10 @@ class Effects(Frozen):
     rewritten: tuple[str, ...] = ()
     """Ids of earlier entries whose field the page has since changed by itself."""
     settled: tuple[WidgetValue, ...] = ()
+    http_auth: str | None = None
+    """An origin for which the browser asked the user for a password."""
+    local_network: str | None = None
+    """The page's origin, if it called a private address with the user's permission."""
 
 
 class Action(Frozen):

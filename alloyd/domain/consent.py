@@ -52,13 +52,15 @@ def admitted(action: Action, allows: Callable[[str], bool]) -> Action | None:
 
 
 def places_of(action: Action) -> Iterator[str]:
-    """The addresses of its tab, of its frames and of where it asked to go."""
+    """The addresses of its tab, of its frames, and of where it asked to go or gave a password."""
     yield action.url
     for target in (action.target, action.destination):
         if target and target.frame:
             yield target.frame.url
     if action.kind in {"navigate", "back"} and action.value:
         yield action.value
+    if action.followed.http_auth:
+        yield action.followed.http_auth
 
 
 def host_of(url: str) -> str:

@@ -94,7 +94,10 @@ class Workflow(Frozen):
     def browser(self) -> BrowserSettings | None:
         """What a run's browser takes on. The settings in which a change was shown go first."""
         nodes = sorted(self.nodes, key=lambda node: not any(step.commits for step in node.steps))
-        return next((node.browser for node in nodes if node.browser), None)
+        shown = [node.browser for node in nodes if node.browser]
+        if permitted := {site for each in shown for site in each.local_network}:
+            return shown[0].but(local_network=tuple(filter(permitted.__contains__, self.sites())))
+        return next(iter(shown), None)
 
     def sites(self) -> list[str]:
         starts = (node.start[0] for node in self.nodes if node.start and not node.steps)

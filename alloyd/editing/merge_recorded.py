@@ -40,6 +40,8 @@ def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
         node = old.but(steps=tuple(steps), start=(), mode="replay")
     else:
         node = old.but(steps=(*way, *steps[1:]), mode="replay")
+    if (shown := fresh.browser()) and shown.local_network:
+        node = node.but(browser=(old.browser or shown).but(local_network=shown.local_network))
     if old.mode != "replay":
         node = node.but(tools=tuple(dict.fromkeys(old.tools + described(node).tools)))
     return settled(base, replaced(joined, node_id, node))

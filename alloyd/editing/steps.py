@@ -185,6 +185,8 @@ def set_default(workflow: Workflow, edit: edits.SetDefault) -> Edited:
 
 def rename_parameter(workflow: Workflow, edit: edits.RenameParameter) -> Edited:
     parameter = parameter_in(workflow, edit.parameter)
+    if parameter.name == parameter.site:
+        raise UsageError(f"The secret ‹{parameter.name}› is named after its site, and stays so.")
     refs = {parameter.name: Ref(kind="parameter", name=edit.name)}
     workflow = _with_parameter(workflow, parameter, parameter.but(name=edit.name))
     nodes = tuple(relinked(node, refs) for node in workflow.nodes)

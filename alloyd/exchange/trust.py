@@ -51,6 +51,11 @@ def distrusted(workflow: Workflow) -> Workflow:
             else:
                 steps[place] = step.but(commits=True, optional=False, signs_in=False)
         nodes.append(node.but(steps=tuple(steps)))
+        if node.browser and node.browser.local_network:
+            nodes[-1] = nodes[-1].but(browser=node.browser.but(local_network=()))
+            warnings.append(
+                "A file cannot let a site call your local network; record that part again."
+            )
     workflow = workflow.but(nodes=tuple(nodes), warnings=tuple(dict.fromkeys(warnings)))
     check(workflow)
     return workflow

@@ -7,8 +7,10 @@ from urllib.parse import quote
 
 from alloyd.browser.guards import masking
 from alloyd.browser.guards.write_blocker import WriteBlocker
+from alloyd.browser.http_auth import HttpAuth
 from alloyd.browser.launching.session import Session
 from alloyd.browser.tab import Tab
+from alloyd.domain.http_auth import credentials, for_steps
 from alloyd.domain.runs import NodeFinished, Progress
 from alloyd.domain.text import Ref, Text, render
 from alloyd.domain.workflows import Workflow
@@ -40,12 +42,15 @@ class RunContext:
     """By node."""
     renamed: dict[str, str] = field(default_factory=dict)
     """The names and numbers of the demonstrated records, each with that of this run's."""
+    http_auth: HttpAuth = field(init=False)
     _shown: set[str] = field(default_factory=set, init=False, repr=False)
     _scrubbed: frozenset[str] = field(default=frozenset(), init=False, repr=False)
     _scrub: Callable[[str], str] = field(default=str, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.pictures.hide = self.safe
+        self.http_auth = HttpAuth(self.workflow.name, credentials(self.secrets, self.workflow))
+        self.secrets = for_steps(self.secrets, self.workflow)
 
     def reference(self, name: str) -> Ref:
         is_parameter = any(each.name == name for each in self.workflow.parameters)

@@ -43,6 +43,9 @@ def how_to_give(parameter: Parameter, workflow: Workflow) -> str:
     if parameter.secret == "code":
         return advise(f"{quoted(name)} is a one-time code", "give_code", name=shlex.quote(name))
     names = shlex.join([workflow.name, name])
+    if name == parameter.site:
+        cause = f"{name} asks for a user name and password"
+        return advise(cause, "set_http_secret", names=names, site=name)
     return advise(f"The secret {quoted(name)} is not set", "set_secret", names=names)
 
 
@@ -77,6 +80,7 @@ class Preflight:
         workflow = self.workflow
         used = {ref.name for step in workflow.steps() for ref in step.references()}
         used.update(name for node in workflow.nodes if not node.loop for name in node.subjects())
+        used.update(each.name for each in workflow.parameters if each.name == each.site)
         lacking = used - {*self.values, *self.secrets}
         return [
             each

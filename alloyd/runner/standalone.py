@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from alloyd.browser.launching.launch import BrowserPool
+from alloyd.domain.http_auth import http_secret
 from alloyd.domain.model_calls import DEFAULT_URL, Endpoint
 from alloyd.domain.runs import Progress, Question, RunFinished, StepDone
 from alloyd.domain.text import Ref
@@ -116,9 +117,8 @@ class Script:
         check(workflow)
         given = {each.name: each for each in workflow.parameters}
         values = workflow.defaults() | {n: as_site_writes(v, given[n]) for n, v in values.items()}
-        stored = (
-            (e.name, secret_variable(variable(e))) for e in self._parameters if e.kind == "secret"
-        )
+        wanted = (*map(http_secret, workflow.sites()), *self._parameters)
+        stored = ((e.name, secret_variable(variable(e))) for e in wanted if e.kind == "secret")
         hidden = {name: value for name, value in stored if value}
         model = _model()
         preflight = Preflight(

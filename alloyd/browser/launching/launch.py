@@ -223,7 +223,7 @@ async def _closed(context: BrowserContext) -> None:
 async def _new_context(
     browser: Browser, storage_state: StorageState | None, settings: BrowserSettings | None
 ) -> BrowserContext:
-    return await browser.new_context(
+    context = await browser.new_context(
         viewport={"width": settings.width, "height": settings.height} if settings else VIEWPORT,
         locale=settings.language if settings else None,
         timezone_id=settings.zone if settings else None,
@@ -231,6 +231,9 @@ async def _new_context(
         accept_downloads=True,
         storage_state=storage_state,
     )
+    for site in settings.local_network if settings else ():
+        await context.grant_permissions(["local-network-access"], origin=site)
+    return context
 
 
 async def _user_agent(browser: Browser) -> str | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from alloyd import operating_system
 from alloyd.errors import AlloyError
+from alloyd.remedies import advise
 
 PROFILE_FILE = "/etc/apparmor.d/alloyd-chromium"
 
@@ -43,7 +44,7 @@ def launch_failure(program: Path, error: Exception) -> AlloyError:
         )
     if operating_system.restricts_user_namespaces():
         cause = f"This system does not let the browser {program} make its sandbox"
-        return SandboxDeniedError(f"{cause}; run `alloyd browser allow-sandbox`.")
+        return SandboxDeniedError(advise(cause, "allow_sandbox"))
     return SandboxError(
         f"The browser {program} could not make its sandbox; allow user namespaces on this system, "
         "or install Google Chrome or Debian's chromium-sandbox, whose helper Alloy then uses."

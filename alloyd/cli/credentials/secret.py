@@ -3,7 +3,7 @@
 import click
 
 from alloyd.cli.output import say
-from alloyd.cli.questions import read_secret
+from alloyd.cli.questions import read_parameter_secret
 from alloyd.client import connect, connect_unlocked, segment
 
 
@@ -16,9 +16,12 @@ def secret() -> None:
 @click.argument("name")
 @click.argument("parameter")
 def set_secret(name: str, parameter: str) -> None:
-    """Store a secret read from stdin. On a terminal, it is asked for unseen."""
+    """Store a secret read from stdin. On a terminal, it is asked for unseen.
+
+    For HTTP authentication, PARAMETER is the site's address, and the secret is user:password.
+    """
     client = connect_unlocked()
-    body = {"parameter": parameter, "value": read_secret(parameter)}
+    body = {"parameter": parameter, "value": read_parameter_secret(parameter)}
     stored = client.post(f"/workflows/{segment(name)}/secrets", body)
     say(f"“{stored['name']}” is stored.")
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from alloyd.cli.output import counted, local_time, on_terminal, one_line, out_json, printable, say
-from alloyd.cli.questions import confirm
+from alloyd.cli.questions import confirm, read_parameter_secret
 from alloyd.cli.runs.progress import SHORT_ID
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
@@ -70,6 +70,9 @@ def approved_request(
         confirm("Go ahead?", yes=False)
         request["approved"] = True
     for each in plan["missing"]:
+        if each["name"] == each["site"]:
+            request["values"][each["name"]] = read_parameter_secret(each["name"])
+            continue
         question = printable(f"{each['name']} (for every row)")
         hide = each["kind"] == "secret"
         request["values"][each["name"]] = click.prompt(question, hide_input=hide, err=True)

@@ -17,7 +17,7 @@ from alloyd.cli.output import (
     say,
     say_differences,
 )
-from alloyd.cli.questions import confirm
+from alloyd.cli.questions import confirm, read_parameter_secret
 from alloyd.client import Client, NotRunningError
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 
@@ -171,6 +171,8 @@ def _show(plan: Json) -> None:
 
 
 def _asked(parameter: Json) -> str:
+    if parameter["name"] == parameter["site"]:
+        return read_parameter_secret(parameter["name"])
     where = f" for {parameter['site']}" if parameter["site"] else ""
     question = printable(f"{parameter['name']}{where} (this run only)")
     return str(click.prompt(question, hide_input=parameter["kind"] == "secret", err=True))

@@ -120,7 +120,8 @@ class StepMaker:
     def _secret(self, field: Referenced, text: str) -> Text:
         """A secret goes by reference, alone, into a field for its kind on its own origin."""
         site = origin(field.frame.url if field.frame else "") or origin(self.page.url)
-        secrets = {f"‹{e.name}›": e for e in self.scope.workflow.parameters if e.kind == "secret"}
+        typed = (e for e in self.scope.workflow.parameters if e.name != e.site)
+        secrets = {f"‹{e.name}›": e for e in typed if e.kind == "secret"}
         fitting = [k for k, e in secrets.items() if (e.site, e.secret) == (site, field.secret)]
         if text in fitting:
             return (Ref(kind="parameter", name=secrets[text].name),)

@@ -1,5 +1,7 @@
 """The secrets of workflows. They live in the vault, never in the log, and are never given out."""
 
+from alloyd.domain.http_auth import http_secret, is_http_secret, user_and_password
+from alloyd.domain.traffic import origin
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.errors import UsageError
@@ -19,6 +21,8 @@ class Secrets:
         parameter = _storable(saved, name)
         if not value:
             raise UsageError("The secret is empty; give its value.")
+        if parameter.name == parameter.site:
+            user_and_password(value)
         await self._vault.put(saved.id, _key(parameter), value)
         self._feed.publish("workflow", saved.id)
         return parameter
@@ -32,14 +36,24 @@ class Secrets:
     async def stored(self, saved: SavedWorkflow, adapted: Workflow) -> dict[str, str]:
         return {
             each.name: value
-            for each in adapted.parameters
-            if each.kind == "secret" and each.secret != "code"
+            for each in await self.storable(saved, adapted)
             if (value := await self._vault.get(saved.id, _key(each))) is not None
         }
 
     async def names(self, saved: SavedWorkflow) -> list[str]:
         keys = await self._vault.names(saved.id)
-        return [each.name for each in saved.workflow.parameters if _key(each) in keys]
+        return [e.name for e in await self.storable(saved, saved.workflow) if _key(e) in keys]
+
+    async def storable(self, saved: SavedWorkflow, workflow: Workflow) -> list[Parameter]:
+        """Its secrets, with those for HTTP authentication that were stored after a run asked."""
+        own = {each.name: each for each in workflow.parameters}
+        keys = await self._vault.names(saved.id)
+        sites = {key.rpartition(" at ")[2] for key in keys} - own.keys()
+        later = (http_secret(site) for site in sorted(sites) if origin(site))
+        return [
+            *(each for each in own.values() if each.kind == "secret" and each.secret != "code"),
+            *(each for each in later if _key(each) in keys),
+        ]
 
 
 def _key(parameter: Parameter) -> str:
@@ -48,6 +62,8 @@ def _key(parameter: Parameter) -> str:
 
 
 def _storable(saved: SavedWorkflow, name: str) -> Parameter:
+    if is_http_secret(origin(name), saved.workflow):
+        return http_secret(origin(name))
     parameter = parameter_named(saved.workflow, name)
     if parameter.kind != "secret":
         raise UsageError(advise(f"{quoted(parameter.name)} is not a secret", "give_to_run"))

@@ -9,5 +9,6 @@ export { useDebounced, useKey } from "./keys";
 export { Menu, type MenuItem } from "./Menu";
 export { Page } from "./Page";
 export { RemedyButton } from "./RemedyButton";
+export { SecretInput, secretIn } from "./SecretInput";
 export { Badge, Empty, Failure, Loaded, Notice, Outcome, Spinner, Waiting } from "./States";
 export { attempt, Toasts, toast } from "./Toast";

@@ -4,7 +4,16 @@ import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { post, useQuery } from "../api";
 import type { WantedSecret } from "../api/generated/answers";
-import { Badge, Button, FormDialog, hostOf, IconButton, Loaded, TextField } from "../kit";
+import {
+  Badge,
+  Button,
+  FormDialog,
+  hostOf,
+  IconButton,
+  Loaded,
+  SecretInput,
+  secretIn,
+} from "../kit";
 import { Section } from "./Section";
 
 export function Secrets() {
@@ -56,13 +65,13 @@ function Row({ secret: { workflow, parameter, site, stored } }: { secret: Wanted
           action="Store"
           onClose={close}
           onSubmit={(form) =>
-            post("/workflows/{name}/secrets", { ...which, value: String(form.get("value")) })
+            post("/workflows/{name}/secrets", { ...which, value: secretIn(form, "value") })
           }
         >
-          <TextField
+          <SecretInput
             label="Value"
             name="value"
-            type="password"
+            {...{ parameter, site }}
             hint={`Filled in only on ${hostOf(site)}.`}
             required
           />

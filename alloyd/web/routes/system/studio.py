@@ -36,8 +36,8 @@ async def secrets(services: Services, _: Nothing) -> list[WantedSecret]:
                 site=each.site or "",
                 stored=each.name in stored,
             )
-            for each in saved.workflow.parameters
-            if each.kind == "secret" and each.secret != "code" and not saved.changes[0].template
+            for each in await services.secrets.storable(saved, saved.workflow)
+            if not saved.changes[0].template
         )
     return found
 

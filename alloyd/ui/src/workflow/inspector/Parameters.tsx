@@ -4,7 +4,16 @@ import { KeyRound, Pencil, Pin, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { post } from "../../api";
 import type { Parameter } from "../../api/generated/answers";
-import { attempt, FormDialog, label, Menu, type MenuItem, TextField } from "../../kit";
+import {
+  attempt,
+  FormDialog,
+  label,
+  Menu,
+  type MenuItem,
+  SecretInput,
+  secretIn,
+  TextField,
+} from "../../kit";
 import { useEditing } from "../editing";
 import { usePageState } from "../pageState";
 import { Section } from "../SidePanel";
@@ -25,7 +34,7 @@ export function Parameters() {
   );
 }
 
-function Row({ name: parameter, kind, secret, default: value }: Parameter) {
+function Row({ name: parameter, kind, secret, site, default: value }: Parameter) {
   const { workflow } = usePageState();
   const { edit } = useEditing();
   const [asking, ask] = useState<"name" | "secret">();
@@ -66,7 +75,15 @@ function Row({ name: parameter, kind, secret, default: value }: Parameter) {
       )}
       <Menu
         label={`Change parameter ${parameter}`}
-        items={[{ label: "Rename", icon: Pencil, onSelect: () => ask("name") }, ...items]}
+        items={[
+          {
+            label: "Rename",
+            icon: Pencil,
+            disabled: parameter === site,
+            onSelect: () => ask("name"),
+          },
+          ...items,
+        ]}
       />
       {asking === "name" && (
         <EditDialog
@@ -83,15 +100,15 @@ function Row({ name: parameter, kind, secret, default: value }: Parameter) {
           title="Store a secret"
           action="Store"
           onSubmit={(form) =>
-            post("/workflows/{name}/secrets", { ...which, value: String(form.get("value")) })
+            post("/workflows/{name}/secrets", { ...which, value: secretIn(form, "value") })
           }
           onClose={close}
         >
-          <TextField
+          <SecretInput
             label={label(parameter)}
             hint="It is kept encrypted on this computer, and never shown again."
             name="value"
-            type="password"
+            {...{ parameter, site }}
             required
           />
         </FormDialog>

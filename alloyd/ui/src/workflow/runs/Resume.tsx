@@ -3,7 +3,7 @@
 import { useEffect, useState } from "react";
 import { errorMessage, post } from "../../api";
 import type { Parameter, ResumePreview, RunDetail } from "../../api/generated/answers";
-import { FormDialog, hostOf, label, Notice, Select, TextField, Waiting } from "../../kit";
+import { FormDialog, hostOf, label, Notice, Select, secretIn, TextField, Waiting } from "../../kit";
 import { usePageState } from "../pageState";
 import { Changes } from "./Changes";
 import { SecretField, storeSecrets } from "./SecretField";
@@ -30,7 +30,7 @@ export function Resume({ run, visible, onClose }: Props) {
 
   async function submit(form: FormData) {
     const names = [...lacking, ...stored].map(({ name }) => name);
-    const typed = names.map((name) => [name, `${form.get(`value ${name}`)}`]);
+    const typed = names.map((name) => [name, secretIn(form, `value ${name}`)]);
     const values = Object.fromEntries(typed.filter(([, value]) => value));
     const made = Object.fromEntries(
       left?.doubts.map(({ step }) => [step, form.get(step) === "made"]) ?? [],

@@ -12,6 +12,7 @@ import {
   Loaded,
   label,
   Notice,
+  secretIn,
   TextArea,
   TextField,
 } from "../../kit";
@@ -202,7 +203,7 @@ async function given(workflow: WorkflowDetail, form: FormData, sent: string[]) {
       sent.push(id);
       paths.push(path);
     }
-    const value = kind === "file" ? paths.join("\n") : String(entries[0] ?? "");
+    const value = kind === "file" ? paths.join("\n") : secretIn(form, `value ${name}`);
     if (value || kind === "text" || kind === "choice") values[name] = value;
   }
   return values;

@@ -2,7 +2,7 @@
 
 import { post } from "../../api";
 import type { Parameter } from "../../api/generated/answers";
-import { attempt, Check, hostOf, label, TextField } from "../../kit";
+import { attempt, Check, hostOf, label, SecretInput } from "../../kit";
 
 type Props = {
   parameter: Parameter;
@@ -16,10 +16,11 @@ export function SecretField({ parameter, stored, autoFocus, remember = false }: 
   const { name, site } = parameter;
   return (
     <div>
-      <TextField
+      <SecretInput
         label={label(name)}
         name={`value ${name}`}
-        type="password"
+        parameter={name}
+        site={site}
         required={!stored}
         autoFocus={autoFocus}
         placeholder={stored ? "Stored; type to use another" : undefined}

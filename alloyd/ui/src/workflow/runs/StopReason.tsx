@@ -9,6 +9,7 @@ import { attempt, Button, Check, FormDialog, Notice, toast, Waiting } from "../.
 import { useEditing } from "../editing";
 import { usePageState } from "../pageState";
 import { recordInto } from "../recordInto";
+import { HttpSecret } from "./HttpSecret";
 import { Resume } from "./Resume";
 import { stepAnchor } from "./RunNode";
 
@@ -36,6 +37,7 @@ export function StopReason({ run }: { run: RunDetail }) {
   const outdated = later && remedy("resume");
   const reason = (run.reason ?? "").replace(outdated ? `${reworded(outdated.text)}.` : "", "");
   const host = status === "needs_you" ? remedy("sign_in")?.facts.host : undefined;
+  const site = remedy("set_http_secret")?.facts.site;
   const canRecord =
     status === "failed" && !isPassing && workflow.nodes.some((node) => node.id === stop?.node);
   const canResume = !(later || run.rehearsal || run.batch);
@@ -58,6 +60,7 @@ export function StopReason({ run }: { run: RunDetail }) {
         advice && <p className="hint">{advice}</p>
       )}
       <div className="row wrap">
+        {site && <HttpSecret site={site} />}
         {host && (
           <Button variant="primary" icon={KeyRound} onClick={() => share(true)}>
             Share my login

@@ -16,6 +16,7 @@ from alloyd.browser.query import (
     is_record,
     is_same_mark,
     names_its_record,
+    outline,
 )
 from alloyd.domain.targets import Frame, Target
 from alloyd.domain.traffic import origin, route
@@ -212,9 +213,6 @@ def _is_nested(one: Candidate, other: Candidate) -> bool:
 
 
 def _at_same_rank(sought: TargetQuery, ranked: list[Candidate]) -> Candidate | None:
-    def outline(path: str) -> str:
-        return re.sub(r"\[\d+\]", "", path)
-
     old = sought.target
     peers = (seen for seen in ranked if seen.shown and outline(seen.path) == outline(old.path))
     found = (seen for seen in peers if seen.rank == old.rank and seen.region == old.region)

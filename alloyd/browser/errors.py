@@ -42,6 +42,10 @@ class PageGoneError(StopError):
     """The site says that it has no page at the address that was opened."""
 
 
+class EmptyError(StopError):
+    """The element that was to be read has no text."""
+
+
 class ElementNotFoundError(StopError):
     """The step's element is not there, or is in doubt. Nothing was done."""
 

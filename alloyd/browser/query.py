@@ -47,6 +47,8 @@ class TargetQuery:
     sets: bool = False
     """It is a widget, whatever element that is made of."""
     pager: Target | None = None
+    may_be_absent: bool = False
+    """It is a value on a row's own page, so a neighbour that looks like it is no stand-in."""
 
     def pins(self) -> list[ExactText]:
         return [pin for pin in (self.name, self.label, *self.row) if pin]
@@ -99,6 +101,8 @@ def query_for(
         signs_in=step.signs_in,
         sets=step.kind == "set",
         pager=aim.pager,
+        # In a loop, a step's id ends in "@" and its row.
+        may_be_absent=step.kind == "read" and "@" in step.id and not aim.pins(),
     )
     return _moved(sought) if sought.is_moved() else sought
 
@@ -195,6 +199,8 @@ def could_be(sought: TargetQuery, seen: Target) -> bool:
         return words(seen.name) not in map(words, old.rivals) or words(old.name) == words(seen.name)
     if old.column and seen.column and wording(old.column, seen.column) < _SAME_COLUMN:
         return False
+    if sought.may_be_absent and not _is_same_slot(old, seen):
+        return False
     if sought.name or words(old.name) == words(seen.name):
         return bool(old.name or sought.name) or not sought.commits or _same_icon(old, seen)
     if not old.name:
@@ -208,6 +214,23 @@ def could_be(sought: TargetQuery, seen: Target) -> bool:
     if sought.commits or (deed(seen.name) and not sought.signs_in and seen.role != "link"):
         return means_the_same(old.name, seen.name, f"{seen.section} {old.section}")
     return True
+
+
+def _is_same_slot(old: Target, seen: Target) -> bool:
+    """Whether two pages of one kind keep the same value there."""
+    if shares_identity(old, seen) or (old.label and words(old.label) == words(seen.label)):
+        return True
+    is_built_alike = old.classes[:1] == seen.classes[:1] and (
+        bool(old.classes) or outline(old.path) == outline(seen.path)
+    )
+    headings = [words(re.sub(r"\d", "", each.section)) for each in (old, seen)]
+    is_near_alike = bool(old.near) and old.near == seen.near
+    return is_built_alike and (old.path == seen.path or headings[0] == headings[1] or is_near_alike)
+
+
+def outline(path: str) -> str:
+    """A path's tags, without their places."""
+    return re.sub(r"\[\d+\]", "", path)
 
 
 def fits_import(sought: TargetQuery, seen: Target) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from playwright.async_api import Error
 from pydantic import TypeAdapter
@@ -18,6 +18,8 @@ from alloyd.browser.requests import described
 from alloyd.browser.tab import Tab
 from alloyd.domain.steps import Aim
 from alloyd.domain.traffic import host, only_measures, registrable_domain, route
+from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import deed
 
 if TYPE_CHECKING:
     from playwright.async_api import Frame, Route
@@ -56,6 +58,19 @@ class _Reading:
     rows: list[ListRow]
 
 
+@dataclass(frozen=True)
+class _WayOn:
+    """The control that `paging.js` offers, or else an address that the page calls the next."""
+
+    certainty: Literal["sure", "guess", "long shot"]
+    name: str = ""
+    is_barred: bool = False
+    """It would send a form."""
+    option: int | None = None
+    """In a list of pages, the place of the next."""
+    address: str | None = None
+
+
 _READING = TypeAdapter(_Reading)
 
 
@@ -72,6 +87,7 @@ class ListReader:
         self._reading_id = ""
         self._page = 1
         self._is_windowed = self._has_turned = False
+        self._takes_long_shots = True
 
     async def rows(self) -> list[ListRow]:
         """The rows that are drawn, once the page is at rest."""
@@ -100,12 +116,15 @@ class ListReader:
                 yield row
             stated = await self._stated()
             is_full = len(drawn) >= first_size and count % max(first_size, 1) == 0
+            self._takes_long_shots &= stated["rows"] != count
             before, drawn = drawn, await self.turn(drawn, expects_more=is_full) or []
             fresh = _added(before, drawn, is_new_page=self._has_turned)
         if stated["rows"] > count:
             self.shortfall = f"the page says that there are {stated['rows']:,}"
         elif stated["page"] < stated["pages"]:
             self.shortfall = f"that is page {stated['page']} of {stated['pages']}"
+        elif stated["rest"]:
+            self.shortfall = f"the page says that there are {stated['rest']:,} more"
         elif stated["rows"] or stated["pages"]:
             self.shortfall = None
 
@@ -121,47 +140,73 @@ class ListReader:
             if found := await self._other_rows(before, 0):
                 self._is_windowed |= found[0] != before[0]
                 return found
-        way = await probe.ask(frame, "nextRows", self._page)
+        way = await self._way_on()
         if way is None:
             found = await self._other_rows(before, _LATE_ROWS_SECONDS / (1 if has_scrolled else 5))
             # Many endless lists end with a "not found".
-            if found is None and self._has_failed_request(but=404):
+            if found is None and has_failed_request(self._tab, self._site, but=404):
                 self.shortfall = "the site did not give the rest"
             return found
-        return await self._click_on(frame, before, way == "sure", expects_more)
+        if way.is_barred:
+            self.shortfall = f"{quoted(way.name)} would send a form"
+            return None
+        return await self._follow(way, before, expects_more)
 
     def restart(self) -> None:
         """Called when the list's first page has been opened again."""
-        self._page, self.has_moved = 1, False
+        self._page, self.has_moved, self._takes_long_shots = 1, False, True
 
-    async def _click_on(
-        self, frame: Frame, before: list[ListRow], is_sure: bool, expects_more: bool
+    async def _way_on(self) -> _WayOn | None:
+        offer = await probe.ask(self._frame(), "nextRows", self._page)
+        way = _WayOn(**offer) if offer else None
+        if way is None or way.certainty == "sure":
+            return way
+        return (
+            way
+            if (way.certainty == "guess" or self._takes_long_shots) and not deed(way.name)
+            else None
+        )
+
+    async def _use(self, way: _WayOn, before: list[ListRow]) -> None:
+        frame = self._frame()
+        sender = await probe.offered(frame, 1) if way.option else None
+        control = await probe.offered(frame, 0)
+        if way.address:
+            await frame.goto(way.address, wait_until="commit")
+        elif control and way.option is None:
+            await control.click(no_wait_after=True, timeout=_CLICK_MS)
+        elif control:
+            await control.select_option(index=way.option, timeout=_CLICK_MS)
+            if sender and not await self._other_rows(before, _LATE_ROWS_SECONDS / 5):
+                await sender.click(no_wait_after=True, timeout=_CLICK_MS)
+
+    async def _follow(
+        self, way: _WayOn, before: list[ListRow], expects_more: bool
     ) -> list[ListRow] | None:
-        tab, found = self._tab, None
-        await tab.mark(frame)
+        tab, found, is_sure = self._tab, None, way.certainty == "sure"
+        await tab.mark(self._frame())
         async with self._reading_only(not is_sure) as held:
             try:
-                if control := await probe.offered(frame, 0):
-                    await control.click(no_wait_after=True, timeout=_CLICK_MS)
+                await self._use(way, before)
             except Error:
                 expects_more = is_sure = True
             found = await self._other_rows(before, _LATE_ROWS_SECONDS)
         if found:
+            # On the last page of a pager that is understood, an unknown link leads elsewhere.
+            self._takes_long_shots &= way.certainty == "long shot"
             self._page, self._has_turned = self._page + 1, True
             if self._is_windowed and await probe.ask(self._frame(), "scrollRows", True):
                 await tab.mark(self._frame())
                 return await self.rows()
             return found
         # Some sites have an empty page after the last, or leave a dead "next" on it.
-        is_stuck = (
-            is_sure and expects_more and await probe.ask(self._frame(), "nextRows", self._page)
-        )
+        is_stuck = is_sure and expects_more and await self._way_on()
         is_elsewhere = (
             not self._drawn and (await tab.view()).headings[:1] != tab.before.headings[:1]
         )
         if (
             held
-            or self._has_failed_request()
+            or has_failed_request(tab, self._site)
             or (is_stuck and self._drawn)
             or (is_sure and is_elsewhere)
         ):
@@ -204,16 +249,6 @@ class ListReader:
             if is_wanted:
                 await self._tab.page.unroute("**/*", hold)
 
-    def _has_failed_request(self, but: int | None = None) -> bool:
-        site = registrable_domain(self._site)
-        return any(
-            (each.request.status >= 400 or (each.is_over and not each.request.status))
-            and each.request.status != but
-            and registrable_domain(each.request.url) == site
-            and not (each.is_script or only_measures(each.request))
-            for each in self._tab.flights()
-        )
-
     def _frame(self) -> Frame:
         page, shown = self._tab.page, self._shown.target.frame
         inner = (each for each in page.frames[1:] if shown and route(each.url) == route(shown.url))
@@ -233,6 +268,17 @@ class ListReader:
             # A row with no text is a placeholder for one that is on its way.
             return [row for row in self._drawn if row.texts]
         return []
+
+
+def has_failed_request(tab: Tab, site: str, but: int | None = None) -> bool:
+    """Whether the site has refused or dropped a request since the latest action."""
+    return any(
+        (each.request.status >= 400 or (each.is_over and not each.request.status))
+        and each.request.status != but
+        and registrable_domain(each.request.url) == registrable_domain(site)
+        and not (each.is_script or only_measures(each.request))
+        for each in tab.flights()
+    )
 
 
 def _added(before: list[ListRow], now: list[ListRow], *, is_new_page: bool) -> list[ListRow]:

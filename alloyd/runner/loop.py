@@ -14,6 +14,7 @@ from alloyd.browser.rows import ListReader, ListRow
 from alloyd.domain.destinations import file_name
 from alloyd.domain.lists import RowsListed
 from alloyd.domain.runs import RowFinished
+from alloyd.domain.traffic import origin
 from alloyd.domain.wording import quoted
 from alloyd.remedies import Message
 from alloyd.runner.loop_rows import Perform, RowWorker
@@ -25,6 +26,8 @@ from alloyd.runner.survey import Identity, Survey
 MAX_FAILURES_IN_A_ROW = 5
 SAMPLE_ROWS = 20
 REHEARSED_ROWS = 3
+MAX_ALL_BLANK = 2
+"""Of a longer list, more rows than this that all lack a value show that their page has changed."""
 Todo = dict[Identity, list[TableLine]]
 """Rows that are alike in every cell share an entry."""
 
@@ -35,6 +38,8 @@ class LoopRunner:
     perform: Perform
     _survey: Survey = field(default_factory=Survey)
     _lines: list[TableLine] = field(default_factory=list)
+    _opened: set[Identity] = field(default_factory=set)
+    """The rows whose links have been tried."""
     _failures: int = 0
     _stops: list[StopError] = field(default_factory=list)
 
@@ -135,9 +140,31 @@ class LoopRunner:
             after = await tab.view()
             has_moved = (after.document, after.url) != (before.document, before.url)
             has_failed = stop is not None and stop.status != "skipped"
+            link = next(iter(group.values()))[0].row.link
+            if stop is None and after.url == link and after.document != before.document:
+                await self._open_links(todo, origin(link), before.language)
             is_wanted = bool(todo) or self._is_followed()
             if is_wanted and (has_moved or has_failed or after.headings != before.headings):
                 await self._reopen(address)
+
+    async def _open_links(self, todo: Todo, site: str, language: str) -> None:
+        """Does rows by their links, once a click has been seen to lead straight to one.
+
+        This spares loading the list, and paging to the row, for each. A row that goes wrong this
+        way is left to be clicked.
+        """
+        if not self._worker.may_open_links():
+            return
+        uses = Counter(row.link for row in self._survey.rows)
+        for identity, lines in list(todo.items()):
+            link = lines[0].row.link
+            if origin(link) != site or uses[link] > 1 or "#" in link or identity in self._opened:
+                continue
+            self._opened.add(identity)
+            stop = await self._worker.do({identity: lines}, language, by_link=True)
+            if stop and stop.status == "failed" and not self._watchdog.trouble:
+                return
+            await self._end(todo.pop(identity), stop)
 
     def _is_followed(self) -> bool:
         """Whether a later node may go on in the list's tab."""
@@ -225,6 +252,11 @@ class LoopRunner:
             raise StopError(Message(said, *self._stops), self._worst())
         if shortfall:
             raise StopError(shortfall)
+        for name, count in self._worker.blanks.items():
+            is_enough = count > MAX_ALL_BLANK or count == len(self._survey.rows)
+            if is_enough and not any(line.read.get(name) for line in self._lines):
+                raise StopError(f"none of the {count} rows’ pages has ‹{name}›")
+            self._note(f"‹{name}› is empty for {count} of its rows")
         empty = "nothing is new" if self._survey.rows else "the list has no rows"
         self._note(f"of its rows, {tally}" if tally else empty)
 

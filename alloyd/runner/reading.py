@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Error
 
-from alloyd.browser.errors import StopError
+from alloyd.browser.errors import EmptyError, StopError
 from alloyd.browser.tab import Tab
 from alloyd.browser.verdict import Evidence
 from alloyd.domain.steps import ID_PATTERN, MadeUp, Step
@@ -20,7 +20,7 @@ def copied(text: str, step: Step) -> str:
     if any(each.strip() for each in step.around):
         text = _between(text, step.around)
     if not text.strip():
-        raise StopError("it is empty")
+        raise EmptyError("it is empty")
     # The spaces at the ends of a page's text are layout, and no selection is recorded with them.
     return text if step.aim and step.aim.target.family == "field" else text.strip()
 

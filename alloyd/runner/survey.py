@@ -18,6 +18,7 @@ Identity = tuple[str, ...]
 @dataclass(frozen=True, slots=True)
 class SurveyedRow:
     key: str
+    link: str
     texts: tuple[str, ...]
     values: dict[str, str]
     """By column, as the page names it."""
@@ -44,7 +45,9 @@ class Survey:
                     )
                     return
                 marks = RowMarks.of(row, memory) if memory else None
-                self.rows.append(SurveyedRow(row.key, row.texts, self._values(row), marks))
+                self.rows.append(
+                    SurveyedRow(row.key, row.link, row.texts, self._values(row), marks)
+                )
                 self._keys[row.key] += 1
         if reader.shortfall:
             self.shortfall = f"Alloy saw {len(self.rows):,} rows, but {reader.shortfall}"

@@ -1,8 +1,9 @@
 // Where something was dropped: a column or list of its own, not the card that lay under the pointer.
 
+import { columnOf } from "./columns.js";
 import { closestOf, lineOf, piecesOf } from "./dom.js";
 import { statedName } from "./names.js";
-import { columnOf, ROWS, shapeOf } from "./records.js";
+import { ROWS, shapeOf } from "./records.js";
 import { describeElement, HEADINGS } from "./target.js";
 
 /** What a person calls a column: its label, its table heading or its first words. @param {Element} area */

@@ -1,5 +1,6 @@
 // Which row, card or section an element belongs to, and which text names that record.
 
+import { columnOf } from "./columns.js";
 import { allRoots, closestOf, lineOf, piecesOf, queryAll, rootOf, textOf } from "./dom.js";
 import { BUTTON_INPUTS, BUTTONS } from "./names.js";
 
@@ -144,56 +145,12 @@ export function recordAround(element, alikes, shape) {
   );
 }
 
-/** The heading above an element in a table, or in a grid drawn like one. @param {Element} holder @param {Element} [record] */
-export function columnOf(holder, record) {
-  const cell = holder.closest("td,th");
-  const first = cell?.closest("table")?.rows[0];
-  if (cell instanceof HTMLTableCellElement && first) {
-    if (first.contains(cell) && first.querySelector("th + th")) return "";
-    const heading = first.querySelector("th ~ th") && first.cells[cell.cellIndex];
-    if (heading) return textOf(heading);
-  }
-  const row = holder.closest("[role=row]") ?? record;
-  if (!row || row === holder) return "";
-  const { left, right } = holder.getBoundingClientRect();
-  const inside = Math.min(left + 4, (left + right) / 2);
-  const above = headingsOver(row).find((each) => {
-    const box = each.getBoundingClientRect();
-    return box.left <= inside && inside < box.right;
-  });
-  return above && !above.contains(holder) ? textOf(above) : "";
-}
-
 /** The headings above a record's cells, empty cells included. @param {Element} record */
 function columnsOf(record) {
   const holders = [...record.children, ...cellsOf(record).map(({ holder }) => holder)];
   return [...new Set(holders.map((each) => columnOf(each, record)))]
     .filter(Boolean)
     .slice(0, MAX_CELLS);
-}
-
-/** The cells of the row that heads a grid with no table's tags. @param {Element} row */
-function headingsOver(row) {
-  const stated = row
-    .closest("[role=grid],[role=table],[role=treegrid]")
-    ?.querySelectorAll("[role=columnheader]");
-  if (stated?.length) return [...stated];
-  const firsts = lineOf(row)
-    .slice(1, 5)
-    .map((part) => part.firstElementChild);
-  const controls = `a[href],${BUTTONS},input`;
-  /** It says that it is a header, or is the one line that has none of the rows' controls. @param {Element} each */
-  const isHeader = (each) =>
-    /head/i.test(`${each.localName} ${each.getAttribute("class")}`) ||
-    (each.parentElement === row.parentElement &&
-      row.querySelector(controls) &&
-      !each.querySelector(controls));
-  const header = firsts.find((each) => each && !each.contains(row) && isHeader(each));
-  for (let line = header; line; line = line.firstElementChild) {
-    if (line.childElementCount > 1)
-      return line.childElementCount === row.childElementCount ? [...line.children] : [];
-  }
-  return [];
 }
 
 /** Which of its record's wordless controls it is. @param {Element} element @param {Element | undefined} record */

@@ -1,9 +1,9 @@
 // Recognises a secret that is spread over a row of boxes, such as a code or a card number.
 
 import { namedKind, says, wordsOf } from "../redaction/fields.js";
+import { columnOf } from "./columns.js";
 import { lineOf } from "./dom.js";
 import { labelOf, nameOf } from "./names.js";
-import { columnOf } from "./records.js";
 import { sectionOf } from "./target.js";
 
 /** @import { SecretKind } from "../redaction/rules.js" */

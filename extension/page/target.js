@@ -1,6 +1,7 @@
 // The one description of an element, used by capture and by replay. See domain/targets.py.
 
 import { dayOf } from "./calendar.js";
+import { columnOf } from "./columns.js";
 import { clipped, closestOf, lineOf, oneLine, piecesOf, textOf } from "./dom.js";
 import {
   BOXES,
@@ -14,10 +15,10 @@ import {
   roleOf,
   textBeside,
 } from "./names.js";
+import { directionOf, PAGER } from "./paging-words.js";
 import {
   ALIKES_COUNTED,
   alikesOf,
-  columnOf,
   describeRecord,
   listedShape,
   MENUS,
@@ -44,10 +45,7 @@ const REGIONS = /** @type {const} */ ([
 ]);
 const OPENERS = "summary,[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[role=tab]";
 const OPENER_CLASS = /dropdown|submenu|accordion|collaps|expand|hamburger|menu-?(toggle|trigger)/i;
-export const PAGER = "[class*=pagina i],[class*=pager i],[class~=pages],[aria-label*=pagina i]";
 const PAGE_IN_ADDRESS = /[?&/](page|paged|p|start|offset)[=/]\d/i;
-const PAGING_WORDS =
-  /^[\s«‹<←]*(go to )?(next|previous|prev|older|newer|weiter|zurück|suivante?|siguiente|page \d+|(load|show) more)( page| posts| results)?[\s»›>→]*$/i;
 const BANNER_WORDS = /cookie|consent|gdpr|newsletter|datenschutz|einwilligung|confidentialit/i;
 
 /** @param {Element} element */
@@ -133,7 +131,11 @@ function turnsPage(element, name) {
   if (/^\d+$/.test(name) && PAGE_IN_ADDRESS.test(element.getAttribute("href") ?? "")) {
     return closestOf(element, "td") === null;
   }
-  return PAGING_WORDS.test(name) || (!/\p{L}{3}/u.test(name) && closestOf(element, PAGER) !== null);
+  if (directionOf(name)) return true;
+  return (
+    /^(go to )?page \d+$/i.test(name) ||
+    (!/\p{L}{3}/u.test(name) && closestOf(element, PAGER) !== null)
+  );
 }
 
 /** @param {Element} element */

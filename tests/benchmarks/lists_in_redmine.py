@@ -23,6 +23,8 @@ ADD = """insert into issues(tracker_id, project_id, subject, description, status
     author_id, lock_version, created_on, updated_on, root_id, lft, rgt)
     select tracker_id, project_id, ?, ?, status_id, priority_id, author_id, 0, created_on,
     updated_on, (select max(id) + 1 from issues), 1, 2 from issues limit 1"""
+NOTE = """insert into journals(journalized_id, journalized_type, user_id, notes, created_on)
+    select id, 'Issue', author_id, 'No description', created_on from issues where id = ?"""
 
 
 def change(database, statement, *values):
@@ -70,9 +72,11 @@ def collect(daemon, site, database):
         print(f"  {time.monotonic() - began:.0f} s")
         headings, *lines = load_workbook(path).active.values
         assert {"#", "Tracker", "Status", "Priority", "Assignee", "Subject link"} <= set(headings)
-        return sorted((line[headings.index("Subject")], line[-1]) for line in lines)
+        return sorted((line[headings.index("Subject")], line[-1] or "") for line in lines)
 
     change(database, "update issues set description = 'All about ' || lower(subject)")
+    change(database, "update issues set description = '' where id in (3, 20)")
+    change(database, NOTE, 20)
     node = show(daemon, "Issues", site + ISSUES, lambda it: it.highlight(".description .wiki p"))
     assert saved("all.xlsx") == sorted(
         sites.rows(database, "select subject, description from issues")

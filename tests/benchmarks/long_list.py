@@ -1,9 +1,12 @@
 """How the time and the daemon's peak memory grow with a collected list's length. Linux only.
 
-PYTHONPATH=tests python tests/benchmarks/long_list.py
+PYTHONPATH=tests python tests/benchmarks/long_list.py [pages | more]
+
+The list comes 100 rows at a time: on pages of their own, or added below the others.
 """
 
 import re
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -37,6 +40,7 @@ if __name__ == "__main__":
         alloy.start()
         try:
             listed = StockList(servers, alloy, page_size=100)
+            listed.grows = sys.argv[1:] == ["more"]
             alloy.call("node", "repeat", "Stock", "1")
             measure(alloy, listed)
         finally:

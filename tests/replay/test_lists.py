@@ -11,6 +11,7 @@ from alloyd.domain.edits import RenameColumn, SetLoop
 from alloyd.domain.lists import RowsListed
 from alloyd.editing.apply import edited
 from support.lists import repeat, select, table_of
+from support.stage import form
 
 ROWS = [(f"Crate {n * 7 % 100:02}", f"Dock {n % 4}", f"{n * 3 + 10}.25") for n in range(23)]
 HEAD = "<thead><tr><th>Name<th>Place<th>Price</thead>"
@@ -54,7 +55,45 @@ def numbers(at, last):
     )
 
 
+def with_cursors(query):
+    """Its links have unknown words, and positions that say nothing."""
+    at = int(query.get("c", "x000")[1:])
+    back, on = f"<a href=?c=x{at - 10:03}>Atgal</a>", f"<a href=?c=x{at + 10:03}>Toliau</a>"
+    return f"{table(ROWS[at : at + 10])}<p>{back * (at > 0)} {on * (at < 20)}"
+
+
+def options(at, last):
+    return "".join(f"<option {'selected' * (n == at)}>{n}" for n in range(1, last + 1))
+
+
+HAND = "style='cursor: pointer'"
+LISTEN = "<script>on.addEventListener('click', () => { more(); on.hidden = at > 1 })</script>"
 WHOLE = {
+    "older": linked(onward("<a href=?n={}>← Older entries</a>")),
+    "an unknown word": linked(onward("<a href=?n={}>Toliau</a>")),
+    "cursors": with_cursors,
+    "a link in the head alone": linked(onward("<link rel=next href=?n={}>")),
+    "a select": in_place(f"<p>Page <select onchange=draw(selectedIndex)>{options(1, 3)}</select>"),
+    "a select and its button": linked(
+        lambda *at: f"<form><select name=n>{options(*at)}</select><button>OK</button></form>"
+    ),
+    "show more in a plain box": in_place(f"<div id=on>Show more</div>{LISTEN}"),
+    "an unknown word with a telling class": in_place(
+        f"<div id=on class=load-more {HAND}>Rodyti daugiau</div>{LISTEN}"
+    ),
+    "numbers in plain boxes": in_place(
+        "<p id=on>" + "".join(f"<span {HAND}>{n}</span> " for n in (1, 2, 3)) + "</p><script>"
+        "on.addEventListener('click', e => draw(e.target.textContent - 1))</script>"
+    ),
+    "unknown words around a number": in_place(
+        "<p><button disabled>Atgal</button> <b id=n>1</b> <button onclick='draw(at + 1); "
+        "n.textContent = at + 1; this.disabled = at > 1'>Toliau</button>"
+    ),
+    "next beside a link to another list": lambda query: (
+        table([("Sold", "Dock 9", "1")])
+        if "k" in query
+        else linked(onward("<a href=?n={}>Next</a>"))(query) + "<p><a href=?k=2>Sold</a>"
+    ),
     "bare numbers": linked(numbers),
     "an icon's class": linked(onward("<a href=?n={}><i class='fa-angle-right'>&nbsp;</i></a>")),
     "another language": linked(onward("<a href=?n={}>Volgende ›</a>")),
@@ -74,6 +113,9 @@ WHOLE = {
     ),
 }
 CUT_SHORT = {
+    "there are 13 more": in_place("<p>… and 13 more</p>"),
+    "“Next” would send a form": in_place(form("<input name=note>", "<button>Next</button>")),
+    "did not give": in_place(f"<p>Page <select>{options(1, 3)}</select>"),
     "the page says that there are 23": in_place("<p>Showing 1 to 10 of 23 entries</p>"),
     "that is page 1 of 3": in_place("<p>Page <b>1</b> of <b>3</b></p>"),
     "there are 23": in_place("").replace("<table>", "<table aria-rowcount=24>"),
@@ -147,6 +189,28 @@ def test_a_list_with_signs_of_more_fails_and_says_how_many_rows_it_saw(
     assert cells_of(end)[1:] == ROWS[:10]
 
 
+def test_a_short_list_is_whole_and_nothing_else_near_it_is_pressed(stage, shown_on_a_table):
+    pressed = 'onclick="post({{a: 1}})">{}</button>'
+    page = in_place(
+        "<p><a href=?status=2>Closed</a> <a href=?year=2025>2025</a> <a href=/help>Help ›</a>"
+        f"<p>1 chosen <button disabled>Edit</button><button {pressed.format('Delete')}"
+        f"<p><button {pressed.format('Išvalyti')}"
+        f"<p><label>Guests <select onchange=more()>{options(1, 3)}</select></label>"
+    )
+    end = run_on(stage, shown_on_a_table, lambda query: table(ROWS[10:]) if query else page)
+    assert (end.status, cells_of(end)[1:], stage.site.posts) == ("succeeded", ROWS[:10], [])
+
+
+def test_a_form_that_only_asks_for_a_page_is_sent(stage, shown_on_a_table):
+    def page(fields):
+        at = int(fields.get("page", 0))
+        on = form(f"<input type=hidden name=page value={at + 1}>", "<button>Next</button>")
+        return table(ROWS[at * 10 : at * 10 + 10]) + on * (at < 2)
+
+    stage.site.answer = page
+    assert cells_of(run_on(stage, shown_on_a_table, page({})))[1:] == ROWS
+
+
 def test_rows_that_look_the_same_are_all_kept_and_another_table_is_left(stage, shown_on_a_table):
     rows = [ROWS[0], ROWS[0], *ROWS[2:10], ROWS[0], *ROWS[11:]]
     page = linked(numbers, rows=rows)
@@ -191,7 +255,7 @@ def test_a_rows_own_page_and_a_list_on_it_join_the_table(stage):
         lines = "".join(f"<tr><td>{part}<td>{len(part)}" for part in own[at : at + 2])
         more = f"<a href=?id={query['id']}&at=2>Next</a>" * (len(own) > at + 2)
         buyer = f"<dl><dt>Buyer<dd>Buyer of {query['id']}</dl>"
-        return f"{buyer}<table><tr><th>Part<th>Count{lines}</table>{more}"
+        return f"<h1>{query['id']}</h1>{buyer}<table><tr><th>Part<th>Count{lines}</table>{more}"
 
     def task(page):
         page.get_by_text("Ash").click()

@@ -10,6 +10,13 @@ from alloyd.editing.loops import shape_of
 from support.stage import Office
 from support.workflow_page import bring, step
 
+GROW = """<script>onclick = async event => {
+  event.preventDefault();
+  const [rows, more] = (await (await fetch(event.target.href)).text()).split('</table>');
+  document.querySelector('tbody').insertAdjacentHTML('beforeend', rows);
+  event.target.outerHTML = more;
+}</script>"""
+
 
 def select(page, text):
     page.get_by_text(text, exact=True).first.select_text()
@@ -33,12 +40,14 @@ def table_of(end):
 class StockList:
     """A site with a paged table of `rows`, and a daemon's workflow "Stock" that reads one cell.
 
-    With `orders`, the workflow presses the row's button instead.
+    With `orders`, the workflow presses the row's button instead. While `grows` is set, the next
+    rows are added below the others.
     """
 
     def __init__(self, servers, daemon, page_size=2, orders=False):
         self.rows = [("Ash", "Dock 1", "5"), ("Elm", "Dock 2", "6"), ("Fir", "Dock 1", "7")]
         self.site, self._size, self._orders = Office(servers), page_size, orders
+        self.grows = False
         self.site.pages["/"] = self._page
         origin, path = self.site.url(""), "/html[1]/body[1]/table[1]/tbody[1]/tr[2]/td[1]"
         row = {"cells": list(self.rows[0]), "key": "Ash", "column": "Name", "shape": "tr."}
@@ -62,4 +71,7 @@ class StockList:
         shown = self.rows[at : at + self._size]
         rows = "".join(f"<tr><td>{'<td>'.join(e)}{button.format(e[0])}" for e in shown)
         more = f"<a href=?at={at + self._size}>Next</a>" * (at + self._size < len(self.rows))
+        if self.grows and at:
+            return f"{rows}</table>{more}"
+        more += GROW * self.grows
         return f"<table><tr><th>Name<th>Place<th>Price{'<th>Do' * self._orders}{rows}</table>{more}"

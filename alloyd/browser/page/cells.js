@@ -1,5 +1,6 @@
 // A row's cells with their column names, for tables, grids drawn with other tags, and cards.
 
+import { gridCellsOf, headingsOf } from "../../../extension/page/columns.js";
 import {
   isUndisplayed,
   oneLine,
@@ -8,11 +9,8 @@ import {
   textOf,
 } from "../../../extension/page/dom.js";
 import { BUTTONS, contentOf, statedName } from "../../../extension/page/names.js";
-import { columnOf } from "../../../extension/page/records.js";
 import { secretKindOf } from "../../../extension/page/typed-secrets.js";
 
-export const GRID_ROWS = "tr,[role=row]";
-const CELL_ROLES = "[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
 const ACTIONS = `${BUTTONS},a[href="#"],[role=menu]`;
 const FIELDS = "select,textarea,input:is(:not([type]),[type=text],[type=number],[type=date])";
 const MAX_COLUMNS = 100;
@@ -21,12 +19,6 @@ const STYLING =
   /\d|:|^(css|sc|jsx|ng|js|is|has|text|font|flex|grid|col|row|d|bg|align|items|justify|[mp][trblxy]?)(-|$)|^(truncate|block|small|bold|muted|left|right|inline|link)$/i;
 
 /** @typedef {{slot: string, column: string, text: string, link: string}} Cell */
-
-/** @param {Element} row @returns {Element[]} */
-export function gridCellsOf(row) {
-  const stated = row.matches("tr") ? [] : [...row.querySelectorAll(CELL_ROLES)];
-  return (stated.length ? stated : [...row.children]).filter((each) => !isUndisplayed(each));
-}
 
 /** The address that an element, or the first link in it, leads to. @param {Element} element */
 export function linkIn(element) {
@@ -57,35 +49,6 @@ function shownIn(cell, withActions) {
   const icon = cell.querySelector("img[alt],[role=img],:is(i,svg,span)[title]");
   if (!icon || icon.closest(ACTIONS)) return "";
   return statedName(icon) || oneLine(icon.getAttribute("alt") ?? icon.getAttribute("title"));
-}
-
-/** The cells of the row that heads a table or grid. @param {Element} row */
-function headingCells(row) {
-  const stated = row.closest("[role=grid],[role=table],[role=treegrid]");
-  const last = [...(stated?.querySelectorAll("[role=columnheader]") ?? [])].at(-1);
-  const table = row.closest("table");
-  // A table whose body scrolls often has its headings in a table of their own.
-  const around = table?.parentElement?.parentElement?.querySelector("table:not(:has(tbody td))");
-  const own = [...(table?.tHead?.rows ?? [])].findLast((each) => textOf(each));
-  const first = table?.rows[0]?.querySelector("td") ? null : table?.rows[0];
-  const line = last?.closest(GRID_ROWS) ?? own ?? first ?? around?.querySelector("tr");
-  return line ? gridCellsOf(line) : [];
-}
-
-/** The heading of each of a row's cells, or none at all if it is no grid. @param {Element} row */
-function headingsOf(row) {
-  const [cells, headings] = [gridCellsOf(row), headingCells(row)];
-  if (headings.length === cells.length) return headings.map(textOf);
-  const named = cells.map((cell) => {
-    const { left, right } = cell.getBoundingClientRect();
-    const middle = (left + right) / 2;
-    const above = headings.find((each) => {
-      const box = each.getBoundingClientRect();
-      return box.left <= middle && middle < box.right;
-    });
-    return above ? textOf(above) : columnOf(cell, row);
-  });
-  return new Set(named).size > 1 || (row.matches(GRID_ROWS) && cells.length > 1) ? named : [];
 }
 
 /** What a card calls one of its values. @param {Element} field @param {Element} card */

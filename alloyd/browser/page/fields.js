@@ -1,5 +1,6 @@
 // Reading fields and text for a run, and hiding secrets from its pictures.
 
+import { columnOf } from "../../../extension/page/columns.js";
 import {
   allRoots,
   closestOf,
@@ -17,7 +18,7 @@ import {
   isTicked,
   labelElementOf,
 } from "../../../extension/page/names.js";
-import { columnOf, selectorOf } from "../../../extension/page/records.js";
+import { selectorOf } from "../../../extension/page/records.js";
 import { secretKindOf } from "../../../extension/page/typed-secrets.js";
 import { messageElements, NOTABLE } from "../../../extension/page/view.js";
 import { folded, offered, setOffered } from "./candidates.js";

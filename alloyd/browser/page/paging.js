@@ -1,170 +1,66 @@
-// The way to the rest of a list, and what the page says of the list's length.
+// The way to the rest of a list.
 
 import {
   closestOf,
+  hasHand,
   isShown,
+  isUndisplayed,
   lineOf,
-  oneLine,
-  queryAll,
+  renderedChildren,
   textOf,
 } from "../../../extension/page/dom.js";
 import { BUTTONS, nameOf } from "../../../extension/page/names.js";
-import { iconOf, PAGER } from "../../../extension/page/target.js";
+import { directionOf, PAGER } from "../../../extension/page/paging-words.js";
 import { offered, setOffered } from "./candidates.js";
+import { addressOf, leadsOn } from "./page-links.js";
+import { ARROW, CONTROL_SIGNS, DISABLED, groupAround, SELECT_SIGNS } from "./paging-signs.js";
 import { listed } from "./rows.js";
 import { scrollerOf, scrollOn } from "./scrolling.js";
 
-const CONTROLS = `a[href],a[onclick],${BUTTONS},[role=link],[onclick]`;
-const DISABLED = ":disabled,[aria-disabled=true],.disabled,[class*=-disabled]";
-const SENDS_FORM = "form[method=post i] :is(button:not([type=button]),[type=submit])";
-const NOUN = "( (\\d+|page|pages|posts|entries|results|items|rows|seite))*";
-const NEXT = new RegExp(
-  `^(go to |show )?(the )?(next|older|forward|weiter|vor|nächste|ältere|(page )?suivante?|(página )?siguiente|(pagina )?successiv[ao]|avanti|próxim[ao]|volgende|nästa|neste|næste|następna|далее|次へ|下一页|다음)${NOUN}$`,
-);
-const MORE =
-  /^((load|show|see|view|fetch|get)( \d+)? (more|older|next)\b.*|more( results| items| posts| rows)?|(mehr|weitere) (laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar) más|meer laden)$/;
-const ARROW =
-  /^([›>→❯▶►▸⟩〉➔➜⇨]|chevron.right|navigate.next|arrow.(forward|right)|keyboard.arrow.right)$/;
-const MARKED_NEXT = /next|forward|(chevron|arrow|angle|caret)[-_ ]?right|right[-_ ]?arrow/i;
-const MARKED_OTHERWISE = /last|double|angles|chevrons|carousel|slick|swiper|slide|month|year/i;
-const OF = "(?:of|out of|von|de|sur|di|van|av|/)";
-const COUNT = "(\\d{1,3}(?:[,.' ]\\d{3})+|\\d+)";
-const RANGE = new RegExp(
-  `${COUNT} ?(?:[-–—]|to|bis|à|a) ?${COUNT} ?(?:\\w+ )?${OF} ?${COUNT}`,
-  "gi",
-);
-const PART = new RegExp(`${COUNT} (?:\\w+ )?${OF} ${COUNT}`, "gi");
-const PAGE = new RegExp(`(?:page|seite|p[aá]gina) ?(\\d+) ?${OF} ?${COUNT}`, "i");
-const TOTAL = new RegExp(
-  `(?<!(?:show|showing|to|about|next|last|top|first) |[\\d,.–-])${COUNT} (?:total )?(?:results|entries|records|rows|matches)(?! (?:per|a|each) | ?/| selected)`,
-  "i",
-);
+/** @import { Scene } from "./paging-signs.js" */
 
-/** A control's wording, without the arrows and counts around it. @param {string | null} text */
-function wordingOf(text) {
-  return oneLine(text?.replace(/\(.*\)|[^\p{L}\p{N} ]/gu, " ")).toLowerCase();
-}
+const CONTROLS = `a[href],${BUTTONS},[role=link],[onclick]`;
+const OPENERS = "summary,thead *,[aria-haspopup]:not([aria-haspopup=false])";
+const SENDS_FORM = "form[method=post i] :is(button:not([type=button]),[type=submit],[type=image])";
+const CERTAINTIES = ["sure", "guess", "long shot"];
 
-/** @param {Element} control */
-function marksOf(control) {
-  const marks = ["class", "id", "data-testid", "data-action"].flatMap((name) =>
-    [control, control.closest("li")].map((each) => each?.getAttribute(name)),
+/**
+ * All that may be pressed or chosen from outside the rows, whatever its tag.
+ * @param {Element} part @param {Set<Element>} rows
+ * @returns {Element[]}
+ */
+function controlsOutside(part, rows) {
+  if (rows.has(part) || isUndisplayed(part)) return [];
+  if (part.matches("select")) return [part];
+  const inner = [...renderedChildren(part)].flatMap((each) =>
+    each instanceof Element ? controlsOutside(each, rows) : [],
   );
-  return `${marks.join(" ")} ${iconOf(control)} ${control.querySelector("svg")?.classList}`;
+  const isControl =
+    part.matches(CONTROLS) ||
+    (!inner.length && part.parentElement && hasHand(part) && !hasHand(part.parentElement)) ||
+    (part.matches("div,span,a,li,p") &&
+      !part.childElementCount &&
+      !hasHand(part) &&
+      directionOf(part.textContent) === "more");
+  const isWrapper = inner.some((each) => each.matches(CONTROLS));
+  return isControl && !isWrapper && isShown(part) ? [part] : inner;
 }
 
-/** The smallest part around a control that holds another control, or some text. @param {Element} control */
-function groupAround(control) {
-  const holdsMore = (/** @type {Element} */ part) =>
-    part.querySelectorAll(CONTROLS).length > 1 || textOf(part) !== textOf(control);
-  return lineOf(control).slice(1, 4).find(holdsMore) ?? control;
-}
-
-/** Whether it is the number after the one that stands out in a row of page numbers. @param {Element} control */
-function isNextNumber(control) {
-  const number = Number(textOf(control).match(/^\d+$/)?.[0]);
-  if (!(number > 1)) return false;
-  const group = groupAround(control);
-  const numbered = [...group.querySelectorAll(CONTROLS)].filter((e) => /^\d+$/.test(textOf(e)));
-  const before = numbered.find((each) => textOf(each) === `${number - 1}`);
-  if (!before) {
-    // The current page is often plain text. A gap, as in "1 2 … 9", leaves no such text.
-    const walker = document.createTreeWalker(group, NodeFilter.SHOW_TEXT);
-    const alone = new RegExp(`^\\W*(page )?${number - 1}\\W*$`, "i");
-    while (walker.nextNode()) if (alone.test(walker.currentNode.textContent ?? "")) return true;
-    return false;
-  }
-  const marked =
-    "[aria-current]:not([aria-current=false]),[class*=active i],[class*=current i],[class*=selected i],:disabled";
-  const isMarked = (/** @type {Element} */ each) =>
-    each.matches(marked) || (each.parentElement !== group && !!each.parentElement?.matches(marked));
-  if (numbered.some(isMarked) && !numbered.every(isMarked)) return isMarked(before);
-  const lookOf = (/** @type {Element} */ each) => {
-    const { fontWeight, color, backgroundColor } = getComputedStyle(each);
-    return `${fontWeight} ${color} ${backgroundColor} ${each.childElementCount}`;
-  };
-  const isHere = (/** @type {Element} */ each) => "href" in each && each.href === location.href;
-  if (numbered.some(isHere)) return isHere(before) && !isHere(control);
-  // With nothing to mark a page, the count of turns tells which it is.
-  const odd = numbered.filter((e) => numbered.filter((o) => lookOf(o) === lookOf(e)).length === 1);
-  return odd.length === 1 ? odd[0] === before : number === pageNumber + 1;
-}
-
-/** Whether it links to this address with its page number one higher, or its offset one page on. @param {Element} control */
-function linksOnward(control) {
-  if (!(control instanceof HTMLAnchorElement) || control.pathname !== location.pathname)
-    return false;
-  const here = new URLSearchParams(location.search);
-  return [...new URLSearchParams(control.search)].some(([name, value]) =>
-    /^(p|pg|page|paged|seite)$/i.test(name)
-      ? here.has(name)
-        ? Number(value) === Number(here.get(name)) + 1
-        : value === "2"
-      : /^(offset|start|skip|from)$/i.test(name) &&
-        Number(value) === Number(here.get(name)) + listed.length,
+/** Whether pressing it posts a form that says more than which page is wanted. @param {Element} control */
+function sendsForm(control) {
+  if (!control.matches(SENDS_FORM)) return false;
+  const names = [control, ...(control.closest("form")?.querySelectorAll("[type=hidden]") ?? [])];
+  const fields = control
+    .closest("form")
+    ?.querySelector("input:not([type=hidden],[type=submit]),textarea");
+  const isPaging = names.some((each) =>
+    /^(page|offset|cursor)$/i.test(`${each.getAttribute("name")}`),
   );
+  return Boolean(fields) || !isPaging;
 }
-
-/** Whether it stands where "next" does among wordless controls: ‹ › or « ‹ › ». @param {Element} control */
-function standsAsNext(control) {
-  const group = groupAround(control);
-  const icons = [...group.querySelectorAll(CONTROLS)].filter((each) => !nameOf(each));
-  const isBeside = control.matches(`:is(${PAGER}) *`) || /\d/.test(textOf(group));
-  const sizes = icons.map((each) => each.querySelector("path,polyline"));
-  const areArrows = sizes.every((each) => {
-    const box = each instanceof SVGGraphicsElement && each.getBBox();
-    return box && box.height > box.width * 1.3;
-  });
-  const isUnmarked = !/prev|left|back|trash|delete|remove|close/i.test(marksOf(control));
-  return (
-    (isBeside || areArrows) &&
-    isUnmarked &&
-    icons.length <= 4 &&
-    icons[icons.length >> 1] === control
-  );
-}
-
-/** @param {Element} control @param {(wording: string) => boolean} test */
-function isWorded(control, test) {
-  return [nameOf(control), textOf(control), control.getAttribute("title")]
-    .map(wordingOf)
-    .some(test);
-}
-
-const isWordless = (/** @type {Element} */ each) => !/[\p{L}\p{N}]/u.test(nameOf(each));
-
-/** Signs that a control brings the next rows, strongest first. A guess may be something else.
- * @type {{test: (control: Element) => boolean, isGuess?: boolean}[]} */
-const SIGNS = [
-  { test: (each) => each.matches("[rel~=next]") },
-  { test: (each) => isWorded(each, (wording) => NEXT.test(wording)) },
-  { test: isNextNumber },
-  {
-    test: (each) =>
-      isWorded(each, (w) => MORE.test(w) && !/filter|option|detail|info/.test(w) && w !== "more"),
-  },
-  { test: linksOnward },
-  { test: (each) => ARROW.test(textOf(each)), isGuess: true },
-  {
-    test: (each) =>
-      isWordless(each) && MARKED_NEXT.test(marksOf(each)) && !MARKED_OTHERWISE.test(marksOf(each)),
-    isGuess: true,
-  },
-  {
-    test: (each) =>
-      /^(»|>>)$/.test(textOf(each)) && !/[›>→]/.test(textOf(groupAround(each)).replace(">>", "")),
-    isGuess: true,
-  },
-  {
-    test: (each) => isWorded(each, (w) => w === "more") && !each.matches("[aria-haspopup],nav *"),
-    isGuess: true,
-  },
-  { test: (each) => !nameOf(each) && standsAsNext(each), isGuess: true },
-];
-let pageNumber = 1;
 
 /** The parts around a list, inside out, short of one that holds another table. @param {Element} row */
-function surroundingsOf(row) {
+export function surroundingsOf(row) {
   const isOther = (/** @type {Element} */ grid) =>
     !grid.contains(row) &&
     !row.contains(grid) &&
@@ -177,17 +73,16 @@ function surroundingsOf(row) {
   return shared < 0 ? line : line.slice(0, shared);
 }
 
-/** The control that brings more rows, from the nearest part around them that has one. @param {Element[]} rows */
-function wayOn(rows) {
-  const own = new Set(rows);
-  const anchor = rows.at(-1) ?? document.body;
+/** The scene around some rows. @param {Element[]} rows @param {number} page @returns {Scene} */
+function sceneOf(rows, page) {
+  const controls = controlsOutside(document.body, new Set(rows));
+  return { rows, page, controls: controls.filter((each) => !each.matches(OPENERS)) };
+}
+
+/** The control that brings more rows: the surest, and of those the nearest. @param {Scene} scene */
+function wayOn(scene) {
+  const anchor = scene.rows.at(-1) ?? document.body;
   const line = lineOf(anchor);
-  const controls = queryAll(CONTROLS).filter(
-    (each) =>
-      !lineOf(each).some((part) => own.has(part)) &&
-      isShown(each) &&
-      !each.matches(`${SENDS_FORM},summary,thead *,[aria-haspopup]:not([aria-haspopup=false])`),
-  );
   const distance = (/** @type {Element} */ control) => {
     const theirs = new Set(lineOf(control));
     return line.findIndex((part) => theirs.has(part));
@@ -206,14 +101,23 @@ function wayOn(rows) {
       ) && before.includes(anchor)
     );
   };
-  const found = SIGNS.flatMap(({ test, isGuess = false }) =>
-    controls.filter((each) => test(each) && isOurs(each)).map((control) => ({ control, isGuess })),
-  );
-  const [best] = found.toSorted(
-    (one, other) =>
-      Number(one.isGuess) - Number(other.isGuess) ||
-      distance(one.control) - distance(other.control),
-  );
+  const found = [...CONTROL_SIGNS, ...SELECT_SIGNS].flatMap((sign) => {
+    const [certainty, test] = sign;
+    const fitting = scene.controls
+      .filter((each) => each.matches("select") === SELECT_SIGNS.includes(sign))
+      .filter((each) => test(each, scene) && isOurs(each))
+      .map((control) => ({ control, certainty, isBarred: sendsForm(control) }));
+    // Of two unknown links the first leads back. More than two are a choice of lists.
+    return certainty !== "long shot" ? fitting : fitting.length > 2 ? [] : fitting.slice(-1);
+  });
+  const [best] = found
+    .filter((way) => !way.isBarred || way.certainty === "sure" || way.control.closest(PAGER))
+    .sort(
+      (one, other) =>
+        Number(one.isBarred) - Number(other.isBarred) ||
+        CERTAINTIES.indexOf(one.certainty) - CERTAINTIES.indexOf(other.certainty) ||
+        distance(one.control) - distance(other.control),
+    );
   // A disabled "next" says that this is the last page, whatever else looks like a way on.
   const isOff =
     best &&
@@ -224,26 +128,40 @@ function wayOn(rows) {
 }
 
 /**
- * Offers the way to the rows after those last read, as candidate 0.
+ * Describes the way to the rows after those last read, and offers its control as candidate 0.
+ * For a list of pages, candidate 1 is the button that sends the choice, if there is one.
  * @param {number} page The number of the page that shows, by the count of turns.
- * @returns {"sure" | "guess" | null}
  */
 export function nextRows(page) {
-  pageNumber = page;
-  const way = wayOn(listed);
-  setOffered(way ? [way.control] : []);
-  return way ? (way.isGuess ? "guess" : "sure") : null;
+  const way = wayOn(sceneOf(listed, page));
+  if (!way) {
+    const link = document.querySelector("link[rel~=next]");
+    const address = link && addressOf(link);
+    return leadsOn(address, listed.length) ? { certainty: "sure", address: address?.href } : null;
+  }
+  const { control, certainty, isBarred } = way;
+  const isSelect = control instanceof HTMLSelectElement;
+  const sender = isSelect && control.form?.querySelector("button:not([type=button]),[type=submit]");
+  setOffered(sender && !sendsForm(sender) ? [control, sender] : [control]);
+  const option = isSelect ? control.selectedIndex + 1 : null;
+  return { certainty, name: nameOf(control), is_barred: isBarred, option };
 }
 
 /** The same for a search among the offered elements. @returns {boolean} whether there is a way on */
 export function nextPage() {
   const rows = offered.flatMap((each) => closestOf(each, "tr,[role=row],article") ?? []);
-  const way = wayOn(rows.filter((row) => !row.querySelector(PAGER)));
+  const scene = sceneOf(
+    rows.filter((row) => !row.querySelector(PAGER)),
+    1,
+  );
+  // A search does not hold back requests, so it presses nothing that may send a change.
+  scene.controls = scene.controls.filter((each) => !each.matches(`select,${SENDS_FORM}`));
+  const way = wayOn(scene);
   const isPager = (/** @type {Element} */ each) =>
     each.matches(`a[href],:is(${PAGER}) *`) ||
-    /\d/.test(textOf(groupAround(each))) ||
+    (/\d/.test(textOf(groupAround(each, scene))) && !/\p{L}/u.test(textOf(each))) ||
     ARROW.test(textOf(each));
-  const isSafe = way !== undefined && (!way.isGuess || isPager(way.control));
+  const isSafe = way?.certainty === "sure" || (way?.certainty === "guess" && isPager(way.control));
   setOffered(isSafe ? [way.control] : []);
   return isSafe;
 }
@@ -257,52 +175,4 @@ export function scrollRows(toTop) {
   const before = last.getBoundingClientRect().top;
   last.scrollIntoView({ block: "start", behavior: "instant" });
   return before - last.getBoundingClientRect().top >= 1 || scrollOn(scroller, false);
-}
-
-/** @param {Element} part @param {Set<Element>} rows @returns {string} */
-function textOutside(part, rows) {
-  return [...part.childNodes]
-    .map((node) => {
-      if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
-      if (node instanceof HTMLInputElement && node.matches("[type=number],[type=text]"))
-        return node.value;
-      if (node instanceof HTMLSelectElement) return /^\d+$/.test(node.value) ? node.value : "¦";
-      if (rows.has(node) || node.matches("script,style") || !node.checkVisibility()) return "";
-      const inside = textOutside(node, rows);
-      return getComputedStyle(node).display === "inline" && !node.matches("a")
-        ? ` ${inside} `
-        : ` ¦ ${inside} ¦ `;
-    })
-    .join("");
-}
-
-/** How many rows or pages the page says that the list has. Zero where it does not say. */
-export function statedLength() {
-  const number = (/** @type {string | null | undefined} */ text) =>
-    Number(text?.replace(/[,.' ]/g, "")) || 0;
-  const first = listed[0];
-  const grid = first?.closest("[aria-rowcount]");
-  const headings =
-    grid?.querySelectorAll(":is(tr,[role=row]):has([role=columnheader]),thead tr,tfoot tr")
-      .length ?? 0;
-  const marked = grid
-    ? number(grid.getAttribute("aria-rowcount")) - headings
-    : number(first?.getAttribute("aria-setsize"));
-  const stated = { rows: Math.max(0, marked), page: 0, pages: 0 };
-  const rows = new Set(listed);
-  for (const part of first ? surroundingsOf(first).slice(0, 7) : [document.body]) {
-    const text = oneLine(textOutside(part, rows));
-    const [range] = [...text.matchAll(RANGE)].filter(
-      (m) => number(m[1]) <= number(m[2]) && number(m[2]) <= number(m[3]),
-    );
-    const share = [...text.matchAll(PART)].find((m) => number(m[1]) === rows.size && rows.size > 1);
-    const page = text.replaceAll("¦ ", "").match(PAGE);
-    const total = number(
-      range?.[3] ?? (page ? "" : share?.[2]) ?? (first && text.match(TOTAL)?.[1]),
-    );
-    if (total || page) {
-      return { rows: total || stated.rows, page: number(page?.[1]), pages: number(page?.[2]) };
-    }
-  }
-  return stated;
 }

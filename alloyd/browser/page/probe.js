@@ -17,7 +17,7 @@ import {
   pageText,
 } from "./fields.js";
 import { cover, shownText, uncover } from "./masking.js";
-import { nextPage, nextRows, scrollRows, statedLength } from "./paging.js";
+import { nextPage, nextRows, scrollRows } from "./paging.js";
 import { changed, mark, state, watchPulse } from "./pulse.js";
 import { decliner, nextOpener } from "./reach.js";
 import { rows } from "./rows.js";
@@ -33,6 +33,7 @@ import {
   widgetSegments,
   widgetState,
 } from "./setting.js";
+import { statedLength } from "./stated-length.js";
 
 watchPulse();
 Object.defineProperty(window, Symbol.for("alloy"), {

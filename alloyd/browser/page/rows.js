@@ -1,5 +1,6 @@
 // The rows of the list in which a demonstrated element stood.
 
+import { columnOf, GRID_ROWS, gridCellsOf } from "../../../extension/page/columns.js";
 import {
   closestOf,
   isShown,
@@ -9,17 +10,11 @@ import {
   textOf,
 } from "../../../extension/page/dom.js";
 import { nameOf } from "../../../extension/page/names.js";
-import {
-  cellsOf,
-  columnOf,
-  MAX_CELLS,
-  MENUS,
-  ROWS,
-  shapeOf,
-} from "../../../extension/page/records.js";
-import { PAGER, pathOf, sectionOf } from "../../../extension/page/target.js";
+import { PAGER } from "../../../extension/page/paging-words.js";
+import { cellsOf, MAX_CELLS, MENUS, ROWS, shapeOf } from "../../../extension/page/records.js";
+import { pathOf, sectionOf } from "../../../extension/page/target.js";
 import { isWithinReach } from "./candidates.js";
-import { cellReader, GRID_ROWS, gridCellsOf, linkIn } from "./cells.js";
+import { cellReader, linkIn } from "./cells.js";
 
 const GRIDS = "table,[role=grid],[role=table],[role=treegrid]";
 

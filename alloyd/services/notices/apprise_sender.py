@@ -15,7 +15,7 @@ _CHAT_HOST = re.compile(
     r"|.+\.(logic\.azure|powerplatform|appsplatform)\..+"
 )
 """Discord, Slack, Google Chat and Teams. Apprise would also claim a plain webhook by its path."""
-_MENTION_OR_LINK = re.compile(r"@(?=everyone|here)|<(?=[@!#]|at>)|\](?=\()", re.IGNORECASE)
+_MENTION_OR_LINK = re.compile(r"@(?=everyone|here)|<(?=\S)|\](?=\()", re.IGNORECASE)
 _TITLES = {"failed": "failed", "needs_you": "needs you", "paused": "is paused", "done": "is done"}
 _TYPES = {"failed": "failure", "needs_you": "warning", "paused": "warning", "done": "success"}
 

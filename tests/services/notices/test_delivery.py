@@ -24,6 +24,7 @@ TEAMS = (
     "https://default1.2f.environment.api.powerplatform.com:443/powerautomate/automations/direct"
     "/workflows/abc123/triggers/manual/paths/invoke?api-version=1&sp=%2Frun&sv=1.0&sig=hush9931"
 )
+GOOGLE_CHAT = "https://chat.googleapis.com/v1/spaces/AAAA1/messages?key=key-1&token=hush9931"
 NOTICE = Notice(kind="failed", text="The site is down", workflow="Invoices", workflow_id="w")
 
 
@@ -37,6 +38,13 @@ def slack(request, body):
     """Needs `text`, `blocks` or `attachments`."""
     fits = body.keys() & {"text", "blocks", "attachments"}
     return 200 if fits and request.path == urlsplit(SLACK).path else 400
+
+
+def google_chat(request, body):
+    """Needs its key and token, and `text` or `cardsV2` in at most 32,000 bytes."""
+    fits = body.keys() & {"text", "cardsV2"} and request.content_length <= 32_000
+    is_signed = (request.query.get("key"), request.query.get("token")) == ("key-1", "hush9931")
+    return 200 if fits and is_signed and request.path == urlsplit(GOOGLE_CHAT).path else 400
 
 
 def teams(request, body):
@@ -93,15 +101,19 @@ async def told(rig, address, notice=NOTICE):
     await settled(rig.services.notices)
 
 
-@pytest.mark.parametrize(("address", "rule"), [(DISCORD, discord), (SLACK, slack), (TEAMS, teams)])
+@pytest.mark.parametrize(
+    ("address", "rule"),
+    [(DISCORD, discord), (SLACK, slack), (TEAMS, teams), (GOOGLE_CHAT, google_chat)],
+)
 async def test_a_chat_gets_the_workflow_and_the_text_but_no_mention(rig, mock, address, rule):
     mock.rule = rule
     page = " @everyone <@123> <!channel> <at>ada</at> [bank](http://a.test) " + "x" * 3000
+    page = " <users/all> <http://a.test|bank>" + page
     await told(rig, address, NOTICE.but(text=NOTICE.text + page))
     [sent] = map(json.dumps, mock.taken)
     assert "Invoices failed" in sent
     assert NOTICE.text in sent
-    for active in ("@everyone", "<@", "<!", "<at>", "](", "github"):
+    for active in ("@everyone", "<@", "<!", "<at>", "<users", "<http", "](", "github"):
         assert active not in sent
 
 

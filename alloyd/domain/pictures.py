@@ -6,10 +6,21 @@ from alloyd.domain.base import Frozen
 
 
 class PictureTaken(Frozen):
+    """A whole picture, as the API gives it. Format 1 also stored it so."""
+
     node: str
     step: str
     jpeg: str = Field(repr=False)
     """The page after that step, in base64."""
 
 
-EVENTS = (PictureTaken,)
+class PictureStored(Frozen):
+    """A picture that is kept in files beside the log."""
+
+    node: str
+    step: str
+    layers: tuple[str, ...] = Field(repr=False)
+    """The keys of its files: a whole page, then each change to draw over it."""
+
+
+EVENTS = (PictureTaken, PictureStored)

@@ -1,7 +1,7 @@
 """Backup and restore: a whole store as one encrypted file.
 
-Under the encryption are lines of JSON: the master key and the head, `keys.db` in pieces, and then
-the events. Events are copied as they are, so a restored store verifies exactly as the first did.
+Under the encryption are lines of JSON: the master key and the head, `keys.db` in pieces, the events
+and the pictures. All are copied as they are, so a restored store verifies exactly as the first did.
 """
 
 import asyncio
@@ -19,38 +19,46 @@ from typing import Any
 from eventsourcing.persistence import Notification
 
 from alloyd.errors import AlloyError, UsageError
-from alloyd.store import disk, master, recorder
+from alloyd.store import disk, master, recorder, schema
 from alloyd.store.chain import Chain, Head
 from alloyd.store.database import KeyDatabase
 from alloyd.store.log import Log
+from alloyd.store.picture_files import PictureFiles
 from alloyd.store.sealed_file import CHUNK, SealedWriter, read_lines
 
 _STAGING = "store.restoring-"
 
 
 async def write(
-    path: Path, passphrase: str, folder: Path, master_key: bytes, log: Log, writer: disk.Writer
+    path: Path,
+    passphrase: str,
+    folder: Path,
+    master_key: bytes,
+    log: Log,
+    pictures: PictureFiles,
+    writer: disk.Writer,
 ) -> None:
-    """Writes a backup. Other work waits only while the keys are copied, as events never change."""
+    """Writes a backup. Other work waits only while the keys are copied, but for compaction."""
     if not passphrase:
         raise UsageError("A backup needs a passphrase: give one that is not empty.")
 
-    def copy_keys(out: SealedWriter) -> int:
+    def copy_keys(out: SealedWriter) -> tuple[int, int]:
         position, signature, lost_from = log.recorder.head
         with _writing(path), (folder / "keys.db").open("rb") as keys:
             out.write(_line("start", _text(master_key), position, _text(signature), lost_from))
             while piece := keys.read(CHUNK):
                 out.write(_line("keys", _text(piece)))
-        return log.end()
+        return log.end(), pictures.last_hold()
 
     with _writing(path), ExitStack() as undo:
         with open(path, "xb", opener=_owner_only) as file:  # noqa: ASYNC230
             undo.callback(path.unlink, missing_ok=True)
             out = await asyncio.to_thread(SealedWriter, file, passphrase)
-            end, after = await writer.do(copy_keys, out), None
+            (end, last_hold), after = await writer.do(copy_keys, out), None
             while rows := await writer.do(log.page, after, end):
                 await asyncio.to_thread(_write_events, out, rows)
                 after = rows[-1].id
+            await _write_pictures(out, pictures, last_hold, writer)
             await asyncio.to_thread(out.finish)
         await asyncio.to_thread(disk.sync_folder, path.parent)
         undo.pop_all()
@@ -75,7 +83,7 @@ def restore(path: Path, backup_passphrase: str, home: Path, passphrase: str | No
             undo.callback(_remove_if_empty, missing)
         staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=home))
         undo.callback(shutil.rmtree, staging, ignore_errors=True)
-        _unpack(records, staging)
+        _unpack(records, staging, master_key)
         head = Head(position, b64decode(signature), lost_from)
         Chain(master_key, staging / "head").save_head(head, durable=True)
         if not (home / master.KEY_FILE).exists():
@@ -100,6 +108,23 @@ def _write_events(out: SealedWriter, rows: Iterable[Notification]) -> None:
         out.write(_line("event", row.id, *identity, _text(state)))
 
 
+async def _write_pictures(
+    out: SealedWriter, pictures: PictureFiles, end: int, writer: disk.Writer
+) -> None:
+    """Writes a line for each hold. Only a file's first hold carries its content."""
+    written: set[str] = set()
+    after: int | None = 0
+    while after is not None:
+        holds, after = await writer.do(pictures.holds, after, end)
+        lines = []
+        for stream_id, name, sealed in holds:
+            lines.append(
+                _line("picture", stream_id, name, "" if name in written else _text(sealed))
+            )
+            written.add(name)
+        await asyncio.to_thread(out.write, b"".join(lines))
+
+
 def _records(path: Path, passphrase: str) -> Generator[list[Any], None, None]:
     try:
         with path.open("rb") as file:
@@ -108,21 +133,31 @@ def _records(path: Path, passphrase: str) -> Generator[list[Any], None, None]:
         raise AlloyError(f"{path} cannot be read ({error.strerror}): check the path.") from error
 
 
-def _unpack(records: Iterable[list[Any]], folder: Path) -> None:
-    disk.make_private(folder / "events.db")
+def _unpack(records: Iterable[list[Any]], folder: Path, master_key: bytes) -> None:
+    schema.prepare(folder / "events.db")
     with (
         open(folder / "keys.db", "xb", opener=_owner_only) as keys,
         closing(sqlite3.connect(folder / "events.db")) as events,
     ):
-        events.execute(recorder.TABLE)
-        for kind, *fields, content in records:
+        disk.prepare(events)
+        pictures = PictureFiles(folder, events, master_key)
+        for kind, *fields, text in records:
+            content = b64decode(text)
             if kind == "keys":
-                keys.write(b64decode(content))
+                keys.write(content)
+            elif kind == "picture":
+                stream_id, name = fields
+                name = bytes.fromhex(name).hex()  # it becomes part of a path
+                pictures.hold(stream_id, name, len(content))
+                if content:
+                    pictures.write(name, content)
             else:
-                events.execute(recorder.INSERT, (*fields, b64decode(content)))
+                events.execute(recorder.INSERT, (*fields, content))
         events.commit()
         keys.flush()
         os.fsync(keys.fileno())
+    for each in [folder, *filter(Path.is_dir, folder.iterdir())]:
+        disk.sync_folder(each)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from typing import Any
 from alloyd.errors import AlloyError
 from alloyd.store import disk
 
-FORMAT = 1
+FORMAT = 2
 """The version of the whole stored format, which `docs/storage.md` describes."""
 
 _SCHEMA = (
@@ -23,6 +23,13 @@ _SCHEMA = (
     "CREATE TABLE vault (scope BLOB, name BLOB, sealed BLOB, PRIMARY KEY (scope, name))",
     "CREATE TABLE vacuum_due (due INTEGER)",
 )
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
 
 
 class KeyDatabase:
@@ -48,9 +55,13 @@ class KeyDatabase:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._connection:
-            self.execute("BEGIN IMMEDIATE")
+        with transaction(self._connection):
             yield
+
+    def upgrade(self) -> None:
+        """Marks the store as of this format, so that an older Alloy refuses it."""
+        if 0 < self.format < FORMAT:
+            self.execute(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def creating(self) -> Iterator[None]:

@@ -11,8 +11,8 @@ from eventsourcing.sqlite import SQLiteFactory
 from eventsourcing.utils import Environment, EnvType
 
 from alloyd.domain.base import Frozen
-from alloyd.store import disk, registry
-from alloyd.store.chain import Chain
+from alloyd.store import registry
+from alloyd.store.chain import Chain, is_gap
 from alloyd.store.mapper import Envelope, SealingMapper, UnreadableError
 from alloyd.store.recorder import ChainedRecorder
 from alloyd.store.records import Damage, EventRecord
@@ -29,7 +29,6 @@ class Log(Application[str]):
         self._streams = streams
         self._chain = chain
         self._damaged = damaged
-        disk.make_private(path)
         super().__init__({"SQLITE_DBNAME": path.absolute().as_uri(), "ORIGINATOR_ID_TYPE": "text"})
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
@@ -95,7 +94,7 @@ class Log(Application[str]):
         found = []
         for row in rows:
             stream_id, version = str(row.originator_id), row.originator_version
-            if self._streams.key(stream_id) is None and self._streams.forgotten(stream_id):
+            if is_gap(row) or self._streams.forgotten(stream_id):
                 continue
             try:
                 envelope = self.mapper.to_domain_event(row)

@@ -10,10 +10,6 @@ from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 from alloyd.store import disk
 from alloyd.store.chain import Chain, Head
 
-# The library orders by `rowid`. Declaring it keeps VACUUM from renumbering the events.
-TABLE = """CREATE TABLE IF NOT EXISTS stored_events (
-    rowid INTEGER PRIMARY KEY, originator_id TEXT, originator_version INTEGER, topic TEXT,
-    state BLOB, UNIQUE (originator_id, originator_version))"""
 INSERT = "INSERT INTO stored_events VALUES (?, ?, ?, ?, ?)"
 _PAGE_EVENTS = 200
 _PAGE_BYTES = 2**20
@@ -25,8 +21,10 @@ class ChainedRecorder(SQLiteApplicationRecorder):
         super().__init__(datastore)
         # With one thread the pool only ever makes this one connection.
         with datastore.get_connection(commit=False) as connection:
-            disk.prepare(connection.cursor().sqlite_cursor.connection)
-        self.create_table()
+            self.connection = connection.cursor().sqlite_cursor.connection
+        disk.prepare(self.connection)
+        # The log holds only ciphertext, so blanking each freed page would be wasted work.
+        self.connection.execute("PRAGMA secure_delete = FAST")
         self._chain = chain
         saved = chain.load_head()
         self.head = saved or Head()
@@ -34,9 +32,6 @@ class ChainedRecorder(SQLiteApplicationRecorder):
         if saved is None:
             self.head = self.head._replace(lost_from=0 if unused else self.head.position + 1)
             self.save_head()
-
-    def construct_create_table_statements(self) -> list[str]:
-        return [TABLE]
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> list[int]:
         self._catch_up()
@@ -55,7 +50,7 @@ class ChainedRecorder(SQLiteApplicationRecorder):
         return [row[0] for row in rows]
 
     def page(self, after: int | None, end: int) -> list[Notification]:
-        """The next rows of the log, limited in bytes too, since an event may hold a picture."""
+        """The next rows of the log, limited in bytes too, since an event may be large."""
         rows, size = [], 0
         with self.datastore.transaction(commit=False) as cursor:
             cursor.execute(
@@ -78,6 +73,11 @@ class ChainedRecorder(SQLiteApplicationRecorder):
                 (stream_id,),
             )
             return int(row[0]) if (row := cursor.fetchone()) else 0
+
+    def sizes(self) -> dict[str, int]:
+        """The bytes of the stored events, by their type."""
+        query = "SELECT topic, bytes FROM topic_sizes WHERE bytes > 0"
+        return dict(self.connection.execute(query).fetchall())
 
     def save_head(self) -> None:
         self._chain.save_head(self.head, durable=True)

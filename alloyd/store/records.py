@@ -52,7 +52,9 @@ class Damage(Frozen):
     reason: str
 
 
-FaultKind = Literal["altered", "removed", "reordered", "cut", "head_lost", "key_lost"]
+FaultKind = Literal[
+    "altered", "removed", "reordered", "cut", "head_lost", "key_lost", "picture_lost"
+]
 _FAULT_WORDS: dict[FaultKind, str] = {
     "altered": "{events} {were} altered.",
     "removed": "{events} {were} removed.",
@@ -60,6 +62,7 @@ _FAULT_WORDS: dict[FaultKind, str] = {
     "cut": "{events} {were} cut from the end of the log.",
     "head_lost": "The record of the log's end was lost, so events from {first} on may be missing.",
     "key_lost": "{events} cannot be read: a key is damaged or missing, and was never forgotten.",
+    "picture_lost": "{events} cannot be shown: a picture's file is altered or missing.",
 }
 
 

@@ -1,24 +1,27 @@
 """`Store`: what services call to keep, read and forget events. See `docs/storage.md`."""
 
+import asyncio
 import time
-from collections.abc import AsyncIterator, Iterable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
 from alloyd.domain.base import Frozen
-from alloyd.errors import AlloyError
-from alloyd.store import backup, cipher, disk, master
+from alloyd.errors import AlloyError, NotFoundError
+from alloyd.store import backup, cipher, disk, master, schema
 from alloyd.store.audit import Audit
 from alloyd.store.caches import CacheRows, PeriodCache
 from alloyd.store.chain import Chain
+from alloyd.store.compaction import Compactor
 from alloyd.store.database import KeyDatabase
 from alloyd.store.disk import DiskFullError
 from alloyd.store.index import StreamIndex, StreamQuery
 from alloyd.store.log import Log
 from alloyd.store.master import LockedError, WrongPassphraseError
+from alloyd.store.picture_files import PictureFiles
 from alloyd.store.projections import Projector, State, project
 from alloyd.store.records import (
     AuditReport,
@@ -72,6 +75,8 @@ class Store:
                 )
             else:
                 opened = master.create(keys, home, passphrase)
+            schema.prepare(folder / "events.db")
+            keys.upgrade()
             # A full disk must not lock the user out; the next forgetting or start tries again.
             with suppress(DiskFullError), disk.explained(folder):
                 keys.finish_destroying()
@@ -88,6 +93,11 @@ class Store:
         self._streams = Streams(keys, opened.key, self._damaged)
         self._chain = Chain(opened.key, folder / "head")
         self._log = Log(folder / "events.db", self._streams, self._chain, self._damaged)
+        self._pictures = PictureFiles(folder, self._log.recorder.connection, opened.key)
+        self._compactor = Compactor(
+            folder, self._log.recorder, self._chain, self._streams, self._pictures
+        )
+        self._walks: set[asyncio.Event] = set()
         self._writer = disk.Writer(folder)
         self.vault = Vault(keys, opened.key, self._writer)
         rows = CacheRows(keys, opened.key)
@@ -180,21 +190,54 @@ class Store:
             for recorded in page:
                 yield recorded
 
+    async def put_picture(self, stream_id: str, content: bytes) -> str:
+        """Keeps it in a file while the stream lives. Returns a key, to store in that stream."""
+        return await self._writer.do(self._put_picture, stream_id, content)
+
+    async def picture(self, key: str) -> bytes | None:
+        """What `put_picture` kept, or None if it is gone or altered."""
+        return await self._writer.do(self._pictures.get, key)
+
+    async def sizes(self) -> tuple[dict[str, int], int]:
+        """The bytes that each type of event takes, and those of the pictures' files."""
+        return await self._writer.do(lambda: (self._log.recorder.sizes(), self._pictures.size()))
+
     async def forget(self, stream_ids: Iterable[str]) -> None:
-        """Destroys their keys, labels and vault scopes. It rewrites `keys.db`, so batch them."""
+        """Destroys their keys, labels and vault scopes, and frees their space.
+
+        It rewrites `keys.db`, so batch them.
+        """
         if isinstance(stream_ids, str):
             raise TypeError("forget takes a collection of ids, not one id.")
-        await self._writer.do(self._forget, set(stream_ids))
+        ids = list(dict.fromkeys(stream_ids))
+        await self._writer.do(self._forget, set(ids))
+        # They are forgotten now. What a full disk or a backup holds up is left to `compact`.
+        steps = self._compactor.steps(ids)
+        with suppress(AlloyError):
+            while not self._walks and await self._writer.do(next, steps, False):
+                pass
+
+    async def compact(self) -> None:
+        """Frees what forgotten streams still take. It waits for any backup or `verify`."""
+        steps, more = self._compactor.steps(None), True
+        while more:
+            while self._walks:
+                await next(iter(self._walks)).wait()
+            more = await self._writer.do(next, steps, False)
 
     async def verify(self) -> AuditReport:
-        audit = await self._writer.do(Audit, self._log, self._chain, self._streams)
-        while await self._writer.do(audit.step):
-            pass
+        with self._walking():
+            parts = self._log, self._chain, self._streams, self._pictures
+            audit = await self._writer.do(Audit, *parts)
+            while await self._writer.do(audit.step):
+                pass
         return audit.report()
 
     async def backup(self, path: Path, passphrase: str) -> None:
         """Writes a backup of this moment to a new file. The store stays in use meanwhile."""
-        await backup.write(path, passphrase, self._folder, self._master, self._log, self._writer)
+        parts = self._folder, self._master, self._log, self._pictures, self._writer
+        with self._walking():
+            await backup.write(path, passphrase, *parts)
 
     async def new_recovery_key(self) -> str:
         """A new recovery key, which ends the earlier one. It cannot be shown again."""
@@ -203,6 +246,21 @@ class Store:
     async def change_passphrase(self, new: str) -> None:
         """Sets a passphrase in place of the old one, keychain entry or key file."""
         await self._writer.do(self._change_passphrase, new)
+
+    @contextmanager
+    def _walking(self) -> Iterator[None]:
+        """Holds off compaction, for work that needs each row of the log to stay where it is."""
+        self._walks.add(ended := asyncio.Event())
+        try:
+            yield
+        finally:
+            self._walks.remove(ended)
+            ended.set()
+
+    def _put_picture(self, stream_id: str, content: bytes) -> str:
+        if self._streams.key(stream_id) is None:
+            raise NotFoundError("That run was forgotten, so it takes no picture.")
+        return self._pictures.put(stream_id, content)
 
     def _change_passphrase(self, new: str) -> None:
         master.change_passphrase(self._keys, self._folder.parent, self._master, new)

@@ -80,8 +80,20 @@ class Streams:
 
     def forgotten(self, stream_id: str) -> bool:
         """Whether the stream was forgotten on purpose, as opposed to having lost its key."""
+        if self.key(stream_id) is not None:
+            return False
         rows = self._keys.execute("SELECT signature FROM forgotten WHERE id = ?", stream_id)
         return rows == [(cipher.sign(self._signer, stream_id),)]
+
+    def all_forgotten(self) -> list[str]:
+        """The forgotten streams that compaction has yet to clear."""
+        return [str(stream_id) for (stream_id,) in self._keys.execute("SELECT id FROM forgotten")]
+
+    def drop_forgotten(self, stream_ids: Iterable[str]) -> None:
+        """Drops the record of forgotten streams that have left nothing behind."""
+        with self._keys.transaction():
+            for stream_id in stream_ids:
+                self._keys.execute("DELETE FROM forgotten WHERE id = ?", stream_id)
 
     def unused(self) -> bool:
         return not self._keys.execute(

@@ -42,13 +42,13 @@ async def faults(store: Store) -> list[tuple[str, int, int]]:
 @pytest.mark.parametrize("forgotten", [False, True])
 @pytest.mark.parametrize("harm", HARM)
 async def test_verify_says_what_happened_and_where(store, stream_id, reopen, sql, harm, forgotten):
-    await store.forget([stream_id] * forgotten)
     assert await faults(store) == []
     store.close()
     statements, expected = HARM[harm]
     for statement in statements.split(";"):
         sql("events.db", statement)
     store = reopen()
+    await store.forget([stream_id] * forgotten)
     assert await faults(store) == expected
     await store.append((await store.create("run")).id, NodeStarted(node="later"))
     assert [fault[1:] for fault in await faults(reopen())] == [fault[1:] for fault in expected]

@@ -10,7 +10,7 @@ from alloyd.web.route import Nothing, Route
 async def events(services: Services, _: Nothing) -> AsyncGenerator[EventRecord]:
     """Every event that is not forgotten, decrypted, oldest first."""
     async for recorded in services.store.everything():
-        yield recorded
+        yield await services.pictures.exported(recorded)
 
 
 ROUTES = (Route("GET", "/events", Nothing, EventRecord, events),)

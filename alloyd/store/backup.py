@@ -155,7 +155,7 @@ def _unpack(records: Iterable[list[Any]], folder: Path, master_key: bytes) -> No
                 events.execute(recorder.INSERT, (*fields, content))
         events.commit()
         keys.flush()
-        os.fsync(keys.fileno())
+        disk.sync(keys.fileno())
     for each in [folder, *filter(Path.is_dir, folder.iterdir())]:
         disk.sync_folder(each)
 

@@ -4,9 +4,10 @@ import asyncio
 import errno
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
@@ -37,11 +38,23 @@ def overwrite(path: Path, content: bytes, *, durable: bool) -> None:
         file.truncate()
         if durable:
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
 
 
 def _open_untruncated(path: str, flags: int) -> int:
     return os.open(path, flags & ~os.O_TRUNC, 0o600)
+
+
+def sync(descriptor: int) -> None:
+    """Makes what was written survive a power cut."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There `fsync` leaves the data in the drive's cache. Network disks refuse the full one.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def sync_folder(folder: Path) -> None:
@@ -49,7 +62,7 @@ def sync_folder(folder: Path) -> None:
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync(descriptor)
         finally:
             os.close(descriptor)
 
@@ -59,6 +72,7 @@ def prepare(connection: sqlite3.Connection) -> None:
     connection.text_factory = lambda cell: cell.decode(errors="replace")
     # Unlike FULL, this also syncs the removal of a rollback journal, which is the commit.
     connection.execute("PRAGMA synchronous = EXTRA")
+    connection.execute("PRAGMA fullfsync = ON")  # macOS: see `sync`
 
 
 @contextmanager

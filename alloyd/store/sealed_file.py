@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from alloyd.errors import AlloyError
-from alloyd.store import cipher
+from alloyd.store import cipher, disk
 from alloyd.store.database import FORMAT
 from alloyd.store.master import WrongPassphraseError
 
@@ -39,7 +39,7 @@ class SealedWriter:
         """Writes the last chunk, whose shortness marks the end, and syncs the file."""
         self._write_chunk()
         self._file.flush()
-        os.fsync(self._file.fileno())
+        disk.sync(self._file.fileno())
 
     def _write_chunk(self) -> None:
         chunk = bytes(self._pending[:CHUNK])

@@ -1,6 +1,7 @@
 """Commands about the daemon itself, and `restore`, which prepares a home for one."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,8 +44,11 @@ def restore(file: Path) -> None:
 @click.command()
 @json_option
 def status(as_json: bool) -> None:
-    """Say what Alloy is doing. Fails if it is not running."""
-    now = connect().get("/status")
+    """Say what Alloy is doing, and how much space it uses. Fails if it is not running."""
+    client = connect()
+    now = client.get("/status") | {"space": None}
+    with suppress(AlloyError):  # a locked or damaged store cannot tell
+        now["space"] = client.get("/space")
     if as_json:
         out_json(now)
     else:
@@ -67,7 +71,21 @@ def _status_rows(now: dict[str, Any]) -> list[tuple[str, str]]:
         rows.append(("Running", counted(len(now["running"]), "run")))
     if now["damaged"]:
         rows.append(("Damaged", f"{counted(len(now['damaged']), 'event')}; run `alloyd verify`"))
+    if now["space"]:
+        rows.append(("Space", _space_words(now["space"])))
     return [*rows, ("Home", now["home"]), ("Practice site", now["practice_url"])]
+
+
+def _space_words(space: dict[str, int]) -> str:
+    parts = [f"{name} {_size(size)}" for name, size in space.items() if size and name != "total"]
+    return f"{_size(space['total'])}: {', '.join(parts)}"
+
+
+def _size(size: int) -> str:
+    for unit, each in ("GB", 10**9), ("MB", 10**6):
+        if size >= each:
+            return f"{size / each:.1f} {unit}"
+    return f"{-(-size // 1000)} KB"
 
 
 @click.command()

@@ -46,6 +46,17 @@ def test_a_key_file_is_disclosed_then_replaced_by_a_passphrase_with_recovery(sto
     assert key.encode() not in daemon.on_disk()
 
 
+def test_status_says_what_takes_the_space_and_forgetting_gives_it_back(daemon):
+    daemon.record("Kept", "shop.example", "Tokyo")
+    space = daemon.json("status")["space"]
+    assert space["total"] == sum(size for name, size in space.items() if name != "total")
+    assert (space["workflows"] > 0, space["capture"] > 0, space["pictures"]) == (True, True, 0)
+    assert " KB, workflows " in daemon.call("status").stdout
+    daemon.call("forget", "--workflow", "Kept", "--yes")
+    left = daemon.json("status")["space"]
+    assert (left["workflows"], left["total"] < space["total"]) == (0, True)
+
+
 def test_a_damaged_event_is_reported_and_stops_nothing_else(daemon):
     daemon.record("Kept", "shop.example", "Tokyo")
     daemon.record("Harmed", "shop.example", "Lima")

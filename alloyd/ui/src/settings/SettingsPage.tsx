@@ -13,6 +13,7 @@ import { Notifications } from "./Notifications";
 import { Patterns } from "./Patterns";
 import { Retention } from "./Retention";
 import { Secrets } from "./Secrets";
+import { Space } from "./Space";
 
 export function SettingsPage() {
   const preferences = useQuery("/preferences", {}, { topics: ["status"] });
@@ -25,6 +26,7 @@ export function SettingsPage() {
             <Exclusions consent={consent} />
             <Banks />
             <Retention days={retention_days} />
+            <Space />
             <Patterns patterns={consent.patterns} />
             <Secrets />
             <Logins />

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from pathlib import Path
 
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.services.feed import Change
 from alloyd.services.lifecycle import Lifecycle, Status
+from alloyd.services.space import Space, space_used
 from alloyd.web.openapi import Json, document
 from alloyd.web.route import Nothing, Route
 
@@ -30,6 +32,11 @@ async def extension(daemon: Lifecycle, _: Nothing) -> Folder:
 async def status(daemon: Lifecycle, _: Nothing) -> Status:
     """What the daemon is doing."""
     return daemon.status()
+
+
+async def space(daemon: Lifecycle, _: Nothing) -> Space:
+    """How much space Alloy's home takes, and what takes it. It needs the store to be unlocked."""
+    return await space_used(daemon.services.store, Path(daemon.status().home))
 
 
 async def changes(daemon: Lifecycle, _: Nothing) -> AsyncGenerator[Change]:
@@ -59,6 +66,7 @@ async def openapi(_: Lifecycle, __: Nothing) -> Json:
 ROUTES = (
     Route("GET", "/openapi.json", Nothing, Json, openapi, while_locked=True),
     Route("GET", "/status", Nothing, Status, status, while_locked=True),
+    Route("GET", "/space", Nothing, Space, space, while_locked=True),
     Route("GET", "/extension", Nothing, Folder, extension, while_locked=True),
     Route("GET", "/changes", Nothing, Change, changes, while_locked=True),
     Route("POST", "/unlock", Unlock, Status, unlock, while_locked=True),

@@ -116,7 +116,7 @@ async def serve(config: Config) -> None:
         if daemon.status().state != "locked":
             await daemon.services.schedules.close()
             # While the server is still up, so that whoever follows a run hears how it ended.
-            await daemon.services.runs.close()
+            await daemon.services.batches.close()
 
 
 @asynccontextmanager

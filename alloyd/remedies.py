@@ -25,7 +25,7 @@ RemedyCode = Literal[
     "stop_batch", "choose_date_order", "choose_hidden_rows", "allow_empty", "correct_heading",
     "install_browser", "start_alloy", "unlock", "save_files", "choose_scope", "drop_value",
     "approve_schedule", "give_passphrase", "omit_passphrase", "wait_for_site",
-    "correct_refused", "allow_sandbox", "set_http_secret",
+    "correct_refused", "resend_refused", "allow_sandbox", "set_http_secret",
 ]  # fmt: skip
 
 WORDS: dict[RemedyCode, dict[str, str]] = json.loads(

@@ -64,6 +64,10 @@ def test_a_stopped_run_points_at_its_step_and_offers_the_way_out(context, shared
         expect(outcome(page)).to_have_text("Failed")
         expect(card(page, "customer")).to_have_attribute("data-status", "failed")
         assert faults_in_every_look(page) == []
+        press(page, "Resume")
+        expect(page.get_by_role("dialog")).to_contain_text("The site refused it.")
+        assert faults_in_every_look(page) == []
+        press(page, "Cancel")
         press(page, "Show the step")
         expect(page.locator(".wf-step:focus")).to_contain_text("Save customer")
         page.get_by_role("button", name="The page after").first.click()

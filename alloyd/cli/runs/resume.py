@@ -58,6 +58,10 @@ def resume(
 
 
 def _was_made(doubt: Json) -> bool:
+    if doubt["refused"]:
+        say(f"The site refused this: {one_line(doubt['words'])}", bold=True)
+        click.confirm("Send it again, with the same values?", abort=True, err=True)
+        return False
     say(f"This was sent and not confirmed: {one_line(doubt['words'])}", bold=True)
     return click.confirm("Look at the site. Was the change made?", default=None, err=True)
 

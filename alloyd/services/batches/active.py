@@ -10,7 +10,7 @@ from alloyd.domain.batches import BatchStopped, SheetRow
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NotFoundError
 from alloyd.remedies import advise
-from alloyd.services.batches.log import Batch, BatchLog, BatchState
+from alloyd.services.batches.log import WAS_STOPPED, Batch, BatchLog, BatchState
 from alloyd.services.batches.plans import BatchOptions
 from alloyd.services.batches.sent_rows import SentRows
 from alloyd.services.batches.worker import BatchWorker
@@ -65,8 +65,9 @@ class ActiveBatches:
             await self._store.forget([each.id for each in runs if each.label.get("batch") in ids])
 
     async def close(self) -> None:
+        """Halts the batches, then closes all runs: in that order, a batch knows why it stopped."""
         for worker, _ in self._workers.values():
-            worker.halt("interrupted", "Alloy was stopped during the batch.")
+            worker.halt("interrupted", WAS_STOPPED)
         await self._runs.close()
         await asyncio.gather(*(task for _, task in self._workers.values()))
 

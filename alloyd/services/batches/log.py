@@ -26,6 +26,7 @@ from alloyd.services.runs.log import Run, RunLog
 from alloyd.store.store import DiskFullError, EventRecord, Store, Stream, StreamQuery
 
 NO_ROOM = "The disk is full; free some space, then resume the batch."
+WAS_STOPPED = "Alloy was stopped during the batch."
 _NO_SUCH = advise("There is no such batch", "list_batches")
 
 
@@ -185,6 +186,9 @@ def _project(_: object, log: list[EventRecord]) -> BatchState | None:
 def _summary(
     id_: str, start: BatchStarted, at: float, stop: BatchStopped | None, counts: Tally
 ) -> Batch:
+    # Release 0.1.0 stored this refusal, which is no longer true by the time that it is read.
+    if stop and (stop.reason or "").startswith("Alloy is stopping"):
+        stop = stop.because(WAS_STOPPED)
     return Batch(
         id=id_,
         workflow_id=start.workflow_id,

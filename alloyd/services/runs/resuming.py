@@ -1,23 +1,21 @@
 """Resumes a run that stopped, from its stored events, without making any change twice."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.runs import (
-    CommitSent,
     NodeFinished,
     Resumption,
-    RowFinished,
     RunApproved,
     RunStarted,
     commits,
     demonstrated,
 )
-from alloyd.domain.wording import quoted, step_words
+from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.errors import AlloyError, NeedsYouError, UsageError
 from alloyd.remedies import advise
@@ -27,6 +25,7 @@ from alloyd.services.runs.log import SHORT_ID, Run, digest
 from alloyd.services.runs.options import RunOptions
 from alloyd.services.runs.plans import Plan, RepeatedRequest, RunRequest
 from alloyd.services.runs.service import Runs
+from alloyd.services.runs.unconfirmed import UnconfirmedCommit, unconfirmed, unsettled
 
 _REDACTED = "⟦"
 
@@ -42,13 +41,6 @@ class ResumeRequest(Frozen):
     """An approval of the run that stopped still holds."""
     waits: bool = False
     visible: bool = False
-
-
-class UnconfirmedCommit(Frozen):
-    """A change that was sent and not confirmed."""
-
-    step: str
-    words: str
 
 
 @dataclass(frozen=True)
@@ -107,20 +99,14 @@ class Resumer:
             visible=asked.visible,
             resumes=resumption_of(run, plan.workflow, events, asked.made),
         )
-        doubts = [each for each in _doubts(plan, events) if each.step not in asked.made]
+        doubts = [each for each in unconfirmed(plan, events) if each.step not in asked.made]
         return ResumePlan(request, plan, options, doubts)
 
     async def resume(self, asked: ResumeRequest) -> Run:
         async with self._starting:
             ready = await self.prepare(asked)
             if ready.doubts:
-                raise NeedsYouError(
-                    advise(
-                        "This was sent and not confirmed: "
-                        f"{'; '.join(e.words for e in ready.doubts)}",
-                        "settle_doubt",
-                    )
-                )
+                raise NeedsYouError(unsettled(ready.doubts))
             for each in ready.redacted():
                 raise NeedsYouError(
                     advise(f"{quoted(each.name)} was redacted when it was stored", "give_again")
@@ -217,26 +203,3 @@ def _left_to_read(node: Node, made: set[str]) -> int | None:
 def _unverified_note(node: Node, run: Run, unread: int | None) -> str:
     lost = ", and the page after it was not read" if unread else ""
     return f"{quoted(titled(node, run.values))} counts as done on your word{lost}."
-
-
-def _doubts(plan: Plan, events: Sequence[Frozen]) -> Iterator[UnconfirmedCommit]:
-    for sent in commits(events)[1]:
-        node = plan.workflow.node(sent.node)
-        step = next((each for each in node.steps if each.id == demonstrated(sent.step)), None)
-        words = step_words(step, plan.values) if step else "A change by its agent"
-        row = _row(sent, events) if node.loop else ""
-        yield UnconfirmedCommit(
-            step=sent.step, words=f"{words}{row} ({quoted(titled(node, plan.values))})"
-        )
-
-
-def _row(sent: CommitSent, events: Sequence[Frozen]) -> str:
-    place = events.index(sent)
-
-    def rows(among: Sequence[Frozen]) -> list[str]:
-        return [e.row for e in among if isinstance(e, RowFinished) and e.node == sent.node]
-
-    if own := rows(events[place:]):
-        return f", for {quoted(own[0])}"
-    last = rows(events[:place])
-    return f", for the row after {quoted(last[-1])}" if last else ", for the first row"

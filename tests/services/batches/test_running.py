@@ -102,6 +102,16 @@ def test_the_same_command_resumes_after_a_kill(daemon, desk, sheet, out, method,
     assert (desk.cities, statuses(out)) == (cities, ["succeeded", second, "succeeded"])
 
 
+def test_a_batch_that_a_restart_cut_says_so_and_not_that_alloy_is_stopping(daemon, desk, sheet):
+    desk.hold("GET", after=0)
+    command = desk.until_held(daemon, "batch", "start", "Book", sheet("city", "Riga"), "--yes")
+    daemon.call("stop")
+    command.communicate()
+    desk.release()
+    daemon.start()
+    assert daemon.client.get("/batches")[0]["reason"] == "Alloy was stopped during the batch."
+
+
 def test_interrupting_lets_the_row_under_way_end(daemon, desk, sheet, out):
     desk.hold("POST", after=0)
     words = ["batch", "start", "Book", sheet("city", "Faro", "Graz"), "--out", str(out)]

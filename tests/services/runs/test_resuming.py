@@ -15,13 +15,16 @@ from alloyd.domain.runs import (
 from alloyd.domain.steps import Step
 from alloyd.domain.workflows import Node, Workflow
 from alloyd.errors import AlloyError
+from alloyd.remedies import advise
 from alloyd.services.feed import Feed
 from alloyd.services.notices.notice import Notice
 from alloyd.services.notices.service import Notices
 from alloyd.services.runs.detail import detail
 from alloyd.services.runs.log import RunLog
+from alloyd.services.runs.plans import Plan
 from alloyd.services.runs.questions import Questions
 from alloyd.services.runs.resuming import resumption_of
+from alloyd.services.runs.unconfirmed import unconfirmed, unsettled
 from alloyd.store.store import Store
 
 START = RunStarted(workflow_id="w", workflow="W", version=1)
@@ -98,3 +101,30 @@ async def test_a_question_that_nobody_answers_is_closed(stored):
     await notices.close()
     assert (await log.read(run.id))[-1].event.outcome == "unanswered"
     assert ((await log.get(run.id)).question, list(notices.calls)) == (None, [])
+
+
+SENT = CommitSent(node="find", step="f")
+REFUSAL = advise("the site said “No such city”", "correct_refused")
+
+
+@pytest.mark.parametrize(
+    ("events", "refused"),
+    [
+        ([NodeFinished(node="find", status="failed", reason=REFUSAL)], [True]),
+        ([RowFinished(node="find", row="Ada", status="failed", reason=REFUSAL)], [True]),
+        ([NodeFinished(node="find", status="failed", reason="no download began")], [False]),
+        ([NodeFinished(node="find", status="unknown", reason=f"“{REFUSAL}”")], [False]),
+        ([NodeFinished(node="save", status="failed", reason=REFUSAL)], [False]),
+        (
+            [SENT.but(step="find~2"), NodeFinished(node="find", status="failed", reason=REFUSAL)],
+            [False, True],
+        ),
+        ([], [False]),
+    ],
+    ids=["node", "row", "other fault", "quoted", "other node", "later change", "crash"],
+)
+def test_only_a_plain_refusal_is_called_one(events, refused):
+    changes = list(unconfirmed(Plan(None, FLOW, {}, {}), [START, SENT, *events]))
+    assert [each.refused for each in changes] == refused
+    said = unsettled(changes)
+    assert ("site refused" in said, "not confirmed" in said) == (any(refused), not all(refused))

@@ -4,7 +4,8 @@ from pydantic import Field
 
 from alloyd.domain.workflows import Parameter
 from alloyd.services.container import Services
-from alloyd.services.runs.resuming import ResumeRequest, UnconfirmedCommit
+from alloyd.services.runs.resuming import ResumeRequest
+from alloyd.services.runs.unconfirmed import UnconfirmedCommit
 from alloyd.web.route import Nothing, Route
 from alloyd.web.routes.runs.starting import RunId, RunPreview, StartedRun, run_preview, started_run
 

@@ -69,8 +69,19 @@ export function Resume({ run, visible, onClose }: Props) {
           This workflow came from a file. It visits {left.sites.map(hostOf).join(", ")}.
         </Notice>
       )}
-      {left?.doubts.map(({ step, words }) => (
-        <Select key={step} label={words} name={step} hint="Sent, and not confirmed." required>
+      {left?.doubts.map(({ step, words, refused }) => (
+        <Select
+          key={step}
+          label={words}
+          name={step}
+          hint={
+            refused
+              ? "The site refused it. To change a value, choose Run again instead."
+              : "Sent, and not confirmed."
+          }
+          defaultValue={refused ? "not made" : ""}
+          required
+        >
           <option value="">Look at the site, then choose</option>
           <option value="made">The change was made</option>
           <option value="not made">It was not made; send it again</option>

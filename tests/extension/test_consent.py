@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from alloyd.browser.launching.storage import for_playwright
 from alloyd.domain.consent import Consent
 from alloyd.errors import AlloyError
 from support.capturing import SOCKET_PATH
@@ -289,15 +290,31 @@ def test_a_sign_in_holds_what_the_host_would_be_sent_and_no_more(rig, chromium, 
     chromium.pages[-1].evaluate("localStorage.other = 'no'")
     page.goto(rig.site.url())
     page.evaluate("localStorage.token = 'abc'; localStorage.cache = 'x'.repeat(2e6)")
+    page.evaluate(
+        """async () => {
+          const hmac = {name: "HMAC", hash: "SHA-256"};
+          const key = await crypto.subtle.generateKey(hmac, false, ["sign"]);
+          const [long, large] = [Array(1001).fill(1), ["x".repeat(6e5)]];
+          for (const [name, values] of Object.entries({small: [1], long, large, bound: [1, key]})) {
+            const opening = indexedDB.open(name);
+            opening.onupgradeneeded = () => {
+              const store = opening.result.createObjectStore("all");
+              values.forEach((value, at) => store.put(value, at));
+            };
+            await new Promise((done) => { opening.onsuccess = done });
+          }
+        }"""
+    )
     state = rig.do(rig.capture.sign_in(["app.shop.test", f"Shop.localhost:{rig.site.port}"]))
     assert {(c["name"], c["httpOnly"]) for c in state["cookies"]} == {
         ("own", True),
         ("parent", True),
     }
-    assert state["origins"] == [
-        {"origin": rig.site.url(""), "localStorage": [{"name": "token", "value": "abc"}]}
-    ]
-    run = chromium.browser.new_context(storage_state=state)
+    (stored,) = state["origins"]
+    assert stored["origin"] == rig.site.url("")
+    assert stored["localStorage"] == [{"name": "token", "value": "abc"}]
+    assert [each["name"] for each in stored["databases"]] == ["small"]
+    run = chromium.browser.new_context(storage_state=for_playwright(state))
     assert len(run.cookies("http://app.shop.test/in")) == 2
     run.close()
 

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from alloyd.browser.launching import executable, sandbox
+from alloyd.browser.launching import executable, sandbox, storage
 from alloyd.browser.launching.calls import answers, in_time
+from alloyd.domain import logins
 from alloyd.domain.actions import BrowserSettings
 from alloyd.errors import AlloyError
 
@@ -195,7 +196,10 @@ async def sign_ins(context: BrowserContext) -> StorageState | None:
 
     with suppress(Error, TimeoutError):
         async with asyncio.timeout(_STORAGE_SECONDS):
-            return await context.storage_state()
+            in_tabs = logins.StorageState(origins=await storage.read_tabs(context))
+            rest = logins.StorageState.model_validate(await context.storage_state())
+            state: StorageState = logins.joined([rest, in_tabs]).dumped()
+            return state
     return None
 
 
@@ -229,8 +233,9 @@ async def _new_context(
         timezone_id=settings.zone if settings else None,
         user_agent=await _user_agent(browser),
         accept_downloads=True,
-        storage_state=storage_state,
+        storage_state=storage_state and storage.for_playwright(storage_state),
     )
+    await storage.fill_session_storage(context, storage_state or {})
     for site in settings.local_network if settings else ():
         await context.grant_permissions(["local-network-access"], origin=site)
     return context

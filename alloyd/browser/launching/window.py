@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from alloyd.browser.launching import executable
+from alloyd.browser.launching import executable, storage
 from alloyd.browser.launching.launch import BrowserPool, launch, sign_ins
 from alloyd.domain.consent import host_of
-from alloyd.domain.logins import Storage, StorageState
+from alloyd.domain.logins import StorageState, updated
 from alloyd.errors import AlloyError
 from alloyd.operating_system import has_desktop
 from alloyd.remedies import RemedyCode, advise
@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 OPEN_MINUTES = 15
 _LOOK_SECONDS = 0.25
 _CHAIN_SECONDS = 8
-_READ_STORAGE = """() => ({
-  origin: location.origin,
-  localStorage: Object.entries(localStorage).map(([name, value]) => ({ name, value })),
-})"""
 
 
 @dataclass
@@ -106,9 +102,7 @@ async def _watched(context: BrowserContext, url: str) -> SignInVisit:
         await asyncio.sleep(_LOOK_SECONDS)
     if whole := await sign_ins(context):
         # A last read that the user's closing cut short must not undo the earlier ones.
-        last = StorageState.model_validate(whole)
-        origins = {each.origin: each for each in (*visit.state.origins, *last.origins)}
-        visit.state = last.but(origins=tuple(origins.values()))
+        visit.state = updated(visit.state, StorageState.model_validate(whole))
     return visit
 
 
@@ -118,7 +112,5 @@ async def _look(context: BrowserContext, visit: SignInVisit) -> None:
     if pages := context.pages:
         visit.last_host = host_of(pages[0].url) or visit.last_host
         visit.asks_password = bool(await pages[0].locator("input[type=password]:visible").count())
-    for page in pages:
-        read = Storage.model_validate(await page.evaluate(_READ_STORAGE))
-        others = tuple(each for each in visit.state.origins if each.origin != read.origin)
-        visit.state = visit.state.but(origins=(*others, read) if read.localStorage else others)
+    in_tabs = visit.state.but(origins=await storage.read_tabs(context))
+    visit.state = updated(visit.state, in_tabs)

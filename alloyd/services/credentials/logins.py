@@ -80,7 +80,7 @@ class Logins:
         """Saves the cookies and storage that a run's sites renewed."""
         state = StorageState.model_validate(left)
         for held in lent:
-            own = state.only(held.login.hosts())
+            own = state.only(held.login.hosts()).completed_from(held.state)
             if own and own != held.state:
                 await self._replace(held, held.but(state=own))
 

@@ -4,7 +4,6 @@ import logging
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
 
 from alloyd.domain.logins import joined
 from alloyd.errors import AlloyError
@@ -41,7 +40,6 @@ class RunInputs:
         may_repair = run.ask is None and latest is not None and latest.version == run.version
         lent = await self.logins.lend(planned.workflow)
         state = joined(held.state for held in lent)
-        sign_ins: Any = state.model_dump(mode="json") if state else None
         tokens = state.tokens()
         scrub = Scrubber(tokens)
 
@@ -67,7 +65,7 @@ class RunInputs:
                 planned.secrets,
                 self.downloads.folder(run.id),
                 mask,
-                sign_ins=sign_ins,
+                sign_ins=state.dumped() if state else None,
                 on_sign_ins=take_back if lent else None,
                 on_picture=keep_picture,
                 on_repairs=repair if may_repair else None,

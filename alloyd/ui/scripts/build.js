@@ -31,6 +31,7 @@ await Promise.all([
     { loader: { ".html": "copy", ".svg": "copy" }, minify: true, format: "esm" },
   ),
   bundle("bundles", ["../browser/page/probe.js"]),
+  bundle("bundles", [extension("page/storage.js")], { globalName: "storage" }),
   bundle("bundles/extension", ["worker.js", "panel.js"].map(extension), { format: "esm" }),
   bundle("bundles/extension", ["manifest.json", "panel.html", "panel.css"].map(extension), {
     loader: { ".json": "copy", ".html": "copy" },

@@ -76,6 +76,20 @@ def test_a_login_keeps_only_the_cookies_that_its_hosts_are_sent():
     assert [each.domain for each in state.only(["app.example"]).cookies] == domains[0:3:2]
 
 
+@pytest.mark.parametrize(
+    ("domain", "under", "kept"),
+    [
+        ("app.shop.example", "https://shop.example", True),
+        ("chat.example", "https://shop.example", True),
+        ("mail.shop.example", "https://shop.example", False),
+        ("app.shop.example", "https://news.example", False),
+    ],
+)
+def test_a_login_keeps_only_partitioned_cookies_of_its_own_site(domain, under, kept):
+    state = StorageState(cookies=[Cookie(name="n", value="v", domain=domain, partitionKey=under)])
+    assert bool(state.only(["app.shop.example"])) is kept
+
+
 OLD, NEW = click("Stock"), click("Stocks")
 
 

@@ -149,7 +149,7 @@ async def _enter(tab: Tab, step: Step, found: FoundElement, value: str, secret: 
         for number, line in enumerate(text.split("\n") if step.paragraphs else [text]):
             if number:
                 await keyboard.press("Enter")
-            await _type(tab, line, at_once=step.commits)
+            await _type(tab, line, at_once=step.commits or secret)
         if not text and (step.replaces or not step.appends):
             await keyboard.press("Backspace")
         if step.tabbed and not step.leads:
@@ -161,7 +161,10 @@ async def _enter(tab: Tab, step: Step, found: FoundElement, value: str, secret: 
 
 
 async def _type(tab: Tab, text: str, *, at_once: bool) -> None:
-    """As a key, a line break could send the form. And a field that saves itself saves once."""
+    """Types key by key, or else inserts the text as a password manager or a paste would.
+
+    As a key, a line break could send the form. And a field that saves itself saves once.
+    """
     keyboard = tab.page.keyboard
     if text and (at_once or len(text) > _MAX_TYPED_LENGTH or not text.isprintable()):
         await keyboard.insert_text(text)

@@ -68,7 +68,8 @@ async def ask_json(frame: Frame, function: str, argument: object = None) -> str:
     """Playwright's own encoding of a large answer costs more than finding it."""
     answer = f"{_PROBE}.{function}(given)"
     tidy = "(_, value) => typeof value === 'string' ? value.toWellFormed() : value"
-    return str(await frame.evaluate(f"given => JSON.stringify({answer}, {tidy})", argument))
+    asking = f"async given => JSON.stringify(await {answer}, {tidy})"
+    return str(await frame.evaluate(asking, argument))
 
 
 async def ask_about(element: ElementHandle, function: str, argument: object = None) -> Any:

@@ -25,6 +25,7 @@ STILL_MS = 100
 RESTLESS_SECONDS = 1.5
 """A page that keeps moving with nothing pending has an animation, and counts as at rest."""
 LOOK_AGAIN_MS = 40
+_BETWEEN_PAGES_SECONDS = 0.015
 _HUNG_SECONDS = 10
 _MAX_HEARTBEAT_BYTES = 4
 _MAX_FRAMES_KEPT = 20
@@ -86,10 +87,8 @@ class Tab:
         self._dialogs, self._values = list(dialogs), values
         self.popups, self.downloads, self.alerts, self.declined = [], [], [], None
         self.has_sent_frame, self.frames_received = False, []
-        with suppress(Error):
-            self.before, *_ = await asyncio.gather(
-                self.view(), *(probe.ask(each, "mark") for each in self._watched())
-            )
+        is_new = self.actions == 1 and self.page.url == "about:blank" and not self.opener
+        self.before = PageState() if is_new else await self._view("mark")
         self._marked = time.monotonic()
 
     def flights(self) -> list[TrackedRequest]:
@@ -106,32 +105,20 @@ class Tab:
 
     async def view(self) -> PageState:
         """That of the page and of the frame last acted in. Not ready while the page is replaced."""
-        if self.page.is_closed():
-            return (
-                await self.opener.view()
-                if self.opener
-                else PageState(ready=True, still_ms=STILL_MS)
-            )
-        try:
-            async with asyncio.timeout(_HUNG_SECONDS):
-                answers = [await probe.ask_json(each, "state") for each in self._watched()]
-        except (Error, TimeoutError):
-            # The browser's own error page runs no scripts.
-            failed = self.page.url.startswith("chrome-error:")
-            return PageState(ready=failed, still_ms=STILL_MS * failed)
-        return _joined([PageState.model_validate_json(each) for each in answers])
+        return await self._view("state")
 
     async def moments(self, seconds: float) -> AsyncIterator[Observation]:
         """One for each change of the page, for at most that long."""
         began = active = time.monotonic()
-        while (now := time.monotonic()) - began < seconds:
-            is_leaving = self.is_navigating()
-            view = PageState() if is_leaving else await self.view()
-            busy = not view.ready or self._requests.is_busy(self.page, self._marked)
+        view = await self._next_view(0)
+        while True:
             now = time.monotonic()
+            busy = not view.ready or self._requests.is_busy(self.page, self._marked)
             active = now if busy or (view.soon and now - began < 5) else active
             yield Observation(view, busy, now - active, now - began)
-            await self._changed(is_leaving)
+            if time.monotonic() - began >= seconds:
+                return
+            view = await self._next_view(LOOK_AGAIN_MS)
 
     async def rest(self, seconds: float) -> Observation | None:
         """Waits until the page is quiet, or for that long."""
@@ -177,13 +164,35 @@ class Tab:
         frames = dict.fromkeys((self.page.main_frame, self._frame))
         return [each for each in frames if not each.is_detached()]
 
-    async def _changed(self, is_leaving: bool) -> None:
-        if not is_leaving:
-            with suppress(Error, TimeoutError, IndexError):
-                async with asyncio.timeout(1):
-                    await probe.ask(self._watched()[-1], "changed", LOOK_AGAIN_MS)
-                    return
-        await asyncio.sleep(LOOK_AGAIN_MS / 2000)
+    async def _view(self, function: str, wait: object = None) -> PageState:
+        """With `wait`, the frame last acted in answers once it has changed."""
+        if self.page.is_closed():
+            return (
+                await self.opener.view()
+                if self.opener
+                else PageState(ready=True, still_ms=STILL_MS)
+            )
+        try:
+            async with asyncio.timeout(_HUNG_SECONDS):
+                answers = [
+                    await probe.ask_json(each, "nextState" if wait and not n else function, wait)
+                    for n, each in enumerate(reversed(self._watched()))
+                ]
+        except (Error, TimeoutError):
+            # The browser's own error page runs no scripts.
+            failed = self.page.url.startswith("chrome-error:")
+            return PageState(ready=failed, still_ms=STILL_MS * failed)
+        return _joined([PageState.model_validate_json(each) for each in reversed(answers)])
+
+    async def _next_view(self, max_ms: int) -> PageState:
+        """The view once something has happened, the page has come to rest, or after that long."""
+        view = PageState()
+        if not self.is_navigating():
+            view = await self._view("state", {"stillMs": STILL_MS, "maxMs": max_ms})
+        if max_ms and (not view.document or self.page.is_closed()):
+            # Nothing has waited in the page.
+            await asyncio.sleep(_BETWEEN_PAGES_SECONDS)
+        return PageState() if self.is_navigating() else view
 
     async def _answer(self, dialog: pw.Dialog) -> None:
         shown = next((each for each in self._dialogs if each.kind == dialog.type), None)

@@ -55,6 +55,9 @@ def _formats_of(text: str) -> list[DateFormat]:
         tokens = re.findall(r"\d+|[^\W\d]+|\W+", text)
     if len(text) > _MAX_LENGTH or len(tokens) > 11 or sum(map(str.isdecimal, tokens)) > 3:
         return []
+    # Loading every language's names takes a while, and other tokens may rule a date out first.
+    if not all(each.isalpha() or _readings(each, "en") for each in tokens):
+        return []
     has_names = any(each.isalpha() and each not in JOINS for each in tokens)
     found: dict[tuple[str, ...], DateFormat] = {}
     for language in LANGUAGES if has_names else ["en"]:

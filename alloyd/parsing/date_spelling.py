@@ -47,6 +47,8 @@ def respell_date(text: str, shown: str, hints: Hints) -> str | None:
 
 def _formats(shown: str, hints: Hints) -> list[DateFormat]:
     """The formats that the demonstrated date may have, narrowed by the hints."""
+    if not re.search(r"\d", shown):
+        return []
     forms = [form for form in formats_of(shown) if len(form.order()) > 1]
     order = hints.site_order or date_order(hints.language)
     forms = [form for form in forms if order and _ORDERS.get(form.order()) == order] or forms

@@ -133,6 +133,7 @@ class _Graph:
         scope = self._scope
         replay = Replay(node, scope, self._tabs)
         end = await run_node(replay)
+        scope.pictures.take(node.id)
         self._changed.update([node.id] if replay.sent else [])
         if end.status == "succeeded" and node.instead_of:
             # What it read stands in for what the failed node would have.

@@ -19,6 +19,7 @@ from alloyd.browser.probe import Candidate
 from alloyd.browser.query import query_for, renamed_by
 from alloyd.browser.tab import Tab
 from alloyd.domain.runs import CommitSent, CommitStopped, StepDone
+from alloyd.domain.step_kinds import has
 from alloyd.domain.steps import Aim, Step
 from alloyd.domain.text import references, render
 from alloyd.domain.traffic import host, origin, registrable_domain, route
@@ -53,16 +54,28 @@ class Replay:
     async def do(self, step: Step) -> None:
         """Raises StopError. After a NotFoundError the step has done nothing."""
         tab = await self.tabs.of(self.node, step)
+        is_picture_due = True
         try:
             note = await self._do(tab, step)
             self.tabs.follow(self.node, step, tab)
             await self._keep_downloads(tab, step)
+            is_picture_due = not self._shares_next_picture(step)
         finally:
-            self.scope.pictures.take(tab, self.node.id, step.id)
+            self.scope.pictures.note(tab, self.node.id, step.id)
+            if is_picture_due:
+                self.scope.pictures.take(self.node.id)
         words = self.scope.safe(step_words(step, self.scope.values))
         note = note and self.scope.safe(note)
         self.scope.notes += [f"{words}: {note}."] if note else []
         await self.scope.report(StepDone(node=self.node.id, step=step.id, words=words, note=note))
+
+    def _shares_next_picture(self, step: Step) -> bool:
+        """Whether the next step only fills in or reads this page. One picture then shows both."""
+        ids = [each.id for each in self.node.steps]
+        after = self.node.steps[ids.index(step.id) + 1 :] if step.id in ids else ()
+        if step.commits or not after or after[0].commits or after[0].expect.url:
+            return False
+        return has(after[0].kind, "fills") or after[0].kind == "read"
 
     async def is_on_page(self, step: Step) -> bool:
         """Looks for the step's element, and does nothing with it."""

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 FROZEN_SECONDS = 30.0
 STEP_SECONDS = 600.0
 """Longer than all of a step's own waits together, so it is met only by what has no other end."""
-_CHECK_SECONDS = 0.25
+_CHECK_SECONDS = 1.0
 _LOST = "the browser was lost"
 
 
@@ -79,9 +79,11 @@ class Watchdog:
             self._guards.remove(guard)
 
     async def _check_browser(self) -> None:
-        while await answers(self._context.cookies()):  # noqa: ASYNC110 - a dead driver is silent
+        """It has to ask, since a dead driver is silent."""
+        while True:
             await asyncio.sleep(_CHECK_SECONDS)
-        await self._interrupt(_LOST)
+            if not await answers(self._context.cookies()):
+                await self._interrupt(_LOST)
 
     async def _check_tab(self) -> None:
         while True:
@@ -111,4 +113,4 @@ class Watchdog:
         while True:
             if self._guards and not self._guards[-1].expired():
                 self._guards[-1].reschedule(0)
-            await asyncio.sleep(_CHECK_SECONDS * 20)
+            await asyncio.sleep(_CHECK_SECONDS * 5)

@@ -18,7 +18,7 @@ import {
 } from "./fields.js";
 import { cover, shownText, uncover } from "./masking.js";
 import { nextPage, nextRows, scrollRows } from "./paging.js";
-import { changed, mark, state, watchPulse } from "./pulse.js";
+import { mark, nextState, state, watchPulse } from "./pulse.js";
 import { decliner, nextOpener } from "./reach.js";
 import { rows } from "./rows.js";
 import { scrollList } from "./scrolling.js";
@@ -55,7 +55,7 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     widgetFace,
     widgetSegments,
     widgetState,
-    changed,
+    nextState,
     cover,
     decliner,
     faceOf,

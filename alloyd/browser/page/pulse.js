@@ -16,6 +16,9 @@ const SOON_MS = 1000;
 const LATER_MS = 10000;
 const SLOW_LOAD_MS = 3000;
 const LEAVING_MS = 500;
+const LOADING_MS = 250;
+/** Changes come in bursts, and one look serves for a burst. */
+const BURST_MS = 8;
 /** A timer that renews itself more often than this is a clock or a poll. */
 const MAX_RENEWALS = 2;
 const MAX_DRAINED_BYTES = 1_000_000;
@@ -36,11 +39,13 @@ const wakers = /** @type {Set<() => void>} */ (new Set());
 /** The messages that have stood since before the latest action. One that is drawn again still stands. */
 let standingMessages = /** @type {string[]} */ ([]);
 let standingElements = /** @type {Element[]} */ ([]);
+let latestMessages = /** @type {Element[]} */ ([]);
 let lastChange = performance.now();
 export let lastMark = 0;
 let leftAt = -LEAVING_MS;
 let parsedAt = Number.POSITIVE_INFINITY;
 let hasLoaded = document.readyState === "complete";
+const { promise: whenLoaded, resolve: noteLoaded } = Promise.withResolvers();
 let complaint = "";
 let pressed = false;
 
@@ -49,15 +54,35 @@ function wake() {
 }
 
 /** Resolves when something happens on the page, or after that long. @param {number} ms */
-export function changed(ms) {
+function changed(ms) {
   return new Promise((resolve) => {
     const waker = () => {
       wakers.delete(waker);
-      pageTimeout(resolve, 15);
+      pageTimeout(resolve, BURST_MS);
     };
     wakers.add(waker);
-    pageTimeout(waker, ms);
+    pageTimeout(() => resolve(wakers.delete(waker)), ms);
   });
+}
+
+function isReady() {
+  const now = performance.now();
+  return (hasLoaded || now - parsedAt > SLOW_LOAD_MS) && now - leftAt > LEAVING_MS;
+}
+
+/**
+ * The state once something happens on the page, or it has been still for `stillMs`, or after `maxMs`.
+ * A page that is loading is left to it: reading one makes the browser lay it out again and again.
+ * @param {{stillMs: number, maxMs: number}} limits
+ */
+export async function nextState({ stillMs, maxMs }) {
+  if (!hasLoaded && !isReady()) {
+    await Promise.race([whenLoaded, new Promise((resolve) => pageTimeout(resolve, LOADING_MS))]);
+  } else if (maxMs) {
+    const untilStill = Math.max(lastChange, lastMark) + stillMs - performance.now();
+    await changed(untilStill > 0 ? Math.min(untilStill + 2, maxMs) : maxMs);
+  }
+  return isReady() ? state() : { document: documentId, url: location.href, pressed };
 }
 
 /** @param {Function} callback @param {number} delay */
@@ -137,6 +162,7 @@ export function watchPulse() {
   // Two turns, so that what the page's own listeners put off has run.
   const loaded = () => {
     hasLoaded = true;
+    noteLoaded(true);
     wake();
   };
   addEventListener("load", () => pageTimeout(() => pageTimeout(loaded)));
@@ -156,13 +182,15 @@ function noteComplaint({ target }) {
   complaint ||= `${nameOf(field)}: ${field.validationMessage}`;
 }
 
-/** Before an action: what the page shows by now is not its effect. */
+/** Before an action: gives the state, and notes that what the page shows by now is not its effect. */
 export function mark() {
-  standingElements = messageElements(queryAll(NOTABLE));
+  const before = state();
+  standingElements = latestMessages;
   standingMessages = standingElements.map(textOf);
   lastMark = performance.now();
   complaint = "";
   pressed = false;
+  return before;
 }
 
 /** One that waits for a person: not an invisible one, nor one that is solved. @param {ParentNode[]} roots */
@@ -177,6 +205,7 @@ export function state() {
   const delays = [...causedTimers.values()];
   const candidates = queryAll(NOTABLE, roots);
   const messages = messageElements(candidates);
+  latestMessages = messages;
   concealSecrets(roots);
   const standing = [...standingMessages];
   const fresh = messages.filter((each) => {
@@ -188,7 +217,7 @@ export function state() {
     document: documentId,
     url: location.href,
     language: document.documentElement?.lang ?? "",
-    ready: (hasLoaded || now - parsedAt > SLOW_LOAD_MS) && now - leftAt > LEAVING_MS,
+    ready: isReady(),
     still_ms: now - Math.max(lastChange, lastMark),
     reacted: lastChange > lastMark,
     soon: delays.some((delay) => delay <= SOON_MS),

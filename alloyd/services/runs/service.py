@@ -8,7 +8,9 @@ from contextlib import aclosing, suppress
 from alloyd.adapting.edits import SentenceEdits
 from alloyd.browser.launching.launch import BrowserPool
 from alloyd.browser.launching.window import check_desktop
+from alloyd.domain.actions import BrowserSettings
 from alloyd.domain.runs import RunApproved, RunFinished, RunResumed, RunStarted
+from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, NeedsYouError
 from alloyd.remedies import advise
 from alloyd.runner.preflight import Preflight
@@ -24,6 +26,7 @@ from alloyd.services.runs.log import Run, RunLog, digest, masked
 from alloyd.services.runs.options import BY_HAND, RunOptions
 from alloyd.services.runs.plans import Plan, RunRequest, plan
 from alloyd.services.runs.questions import Questions
+from alloyd.services.runs.warming import load_runner
 from alloyd.services.runs.workflow import adaptation_of
 from alloyd.services.workflows.generalization import SentenceReader
 from alloyd.services.workflows.repository import SavedWorkflow, Workflows
@@ -75,10 +78,10 @@ class Runs:
     def running(self) -> list[str]:
         return list(self._active)
 
-    def warm(self) -> None:
-        """Readies the browser in the background, since a run is likely to follow."""
+    def warm(self, workflow: Workflow | None = None) -> None:
+        """Readies the browser in the background, since a run of it is likely to follow."""
         if not self._closed:
-            self._track(asyncio.create_task(self._warm()))
+            self._track(asyncio.create_task(self._warm(workflow and workflow.browser())))
 
     async def read(self, saved: SavedWorkflow, sentence: str) -> SentenceEdits:
         return await self._read(saved, sentence)
@@ -237,10 +240,11 @@ class Runs:
         self._feed.publish("run", active.id)
         self._feed.publish("status")
 
-    async def _warm(self) -> None:
+    async def _warm(self, settings: BrowserSettings | None) -> None:
         # If there is no browser, the run itself says so.
         with suppress(AlloyError):
-            await self._browsers.warm()
+            await self._browsers.warm(settings)
+            await load_runner()
 
     def _track(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)

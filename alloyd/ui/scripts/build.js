@@ -30,7 +30,7 @@ await Promise.all([
     { studio: "src/main.tsx", index: "src/index.html", icon: "src/icon.svg" },
     { loader: { ".html": "copy", ".svg": "copy" }, minify: true, format: "esm" },
   ),
-  bundle("bundles", ["../browser/page/probe.js"]),
+  bundle("bundles", ["../browser/page/probe.js"], { minify: true }),
   bundle("bundles", [extension("page/storage.js")], { globalName: "storage" }),
   bundle("bundles/extension", ["worker.js", "panel.js"].map(extension), { format: "esm" }),
   bundle("bundles/extension", ["manifest.json", "panel.html", "panel.css"].map(extension), {

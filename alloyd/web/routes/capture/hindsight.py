@@ -57,7 +57,7 @@ async def make(services: Services, request: NamedStretch) -> WorkflowDetail:
     )
     if services.models.endpoint:
         services.refinement.request(saved)
-    services.runs.warm()
+    services.runs.warm(saved.workflow)
     return await workflow_detail(services, saved)
 
 

@@ -48,13 +48,15 @@ class DropTab(Frozen):
 
 async def start(services: Services, request: RecordingRequest) -> Recording:
     """Starts a recording. Answers once connected extensions are recording."""
-    return await services.recorder.start(request.name, request.more, request.node)
+    recording = await services.recorder.start(request.name, request.more, request.node)
+    services.runs.warm()
+    return recording
 
 
 async def stop(services: Services, _: Nothing) -> WorkflowDetail:
     """Ends the recording. Answers once every action is stored and the workflow can run."""
     saved = await services.recorder.stop()
-    services.runs.warm()
+    services.runs.warm(saved.workflow)
     return await workflow_detail(services, saved)
 
 

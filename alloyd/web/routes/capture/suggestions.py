@@ -62,7 +62,7 @@ async def suggestions(services: Services, _: Nothing) -> list[Suggestion]:
 async def accept(services: Services, request: AcceptSuggestion) -> WorkflowDetail:
     """Makes a workflow of it. A schedule is added like any other, with its own approval."""
     saved = await services.routines.accept(request.id, request.name)
-    services.runs.warm()
+    services.runs.warm(saved.workflow)
     return await workflow_detail(services, saved)
 
 

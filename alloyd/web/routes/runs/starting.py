@@ -100,7 +100,7 @@ async def plan(services: Services, request: StartRun) -> RunPreview:
     """What a run would change and what it lacks. Nothing is started."""
     planned = await services.runs.plan(request)
     preflight = await services.runs.preflight(planned, request.options())
-    services.runs.warm()
+    services.runs.warm(planned.workflow)
     return run_preview(planned, preflight, request)
 
 

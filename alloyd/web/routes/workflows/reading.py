@@ -104,7 +104,7 @@ async def list_workflows(services: Services, _: Nothing) -> list[WorkflowSummary
 async def show(services: Services, request: WorkflowQuery) -> WorkflowDetail:
     """One workflow's graph and parameters. In every route, its id serves as its name too."""
     saved = services.workflows.find(request.name).at(request.version)
-    services.runs.warm()
+    services.runs.warm(saved.workflow)
     return await workflow_detail(services, saved)
 
 

@@ -1,11 +1,13 @@
 """Runs a workflow's nodes in one browser context, each as soon as those before it are done."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from alloyd.browser.guards.write_blocker import WriteBlocker
 from alloyd.browser.launching.launch import BrowserPool, sign_ins
 from alloyd.browser.launching.session import Session
-from alloyd.browser.launching.visits import report_visits
+from alloyd.browser.launching.visits import reporting_visits
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.runner.advice import AdviceFilter
@@ -26,30 +28,36 @@ async def execute(
 ) -> RunFinished:
     """Runs a workflow to its end. The caller has the user's approval for the steps that commit."""
     advice = AdviceFilter(report)
-    async with browsers.context(inputs.sign_ins, workflow.browser()) as context:
-        pictures = PictureTaker(inputs.on_picture)
-        values = workflow.defaults() | dict(inputs.values)
-        has_agent = any(node.mode == "agent" for node in workflow.nodes)
-        may_commit = has_agent or any(step.commits for step in workflow.steps())
-        session, blocker = (
-            await Session.begin(context, may_commit=may_commit),
-            WriteBlocker(workflow.steps()),
-        )
-        if inputs.on_visit:
-            report_visits(context, inputs.on_visit)
+    keeper, opening = inputs.keeper, _fresh_session(workflow, inputs, browsers)
+    async with keeper.session(opening, workflow, inputs) if keeper else opening as session:
+        context = session.context
+        pictures, blocker = PictureTaker(inputs.on_picture), WriteBlocker(workflow.steps())
         if inputs.rehearse:
             await blocker.install(context)
-        secrets = dict(inputs.secrets)
+        values, secrets = workflow.defaults() | dict(inputs.values), dict(inputs.secrets)
         scope = RunContext(
             workflow, inputs, session, advice.report, pictures, values, secrets, blocker
         )
-        end = await _Graph(scope).run()
+        with reporting_visits(context, inputs.on_visit):
+            end = await _Graph(scope).run()
         await pictures.finish()
         if inputs.on_sign_ins and (state := await sign_ins(context)):
             await inputs.on_sign_ins(state)
+        if keeper and end.status == "succeeded":
+            await keeper.keep(session)
     if end.status == "succeeded" and scope.repairs and inputs.on_repairs:
         await inputs.on_repairs(scope.repairs)
     return advice.filtered(end)
+
+
+@asynccontextmanager
+async def _fresh_session(
+    workflow: Workflow, inputs: Inputs, browsers: BrowserPool
+) -> AsyncIterator[Session]:
+    has_agent = any(node.mode == "agent" for node in workflow.nodes)
+    may_commit = has_agent or any(step.commits for step in workflow.steps())
+    async with browsers.context(inputs.sign_ins, workflow.browser()) as context:
+        yield await Session.begin(context, may_commit=may_commit)
 
 
 class _Graph:

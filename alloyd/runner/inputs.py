@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from alloyd.llm.client import ModelClient
     from alloyd.runner.new_rows import RowMemory
+    from alloyd.runner.session_keeper import SessionKeeper
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Inputs:
     earlier: EarlierProgress = EarlierProgress()
     done_rows: RowMemory | None = None
     """Without it, every row of a loop is new."""
+    keeper: SessionKeeper | None = None
+    """Without it, the run has a browser context that no other uses."""
     model: ModelClient | None = None
     """For agent and think nodes, repairs and the summary."""
     request: str = ""

@@ -97,12 +97,17 @@ async def _perform(
 
 
 async def _after_needless_sign_in(replay: Replay, steps: Sequence[Step], place: int) -> int | None:
-    """With a shared login the site may not ask. Then the steps up to the sign-in are passed."""
+    """With a shared login or a kept session the site may not ask. Its steps are then passed."""
+    scope = replay.scope
     last = max((n for n, step in enumerate(steps) if step.signs_in), default=-1)
     first = next((n for n, step in enumerate(steps) if step.aim and not step.optional), None)
-    if replay.scope.inputs.sign_ins is None or place != first or place > last:
+    if place > last or any(step.commits for step in steps[:last]):
         return None
-    if any(step.commits for step in steps[:last]) or await replay.is_on_page(steps[place]):
+    if place == 0 and await replay.returns_to_landing(steps[: last + 1]):
+        return last + 1
+    if place != first or not (scope.inputs.sign_ins or scope.session.runs_served):
+        return None
+    if await replay.is_on_page(steps[place]):
         return None
     replay.scope.notes.append("Already signed in.")
     return last + 1

@@ -1,5 +1,6 @@
 """Performs a node's steps, each once its element is certain and the last has had its effect."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -85,6 +86,18 @@ class Replay:
         except ElementNotFoundError:
             return False
         return True
+
+    async def returns_to_landing(self, sign_in: Sequence[Step]) -> bool:
+        """Opens the page to which these steps led an earlier row. False unless it is signed in."""
+        landing = self.scope.session.landings.get(sign_in[-1].id)
+        opens_record = [ref for e in sign_in if e.kind != "enter" for ref in e.references()]
+        if landing is None or opens_record or sign_in[0].kind != "navigate":
+            return False
+        tab = await self.tabs.of(self.node, sign_in[0])
+        await tab.mark()
+        await go_to(tab, landing)
+        view = await effects.arrival(tab, sign_in[0])
+        return view.url == landing and not view.password
 
     async def _do(self, tab: Tab, step: Step) -> str | None:
         if step.kind in ("navigate", "back"):
@@ -211,6 +224,9 @@ class Replay:
             return await self._confirm(tab, step)
         if step.signs_in:
             await effects.signed_in(tab, step)
+            # An address that the demonstration had too belongs to no one record or sign-in.
+            if tab.page.url == step.expect.url:
+                self.scope.session.landings[step.id] = tab.page.url
         elif step.kind not in ("enter", "tick", "set") or step.expect.url:
             await effects.arrival(tab, step)
         return None

@@ -9,7 +9,7 @@ from playwright.async_api import Error
 
 from alloyd.browser import probe
 from alloyd.browser.errors import PageGoneError, SignedOutError, StopError
-from alloyd.browser.launching.calls import in_time
+from alloyd.browser.launching.calls import answers, in_time
 from alloyd.browser.outage import is_outage, site_down
 from alloyd.browser.requests import RequestTracker
 from alloyd.browser.tab import Tab
@@ -19,13 +19,20 @@ if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page
 
 OPEN_MS = 45_000
+_RUNS_A_TAB = 50
+"""Playwright remembers a tab's requests until it closes."""
 
 
 class Session:
     def __init__(self, context: BrowserContext) -> None:
         self.context = context
+        self.runs_served = 0
+        """How many runs have used it before this one. See `start_over`."""
+        self.landings: dict[str, str] = {}
+        """By a sign-in's step, the address that it led to."""
         self._requests = RequestTracker(context)
-        self._blank = list(context.pages)
+        self._unused = [Tab(page, self._requests) for page in context.pages]
+        self._first: Tab | None = None
 
     @classmethod
     async def begin(cls, context: BrowserContext, *, may_commit: bool) -> Session:
@@ -39,8 +46,26 @@ class Session:
         return cls(context)
 
     async def new_tab(self) -> Tab:
-        page = self._blank.pop() if self._blank else await self.context.new_page()
-        return Tab(page, self._requests)
+        unused = self._unused.pop() if self._unused else None
+        tab = unused or Tab(await self.context.new_page(), self._requests)
+        self._first = self._first or tab
+        return tab
+
+    async def start_over(self) -> bool:
+        """Readies it for another run, in its first tab. False if the browser does not answer."""
+        return await answers(self._keep_first_tab())
+
+    async def _keep_first_tab(self) -> None:
+        self.runs_served += 1
+        first, self._first = self._first, None
+        is_kept = first and not first.page.is_closed() and self.runs_served % _RUNS_A_TAB
+        self._unused = [first] if first and is_kept else []
+        for page in self.context.pages:
+            if not any(page is tab.page for tab in self._unused):
+                await page.close()
+            elif "#" in page.url:
+                # An address that differs only in its fragment would not load the page again.
+                await page.goto("about:blank")
 
     def adopt(self, popup: Page, opener: Tab) -> Tab:
         return Tab(popup, self._requests, opener)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import aclosing
 
 from alloyd.domain.batches import (
     BatchBrowserLost,
@@ -17,6 +18,7 @@ from alloyd.domain.batches import (
 from alloyd.domain.runs import NodeFinished
 from alloyd.errors import AlloyError, UsageError
 from alloyd.remedies import Message
+from alloyd.runner.session_keeper import SessionKeeper
 from alloyd.services.batches.browsers import RemoteBrowserPool
 from alloyd.services.batches.log import NO_ROOM, BatchLog, BatchState, row_of
 from alloyd.services.batches.plans import BatchOptions
@@ -80,9 +82,13 @@ class BatchWorker:
         return BatchStopped(status="finished", tally=counts)
 
     async def _work(self, remote: RemoteBrowserPool | None) -> None:
+        async with aclosing(SessionKeeper()) as keeper:
+            await self._take_rows(remote, keeper)
+
+    async def _take_rows(self, remote: RemoteBrowserPool | None, keeper: SessionKeeper) -> None:
         while (number := await self._next(remote)) is not None:
             try:
-                await self._do(number, remote)
+                await self._do(number, remote, keeper)
             except DiskFullError:
                 self.halt("interrupted", NO_ROOM)
             except AlloyError as error:
@@ -105,7 +111,9 @@ class BatchWorker:
             self._in_flight += 1
             return self._queue.popleft()
 
-    async def _do(self, number: int, remote: RemoteBrowserPool | None) -> None:
+    async def _do(
+        self, number: int, remote: RemoteBrowserPool | None, keeper: SessionKeeper
+    ) -> None:
         async def begun(run: str) -> None:
             await self._log.append(self.state.id, BatchRowBegun(row=number, run=run))
             self.state.rows[number] = BatchRowEnded(row=number, status="running", run=run)
@@ -116,10 +124,20 @@ class BatchWorker:
         except UsageError as error:
             return await self._keep(BatchRowEnded(row=number, status="failed", reason=str(error)))
         options = RunOptions(
-            batch=self.state.id, plan=planned, browsers=remote, pictures=False, on_started=begun
+            batch=self.state.id,
+            plan=planned,
+            browsers=remote,
+            keeper=keeper,
+            pictures=False,
+            on_started=begun,
         )
-        started = await self._runs.start(self._options.common, options)
-        run = await self._ended(started.id, remote)
+        run = await self._run(options, remote)
+        is_unsent = run.status in ("failed", "needs_you") and run.committed == "none"
+        if is_unsent and keeper.was_reused and not (remote and remote.lost.is_set()):
+            # What the row before left in the session may be the cause.
+            run = await self._run(options, remote)
+            if run.status == "succeeded":
+                keeper.note_spoiled()
         is_lost = remote is not None and remote.lost.is_set()
         row = row_of(number, run, was_cut=is_lost or run.status == "cancelled")
         await self._keep(row)
@@ -132,7 +150,8 @@ class BatchWorker:
             await self._halt_if_hopeless(number, run, planned)
         return None
 
-    async def _ended(self, id_: str, remote: RemoteBrowserPool | None) -> Run:
+    async def _run(self, options: RunOptions, remote: RemoteBrowserPool | None) -> Run:
+        id_ = (await self._runs.start(self._options.common, options)).id
         if remote is None:
             return await self._runs.ended(id_)
         end = asyncio.create_task(self._runs.ended(id_))

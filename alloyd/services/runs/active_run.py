@@ -151,6 +151,7 @@ class ActiveRun:
             on_visit=partial(self.dependencies.log.note_visit, self.id),
             person=self._ask if options.waits else None,
             rehearse=options.rehearse,
+            keeper=options.keeper,
             earlier=EarlierProgress(earlier.nodes, frozenset(earlier.commits))
             if earlier
             else EarlierProgress(),

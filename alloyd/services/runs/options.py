@@ -7,6 +7,7 @@ from datetime import datetime
 from alloyd.browser.launching.launch import BrowserPool
 from alloyd.domain.destinations import Destination
 from alloyd.domain.runs import Resumption
+from alloyd.runner.session_keeper import SessionKeeper
 from alloyd.services.runs.plans import Plan
 
 
@@ -20,6 +21,8 @@ class RunOptions:
     """A version and values that are made already, instead of those that the request names."""
     browsers: BrowserPool | None = None
     """Instead of the daemon's. The caller closes them and bounds how many runs they take."""
+    keeper: SessionKeeper | None = None
+    """Lends it the session of the row before. The caller closes it."""
     pictures: bool = True
     waits: bool = False
     """It may wait for a person. Otherwise it ends at once as `needs_you`."""

@@ -81,7 +81,7 @@ class Runs:
     def warm(self, workflow: Workflow | None = None) -> None:
         """Readies the browser in the background, since a run of it is likely to follow."""
         if not self._closed:
-            self._track(asyncio.create_task(self._warm(workflow and workflow.browser())))
+            self._track(asyncio.create_task(self._warm(workflow.browser() if workflow else None)))
 
     async def read(self, saved: SavedWorkflow, sentence: str) -> SentenceEdits:
         return await self._read(saved, sentence)

@@ -84,10 +84,15 @@ def complaint_in(body: object, is_refusal: bool) -> str | None:
 
 
 def described(request: pw.Request) -> Request:
-    kind = _KINDS.get(request.resource_type, "fetch")
-    url = request.url.partition("?")[0]
-    query = is_graphql_query(request.post_data_buffer or b"")
-    return Request(method=request.method, url=url, kind=kind, query=query)
+    body = request.post_data_buffer or b""
+    return request_of(request.method, request.url, request.resource_type, body)
+
+
+def request_of(method: str, url: str, resource_type: str, body: bytes) -> Request:
+    kind = _KINDS.get(resource_type, "fetch")
+    return Request(
+        method=method, url=url.partition("?")[0], kind=kind, query=is_graphql_query(body)
+    )
 
 
 class RequestTracker:

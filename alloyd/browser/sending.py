@@ -12,25 +12,17 @@ from dataclasses import dataclass, field
 from email.parser import BytesParser
 from email.policy import HTTP
 from itertools import accumulate
-from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
-from playwright.async_api import Error
-
-from alloyd.browser.requests import described
+from alloyd.browser.guards.request_hold import RequestHold
 from alloyd.domain.actions import Request
 from alloyd.domain.steps import Carry
 from alloyd.domain.traffic import kind_of, may_change
 from alloyd.parsing.meaning import words
 from alloyd.parsing.numbers import numbers_in
 
-if TYPE_CHECKING:
-    from playwright.async_api import Page, Route
-
 BodyFields = list[tuple[str, str]]
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
-_EVERYTHING = re.compile("")
-"""Also tells this module's routes from any others."""
 
 
 @dataclass
@@ -45,23 +37,10 @@ class SendingCheck:
     _met: set[tuple[tuple[str, str], int]] = field(default_factory=set)
     """The demonstrated requests, by route and turn, whose counterparts have left."""
 
-    async def begin(self, page: Page) -> None:
-        await page.unroute(_EVERYTHING)
+    async def begin(self, hold: RequestHold) -> None:
+        await hold.end()
         if self.wanted:
-            await page.route(_EVERYTHING, self._judge)
-
-    async def end(self, page: Page) -> None:
-        """The page may try a stopped request again, so that check stays until the next begins."""
-        if self.wanted and self.missing is None:
-            with suppress(Error):
-                await page.unroute(_EVERYTHING, self._judge)
-
-    async def _judge(self, held: Route) -> None:
-        request = held.request
-        content_type = request.headers.get("content-type", "")
-        may_go = self.lets_go(described(request), request.post_data_buffer, content_type)
-        with suppress(Error):
-            await (held.fallback() if may_go else held.abort("aborted"))
+            await hold.begin(self.lets_go)
 
     def lets_go(self, request: Request, body: bytes | None, content_type: str = "") -> bool:
         """Whether the request may leave. One route may take several calls, in any order."""

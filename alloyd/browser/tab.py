@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from playwright.async_api import Error
 
 from alloyd.browser import probe
+from alloyd.browser.guards.request_hold import RequestHold
 from alloyd.browser.probe import PageState
 from alloyd.browser.requests import RequestTracker, TrackedRequest
 from alloyd.domain.actions import Dialog, Message
@@ -63,6 +64,7 @@ class Tab:
         self.frames_received: list[str] = []
         """What its sockets have answered, since the latest action sent something over one."""
         self.has_crashed = False
+        self.hold = RequestHold(page)
         self._requests = requests
         self._frame = page.main_frame
         self._marked = time.monotonic()

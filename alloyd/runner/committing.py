@@ -39,7 +39,8 @@ class Commit:
                 raise
         if (missing := self.check.missing) is None:
             # Only now: a page that still waits for its answer would never finish this call.
-            await self.check.end(tab.page)
+            # After a stop the hold stays until the next commit, as the page may try again.
+            await tab.hold.end()
             return confirmed
         reason = f"the page was about to send it without {quoted(missing)}, so Alloy stopped that"
         if self.check.has_let_through or tab.has_sent_frame:
@@ -58,7 +59,7 @@ async def begin_commit(tab: Tab, scope: RunContext, form: Sequence[Entry], act: 
         if all(ref.name in scope.values for ref in references(carry.value))
     ]
     check = SendingCheck(wanted)
-    await check.begin(tab.page)
+    await check.begin(tab.hold)
     is_form_gone = partial(_is_form_gone, tab, form, act)
     return Commit(effects.Sending(scope.own_words(), entered, counts, is_form_gone), check)
 

@@ -44,6 +44,21 @@ def test_a_form_without_the_value_is_stopped(stage):
     assert commits(stage.events) == (set(), [])
 
 
+def test_a_request_from_another_sites_frame_is_checked_too(stage):
+    def framed(on_click):
+        return {"/": "<iframe title=Memo src=ELSEWHERE/memo></iframe>", "/memo": scripted(on_click)}
+
+    stage.show(
+        framed("send({memo: memo.value}).then(saved)"),
+        lambda page: (
+            page.frame_locator("iframe").get_by_label("Memo").press_sequentially("Ring Monday"),
+            page.frame_locator("iframe").get_by_role("button").click(),
+        ),
+    )
+    stale = framed("send({memo: 'Ring Monday'}).then(saved)")
+    assert "without “Ring Friday”" in stage.refusal(stale, values=NEW)
+
+
 def test_a_stopped_request_after_another_change_stays_in_doubt(stage):
     stage.show(scripted("send({memo: memo.value}).then(saved)"), write_memo)
     end = stage.run(scripted("send({}, '/open').then(() => send({}))"), values=NEW)

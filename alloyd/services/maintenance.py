@@ -60,4 +60,8 @@ async def _apply_retention(services: Services) -> None:
             await word_index(services.store, services.capture).update()
         except AlloyError as error:
             log.warning("Old runs could not be forgotten, or capture indexed, yet: %s", error)
+        try:
+            await services.store.compact()
+        except AlloyError as error:
+            log.warning("The space of what was forgotten could not be freed yet: %s", error)
         await asyncio.sleep(SWEEP_SECONDS)

@@ -1,4 +1,4 @@
-"""The encrypted, append-only log of events, and the keys and secrets kept beside it."""
+"""The encrypted log of events, and the keys, secrets and pictures kept beside it."""
 
 from alloyd.store.backup import restore
 

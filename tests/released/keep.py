@@ -58,7 +58,7 @@ def keep(folder, kept):
     daemon = Daemon(folder)
     daemon.start()
     try:
-        daemon.call("retention", "3650")
+        daemon.call("retention", "3650", "--runs", "3650", "--outcomes", "3650")
         daemon.call("exclude", "add", "bank.example")
         demonstrate(daemon, folder)
         use(daemon, folder)

@@ -1,7 +1,9 @@
 """What each release stored and exported, as `keep.py` left it, still opens whole."""
 
 import asyncio
+import base64
 import gzip
+import io
 import json
 import os
 import re
@@ -10,11 +12,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageChops
 
 from alloyd import practice
 from support.daemon import PASSPHRASE
 
 NAME = "Add a customer"
+JPEG_START = "/9j/"
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/export.json"))
 
 
@@ -24,11 +28,17 @@ def holds(now, then):
         return all(key in now and holds(now[key], value) for key, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+    return now == then or (str(then).startswith(JPEG_START) and look_alike(now, then))
 
 
-def test_the_first_release_is_among_them():
-    assert "0.1.0" in [each.name for each in RELEASES]
+def look_alike(*jpegs):
+    """A picture's JPEG is made when it is read, so its bytes depend on the image library."""
+    images = [Image.open(io.BytesIO(base64.b64decode(each))).convert("L") for each in jpegs]
+    return ImageChops.difference(*images).reduce(8).getextrema()[1] < 8
+
+
+def test_a_release_of_each_format_is_among_them():
+    assert {"0.1.0", "0.2.0"} <= {each.name for each in RELEASES}
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)

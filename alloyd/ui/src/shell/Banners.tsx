@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { post, useAction, useQuery, useStatus } from "../api";
-import { attempt, Button, Dialog, LinkButton, Notice } from "../kit";
+import { attempt, Button, Dialog, LinkButton, Notice, RemedyButton } from "../kit";
 import { href, match, useHash } from "./router";
 
 /** What the user should know on whichever page they are. */
@@ -66,6 +66,7 @@ function Attention({ reasons }: { reasons: string[] }) {
         reasons.at(-1)
       )}
       {reasons.length > 1 && ` And ${reasons.length - 1} more.`}
+      {!name && <RemedyButton message={reasons.at(-1)} />}
     </Notice>
   );
 }

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from rapidfuzz.distance import OSA
-
 from alloyd.adapting import costs
 from alloyd.adapting.following import followers
 from alloyd.adapting.kinds import ValueKind, is_spelling_of, kind_of
 from alloyd.adapting.literals import literals, occurs
+from alloyd.adapting.tokens import is_slip
 from alloyd.domain.targets import Target
 from alloyd.domain.text import references
 from alloyd.domain.traffic import host
@@ -152,7 +151,7 @@ def hosts_of(node: Node) -> str:
 def slip_cost(said: str, meant: str) -> float | None:
     """The penalty for reading `said` as a misspelling of `meant`, or None if it is not one."""
     said, meant = said.casefold(), meant.casefold()
-    if min(len(said), len(meant)) < 4 or re.search(r"\d", meant) or OSA.distance(said, meant) != 1:
+    if min(len(said), len(meant)) < 4 or re.search(r"\d", meant) or not is_slip(said, meant):
         return None
     return costs.LOOSE if set(said) == set(meant) and said not in FILLER else costs.DOUBT
 

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from rapidfuzz.distance import OSA
-
 from alloyd.parsing import vocabulary
 
 QUOTED = re.compile(
@@ -80,10 +78,17 @@ def _is_abbreviated(word: Token, dot: Token) -> bool:
     return bool(is_short) and word.end == dot.start and not word.is_quoted
 
 
+def is_slip(said: str, meant: str) -> bool:
+    """Whether one letter was added, dropped, changed or swapped with its neighbour."""
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(said, meant) == 1
+
+
 def _corrected(word: str) -> str:
     if len(word) < 5 or word in vocabulary.NOT_SLIPS:
         return word
-    return next((each for each in vocabulary.KEYWORDS if OSA.distance(word, each) == 1), word)
+    return next((each for each in vocabulary.KEYWORDS if is_slip(word, each)), word)
 
 
 def _mark_phrases(tokens: list[Token]) -> None:

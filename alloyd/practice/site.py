@@ -3,14 +3,17 @@
 import math
 import secrets
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
-from typing import Literal, NoReturn
+from typing import TYPE_CHECKING, Literal, NoReturn
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alloyd.practice.shop import PASSWORD, PLANS, USERNAME, Customer, Shop, ShopError
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 INVOICES_A_PAGE = 8
 OPEN_PATHS = ("/sign-in", "/style.css")
@@ -34,9 +37,6 @@ class Site:
     def __init__(self, shop: Shop) -> None:
         self._shop = shop
         self._visits: dict[str, SiteSession] = {}
-        self._pages = Environment(
-            loader=PackageLoader(__package__, "pages"), autoescape=True, undefined=StrictUndefined
-        )
 
     def application(self) -> web.Application:
         app = web.Application(middlewares=[self._guard])
@@ -161,11 +161,21 @@ class Site:
             notice, status = FlashMessage("error", refusal), 422
         elif visit and status == 200:
             notice, visit.notice = visit.notice, None
-        html = self._pages.get_template(f"{name}.html").render(
-            values, notice=notice, signed_in=bool(visit), path=request.path, plans=PLANS
+        html = (
+            _pages()
+            .get_template(f"{name}.html")
+            .render(values, notice=notice, signed_in=bool(visit), path=request.path, plans=PLANS)
         )
         headers = {"Content-Security-Policy": POLICY, "Cache-Control": "no-store"}
         return web.Response(text=html, status=status, content_type="text/html", headers=headers)
+
+
+@cache
+def _pages() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    loader = PackageLoader(__package__, "pages")
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
 
 
 def _cookie_name(request: web.Request) -> str:

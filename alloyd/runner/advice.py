@@ -1,11 +1,11 @@
 """Takes the advice to run again out of a reason, once a new run would double a change."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from alloyd.domain.runs import NodeFinished, Progress, RunFinished, commits
 from alloyd.remedies import Message
-from alloyd.runner.context import ProgressCallback
 
 End = TypeVar("End", NodeFinished, RunFinished)
 
@@ -23,7 +23,7 @@ def without_retry_advice(reason: Message) -> Message:
 class AdviceFilter:
     """Passes a run's progress on, without that advice after a confirmed change."""
 
-    listener: ProgressCallback
+    listener: Callable[[Progress], Awaitable[None]]
     _events: list[Progress] = field(default_factory=list)
 
     async def report(self, event: Progress) -> None:

@@ -33,9 +33,11 @@ FORM = "<form><label>City <input name=city></label></form>"
 BARE = "import asyncio; asyncio.run(asyncio.Event().wait())"
 
 
-def megabytes(pid: int) -> float:
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+def megabytes(pid: int) -> tuple[float, float]:
+    """Resident, and how much of that is its own and not the libraries' files."""
+    resident, shared = map(int, Path(f"/proc/{pid}/statm").read_text().split()[1:3])
+    page = os.sysconf("SC_PAGE_SIZE") / 1e6
+    return resident * page, (resident - shared) * page
 
 
 def cpu_seconds(pid: int) -> float:
@@ -44,11 +46,11 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
 
 
-async def cost(pid: int, seconds: float) -> tuple[float, float]:
-    """Resident megabytes, and percent of a core."""
+async def cost(pid: int, seconds: float) -> tuple[float, ...]:
+    """Resident and own megabytes, and percent of a core."""
     began, used = time.monotonic(), cpu_seconds(pid)
     await asyncio.sleep(seconds)
-    return megabytes(pid), 100 * (cpu_seconds(pid) - used) / (time.monotonic() - began)
+    return *megabytes(pid), 100 * (cpu_seconds(pid) - used) / (time.monotonic() - began)
 
 
 async def keep_company(daemon: Daemon) -> None:
@@ -65,7 +67,7 @@ async def keep_company(daemon: Daemon) -> None:
             await asyncio.sleep(PING_SECONDS)
 
 
-async def idle(daemons: list[Daemon], bare: int, seconds: float) -> list[tuple[float, float]]:
+async def idle(daemons: list[Daemon], bare: int, seconds: float) -> list[tuple[float, ...]]:
     async with asyncio.TaskGroup() as group:
         company = [group.create_task(keep_company(each)) for each in daemons]
         await asyncio.sleep(SETTLING_SECONDS)
@@ -96,12 +98,12 @@ def main(seconds: float) -> bool:
         for daemon in daemons:
             daemon.report(*(entry("shop.example", f"City {number}") for number in range(100)))
         *ours, baseline = asyncio.run(idle(daemons, bare.pid, seconds))
-    names = "Daemon, just started", "Daemon, after a run", "Bare Python", "Target"
-    rows = *ours, baseline, (TARGET_MB, TARGET_PERCENT)
-    print(f"{f'Idle for {seconds:.0f} s':<24} resident  × bare  of a core")
-    for name, (memory, percent) in zip(names, rows, strict=True):
-        print(f"{name:<24}{memory:6.1f} MB{memory / baseline[0]:8.1f}{percent:9.3f} %")
-    return all(memory < TARGET_MB and percent < TARGET_PERCENT for memory, percent in ours)
+    names = "Daemon, just started", "Daemon, after a run", "Bare Python"
+    print(f"{f'Idle for {seconds:.0f} s':<24} resident  × bare   its own  of a core")
+    for name, (memory, own, percent) in zip(names, (*ours, baseline), strict=True):
+        print(f"{name:<24}{memory:6.1f} MB{memory / baseline[0]:8.1f}{own:7.1f} MB{percent:9.3f} %")
+    print(f"Target: {TARGET_MB} MB resident, {TARGET_PERCENT}% of a core")
+    return all(memory < TARGET_MB and percent < TARGET_PERCENT for memory, _, percent in ours)
 
 
 if __name__ == "__main__":

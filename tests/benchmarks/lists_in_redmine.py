@@ -11,10 +11,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-import sites
 from loops_in_apps import recording, repeat
 from openpyxl import load_workbook
-from person import Person
 
 from support.daemon import ALLOYD, Daemon, free_port
 
@@ -33,6 +31,9 @@ def change(database, statement, *values):
 
 
 def show(daemon, name, address, task):
+    import sites
+    from person import Person
+
     with recording(daemon, name) as page:
         page.goto(address)
         page.fill("#username", "admin")
@@ -48,6 +49,8 @@ def show(daemon, name, address, task):
 
 
 def notes(daemon, site, database):
+    import sites
+
     def task(person):
         person.click("#content > .contextual a.icon-edit >> visible=true >> nth=0")
         person.type("#issue_notes", "Checked this week")
@@ -64,6 +67,8 @@ def notes(daemon, site, database):
 
 
 def collect(daemon, site, database):
+    import sites
+
     def saved(name):
         path = daemon.home.parent / name
         # Without `call`, whose patience is too short for 32 visits on a busy machine.
@@ -91,6 +96,8 @@ def collect(daemon, site, database):
 
 
 if __name__ == "__main__":
+    import sites
+
     port, recipe = free_port(), Path(sites.__file__).parent / "recipes" / "redmine.sh"
     with tempfile.TemporaryDirectory() as folder, sites.application(recipe, "now", port) as data:
         alloy = Daemon(Path(folder))

@@ -8,9 +8,16 @@ import hmac
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from alloyd.domain.base import Frozen
 from alloyd.domain.lists import RowsNoted, RowState
 from alloyd.services.runs.log import Run
-from alloyd.store.store import Store
+from alloyd.store.store import EventRecord, Store
+
+
+class _NotedRows(Frozen):
+    done: frozenset[str] = frozenset()
+    sent: dict[str, str] = {}
+    """The rows whose change is in doubt, each with the run that sent it."""
 
 
 class DoneRows:
@@ -44,16 +51,11 @@ class StoredRowMemory:
 
     async def recall(self, loop: str) -> set[str]:
         done: set[str] = set()
-        sent: set[str] = set()
         for stream in await _streams(self.store, self.run.workflow_id, loop):
-            notes = (each.event for each in await self.store.read(stream))
-            for note in (each for each in notes if isinstance(each, RowsNoted)):
-                sent.difference_update(note.digests)
-                done.update(note.digests if note.state == "done" else ())
-                # A resumed run knows better what became of the changes that it takes over.
-                if note.state == "sent" and note.run != self.run.resumes:
-                    sent.update(note.digests)
-        return done | sent
+            known = await self.store.project(stream, _project, _NotedRows)
+            # A resumed run knows better what became of the changes that it takes over.
+            done.update(known.done, (e for e, run in known.sent.items() if run != self.run.resumes))
+        return done
 
     async def note(self, loop: str, digests: Iterable[str], state: RowState) -> None:
         if self.run.rehearsal or not (noted := tuple(digests)):
@@ -69,6 +71,19 @@ class StoredRowMemory:
     async def confirm(self) -> None:
         for loop, digests in self._read.items():
             await self.note(loop, digests, "done")
+
+
+def _project(known: _NotedRows | None, log: list[EventRecord]) -> _NotedRows:
+    known = known or _NotedRows()
+    done, sent = set(known.done), dict(known.sent)
+    for note in (each.event for each in log if isinstance(each.event, RowsNoted)):
+        for digest in note.digests:
+            sent.pop(digest, None)
+        if note.state == "done":
+            done.update(note.digests)
+        elif note.state == "sent":
+            sent |= dict.fromkeys(note.digests, note.run)
+    return _NotedRows(done=frozenset(done), sent=sent)
 
 
 async def _streams(store: Store, workflow: str, loop: str) -> list[str]:

@@ -1,12 +1,13 @@
 """Finds the later run that has taken over a stopped run's work, which a resume would double."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
-from alloyd.domain.runs import RunStarted, RunSuperseded, commits
-from alloyd.services.runs.condensed import run_id_of
+from alloyd.domain.runs import RunFinished, RunStarted, RunSuperseded, commits
+from alloyd.services.runs.condensed import OUTCOME_OF, outcome_id, run_id_of
 from alloyd.services.runs.log import Run, RunLog
-from alloyd.store.store import Stream
+from alloyd.store.store import Store, Stream, StreamQuery
 
 MAX_RUNS_LOOKED_BACK = 50
 
@@ -15,7 +16,7 @@ async def superseded_by(run: Run, log: RunLog) -> str | None:
     """The id of the latest run that has taken over the work of `run`."""
     if not _could_resume(run):
         return None
-    later = await log.others(run.workflow_id, run.id, later=True)
+    later = await _others(run, log.store, later=True)
     return await _successor(run, later, log) or run.superseded_by
 
 
@@ -24,7 +25,7 @@ async def mark_superseded(id_: str, log: RunLog) -> None:
     later = await log.get(id_)
     if later.committed != "none":
         most = MAX_RUNS_LOOKED_BACK + 1
-        for earlier in await log.others(later.workflow_id, id_, later=False, limit=most):
+        for earlier in await _others(later, log.store, later=False, limit=most):
             await _mark(earlier, [id_], log)
 
 
@@ -32,14 +33,27 @@ async def mark_superseded_by_any(
     workflow_id: str, later: Sequence[Stream], going: Collection[str], log: RunLog
 ) -> None:
     """The same for runs that are about to go, in all the earlier ones that stay."""
-    for earlier in await log.whole(workflow_id, later[-1].created):
+    whole = StreamQuery("run", workflow_id, lacking=["batch", OUTCOME_OF], until=later[-1].created)
+    async for earlier in log.store.index.walk(whole):
         if earlier.id not in going:
             after = (run_id_of(each) for each in later if each.created > earlier.created)
             await _mark(earlier.id, after, log)
 
 
+async def _others(run: Run, store: Store, *, later: bool, limit: int | None = None) -> list[str]:
+    """The ids of its workflow's runs after it, or else before it, newest first."""
+    for stream in await store.index.with_id("run", run.id):
+        query, made = StreamQuery("run", run.workflow_id, newest_first=True), stream.created
+        query = replace(query, since=made) if later else replace(query, until=made)
+        return [run_id_of(e) for e in await store.index.find(query, limit) if e.id != run.id]
+    return []
+
+
 async def _mark(id_: str, later: Iterable[str], log: RunLog) -> None:
-    run = None if await log.has_succeeded(id_) else await log.summary(id_)
+    ends = await log.store.ends(id_)
+    if ends and isinstance(end := ends[1].event, RunFinished) and end.status == "succeeded":
+        return
+    run = await log.summary(id_)
     is_open = run and _could_resume(run) and not run.superseded_by
     if run and is_open and (by := await _successor(run, later, log)):
         await log.append_or_hold(id_, RunSuperseded(by=by))
@@ -47,8 +61,10 @@ async def _mark(id_: str, later: Iterable[str], log: RunLog) -> None:
 
 async def _successor(run: Run, later: Iterable[str], log: RunLog) -> str | None:
     for id_ in later:
-        start = await log.start_of(id_)
-        if start and is_same_work(run, start) and await _goes_beyond(await log.get(id_), run, log):
+        ends = await log.store.ends(id_) or await log.store.ends(outcome_id(id_))
+        start = ends[0].event if ends else None
+        is_same = isinstance(start, RunStarted) and is_same_work(run, start)
+        if is_same and await _goes_beyond(await log.get(id_), run, log):
             return id_
     return None
 

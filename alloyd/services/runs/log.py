@@ -5,7 +5,6 @@ import hashlib
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field
@@ -28,9 +27,9 @@ from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, NotFoundError, UsageError
 from alloyd.remedies import Remedy, advise
 from alloyd.services.feed import Feed
-from alloyd.services.runs.condensed import OUTCOME_OF, outcome_id, run_id_of
+from alloyd.services.runs.condensed import outcome_id, run_id_of
 from alloyd.services.runs.endings import cut_short, with_changes_made
-from alloyd.store.store import EventRecord, Store, Stream, StreamQuery
+from alloyd.store.store import EventRecord, Store, StreamQuery
 
 Event = TypeVar("Event", bound=Frozen)
 
@@ -147,7 +146,7 @@ def masked(event: Event, mask: Callable[[str], str]) -> Event:
 
 class RunLog:
     def __init__(self, store: Store, feed: Feed, active: Collection[str]) -> None:
-        self._store = store
+        self.store = store
         self._feed = feed
         self._active = active
         self._lock = asyncio.Lock()
@@ -180,7 +179,7 @@ class RunLog:
 
     async def note_visit(self, id_: str, host: str) -> None:
         """Labels the run with a host that it went to, so that forgetting that site finds it."""
-        await self._store.extend_label(id_, "sites", host)
+        await self.store.extend_label(id_, "sites", host)
 
     async def read(self, id_: str) -> list[EventRecord]:
         """The run's events. One that a crash cut gets its end here, not when the daemon starts."""
@@ -195,33 +194,10 @@ class RunLog:
                 return await self._with_unstored(id_)
             return log
 
-    async def others(
-        self, workflow_id: str, of: str, *, later: bool, limit: int | None = None
-    ) -> list[str]:
-        """The ids of the workflow's runs after that one, or else before it, newest first."""
-        for stream in await self._store.index.with_id("run", of):
-            query = StreamQuery("run", workflow_id, newest_first=True)
-            made = stream.created
-            query = replace(query, since=made) if later else replace(query, until=made)
-            found = await self._store.index.find(query, limit)
-            return [run_id_of(each) for each in found if each.id != of]
-        return []
-
-    async def start_of(self, id_: str) -> RunStarted | None:
-        """The run's first event, without reading the rest."""
-        ends = await self._store.ends(id_) or await self._store.ends(outcome_id(id_))
-        return ends[0].event if ends and isinstance(ends[0].event, RunStarted) else None
-
-    async def has_succeeded(self, id_: str) -> bool:
-        """Whether the run succeeded, by its last event alone."""
-        ends = await self._store.ends(id_)
-        last = ends[1].event if ends else None
-        return isinstance(last, RunFinished) and last.status == "succeeded"
-
     async def summary(self, id_: str) -> Run | None:
         """The run for a list. Asked again, it reads only the first and last events if it can."""
         if (counts := self._counts.get(id_)) and id_ not in self._unstored:
-            run = summary(await self._store.ends(id_) or [])
+            run = summary(await self.store.ends(id_) or [])
             if run and run.finished:
                 return run.but(committed=counts[0], changes_made=counts[1])
         run = summary(await self.read(id_))
@@ -238,25 +214,20 @@ class RunLog:
 
     async def find(self, start: str) -> Run:
         """The run whose id is, or begins with, this text."""
-        streams = await self._store.index.with_id("run", start.lower(), limit=3)
+        streams = await self.store.index.with_id("run", start.lower(), limit=3)
         ids = [id_ for id_ in {*map(run_id_of, streams)} if id_.startswith(start.lower())]
         if len(start) < SHORT_ID or len(ids) > 1:
             raise UsageError(advise("That is too little of a run's id", "give_run_id"))
         return await self.get(ids[0] if ids else start.lower())
 
     def is_damaged(self, id_: str) -> bool:
-        return self._store.is_damaged(id_) or self._store.is_damaged(outcome_id(id_))
+        return self.store.is_damaged(id_) or self.store.is_damaged(outcome_id(id_))
 
     async def recent(self, workflow_id: str | None, limit: int) -> list[Run]:
         """The latest runs, newest first, without the rows of batches."""
         query = StreamQuery("run", workflow_id, lacking=["batch"], newest_first=True)
-        ids = dict.fromkeys(map(run_id_of, await self._store.index.find(query, limit)))
+        ids = dict.fromkeys(map(run_id_of, await self.store.index.find(query, limit)))
         return [run for id_ in ids if (run := await self.summary(id_))]
-
-    async def whole(self, workflow_id: str, until: float) -> list[Stream]:
-        """The workflow's runs that still have their detail, without those of batches."""
-        query = StreamQuery("run", workflow_id, lacking=["batch", OUTCOME_OF], until=until)
-        return await self._store.index.find(query)
 
     def _lost_end(self, log: list[EventRecord]) -> RunFinished:
         if self.is_damaged(log[0].stream):
@@ -270,7 +241,7 @@ class RunLog:
         # Taken out first, since a cancelled write may still be stored.
         held = self._unstored.pop(id_, [])
         try:
-            await self._store.append(id_, *(event for event, _ in held), *events)
+            await self.store.append(id_, *(event for event, _ in held), *events)
         except AlloyError as error:
             if held and not isinstance(error, NotFoundError):
                 self._unstored[id_] = held
@@ -290,10 +261,10 @@ class RunLog:
         """Reads only the new events of a run that is going."""
         if known := self._read.pop(id_, []):
             # From the last one known, which shows that the run has not been forgotten.
-            new = await self._store.read(id_, known[-1].version - 1)
+            new = await self.store.read(id_, known[-1].version - 1)
             log = [*known[:-1], *new] if new else []
         else:
-            log = await self._store.read(id_) or await self._store.read(outcome_id(id_))
+            log = await self.store.read(id_) or await self.store.read(outcome_id(id_))
         if id_ in self._active:
             self._read[id_] = log
         return [*log]

@@ -23,6 +23,7 @@ class _Series:
     """One run's pictures, each stored as its change from the one before."""
 
     def __init__(self, store: Store, worker: PictureWorker) -> None:
+        self.stored: list[PictureStored] = []
         self._store = store
         self._worker = worker
         self._last: bytes | None = None
@@ -40,22 +41,23 @@ class _Series:
                 key = await self._store.put_picture(stream_id, layer)
                 self._last, self._layers = jpeg, (key,) if is_whole else (*self._layers, key)
                 self._spare -= len(layer)
-        await self._store.append(
-            stream_id, PictureStored(node=node, step=step, layers=self._layers)
-        )
+        picture = PictureStored(node=node, step=step, layers=self._layers)
+        await self._store.append(stream_id, picture)
+        self.stored.append(picture)
 
 
 class PictureStore:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._worker = PictureWorker()
+        self._going: dict[str, _Series] = {}
 
     @contextmanager
     def saving(self, run: Run, sites: str) -> Iterator[PictureSink]:
         """Gives a function that stores pictures until the block ends. Later ones are dropped."""
         label = {"run": run.id, "workflow": run.workflow_id, "sites": sites}
         stream: Stream | None = None
-        series = _Series(self._store, self._worker)
+        series = self._going[run.id] = _Series(self._store, self._worker)
         turn = asyncio.Lock()
         is_open = True
 
@@ -72,8 +74,11 @@ class PictureStore:
             yield keep
         finally:
             is_open = False
+            del self._going[run.id]
 
     async def of(self, run: Run) -> list[PictureStored | PictureTaken]:
+        if series := self._going.get(run.id):
+            return [*series.stored]
         return [
             each.event
             for stream in await self._store.streams("pictures", run.started, run.started)

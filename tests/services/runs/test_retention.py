@@ -212,3 +212,17 @@ async def test_planning_reads_only_the_batches_that_share_a_row(rig, monkeypatch
     with pytest.raises(NeedsYouError, match="sent 1 of these rows"):
         await batch(rig, "Lima", "Oslo")
     assert opened == [shares.id]
+
+
+async def test_done_rows_outlive_retention_and_are_read_from_a_snapshot(rig, decrypted):
+    first = await run(rig)
+    memory = rig.services.done_rows.for_run(first)
+    await memory.note("table", ["doubt", "undone"], "sent")
+    await memory.note("table", ["undone"], "undone")
+    for number in range(100):
+        await memory.note("table", [f"row {number % 2}"], "done")
+    await rig.after(4000)
+    assert await memory.recall("table") == {"doubt", "row 0", "row 1"}
+    decrypted.clear()
+    resumed = rig.services.done_rows.for_run(first.but(resumes=first.id))
+    assert (await resumed.recall("table"), decrypted) == ({"row 0", "row 1"}, [])

@@ -1,8 +1,6 @@
 """A real daemon, command and browser, judged by what the site received."""
 
 import asyncio
-import subprocess
-import sys
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -122,10 +120,3 @@ async def test_every_schedule_is_woken_only_when_the_clock_jumps(monkeypatch):
         await asyncio.sleep(0)
     alarms.close()
     assert rings == [(), ()]
-
-
-def test_the_scheduler_is_not_imported_by_a_daemon_with_no_schedule():
-    code = "import sys, alloyd.daemon, alloyd.web.routes as r; r.all_routes(); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
-    assert b"alloyd.services.schedules.service" in loaded
-    assert b"apscheduler" not in loaded

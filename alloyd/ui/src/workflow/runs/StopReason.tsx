@@ -40,7 +40,7 @@ export function StopReason({ run }: { run: RunDetail }) {
   const site = remedy("set_http_secret")?.facts.site;
   const canRecord =
     status === "failed" && !isPassing && workflow.nodes.some((node) => node.id === stop?.node);
-  const canResume = !(later || run.rehearsal || run.batch);
+  const canResume = !(later || run.rehearsal || run.batch || run.condensed);
   const canCorrect = canResume && !!remedy("check_secret");
   const tone = status === "failed" ? "danger" : status === "cancelled" ? "neutral" : "warning";
 

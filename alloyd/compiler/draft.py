@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from alloyd.compiler.describe import described, name_for, summary_node
 from alloyd.compiler.intents import gathered
 from alloyd.compiler.segment import Task, leaves, ordered, tasks_of, with_page_texts
-from alloyd.compiler.slips import without_slips, without_stray_clicks
+from alloyd.compiler.slips.dropping import without_slips, without_stray_clicks
 from alloyd.compiler.steps import PlacedStep, steps_of
 from alloyd.compiler.tidy import tidy
 from alloyd.compiler.values import ValueTracer

@@ -40,6 +40,11 @@ def commitment(workflow: Workflow, values: Values) -> Commitment:
     )
 
 
+def may_change_a_site(workflow: Workflow) -> bool:
+    """Whether it has a step that commits, or an agent, which may decide to."""
+    return any(map(_may_change, workflow.nodes))
+
+
 def _may_change(node: Node) -> bool:
     return node.mode == "agent" or any(step.commits for step in node.steps)
 

@@ -12,6 +12,7 @@ from pydantic import Field
 
 from alloyd.domain.base import Frozen
 from alloyd.domain.batches import BatchSheetRead, SheetRow
+from alloyd.domain.commitments import may_change_a_site
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import UsageError
@@ -82,10 +83,7 @@ class BatchPlan:
 
     @property
     def may_change(self) -> bool:
-        workflow = self.first.workflow
-        return bool(self.preflight.commits()) or any(
-            node.mode == "agent" for node in workflow.nodes
-        )
+        return may_change_a_site(self.first.workflow)
 
     @property
     def fingerprint(self) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from alloyd.domain.base import Frozen
+from alloyd.domain.commitments import may_change_a_site
 from alloyd.domain.workflows import Parameter, Workflow
 from alloyd.runner.preflight import commits_of
 from alloyd.services.files.tables import list_tables
@@ -61,7 +62,7 @@ def tool_names(offered: Sequence[SavedWorkflow]) -> list[str]:
 def tool_of(name: str, saved: SavedWorkflow, approved: bool, lapsed: bool) -> OfferedTool:
     workflow = saved.workflow
     commits = commits_of(workflow, {})
-    changes = bool(commits) or any(node.mode == "agent" for node in workflow.nodes)
+    changes = may_change_a_site(workflow)
     lines = [
         f"Runs the user's browser workflow “{workflow.name}” on {', '.join(workflow.sites())}.",
         f"Its parts: {'; '.join(node.name for node in workflow.in_order())}.",

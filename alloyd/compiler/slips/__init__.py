@@ -1,0 +1,1 @@
+"""Finds the slips of a demonstration: the stretches that had no lasting effect."""

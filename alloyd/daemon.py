@@ -130,6 +130,7 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         services = _build(config, store, browsers, feed)
         _connect(services)
         held.callback(services.uploads.sweep, 0)
+        held.push_async_callback(services.pictures.flush)
         held.push_async_callback(services.notices.close)
         await services.notices.load()
         await services.models.load()

@@ -3,10 +3,10 @@
 import asyncio
 import base64
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from alloyd.domain.pictures import PictureStored, PictureTaken
-from alloyd.errors import NotFoundError
+from alloyd.errors import AlloyError, NotFoundError
 from alloyd.services.runs.log import Run
 from alloyd.services.runs.picture_worker import PictureWorker
 from alloyd.store.store import EventRecord, Store, Stream
@@ -29,8 +29,15 @@ class _Series:
         self._last: bytes | None = None
         self._layers: tuple[str, ...] = ()
         self._spare = SPARE_BYTES
+        self._turn = asyncio.Lock()
 
     async def add(self, stream_id: str, node: str, step: str, jpeg: bytes) -> None:
+        async with self._turn:
+            # On a full disk, or once the run is forgotten, the step goes without.
+            with suppress(AlloyError):
+                await self._add(stream_id, node, step, jpeg)
+
+    async def _add(self, stream_id: str, node: str, step: str, jpeg: bytes) -> None:
         self._spare += BYTES_A_PICTURE
         if jpeg != self._last:
             before = self._last if len(self._layers) < MAX_LAYERS else None
@@ -51,10 +58,14 @@ class PictureStore:
         self._store = store
         self._worker = PictureWorker()
         self._going: dict[str, _Series] = {}
+        self._storing: dict[asyncio.Task[None], str] = {}
 
     @contextmanager
     def saving(self, run: Run, sites: str) -> Iterator[PictureSink]:
-        """Gives a function that stores pictures until the block ends. Later ones are dropped."""
+        """Gives a function that takes pictures until the block ends. Later ones are dropped.
+
+        They are converted and stored in the background, so that the run need not wait.
+        """
         label = {"run": run.id, "workflow": run.workflow_id, "sites": sites}
         stream: Stream | None = None
         series = self._going[run.id] = _Series(self._store, self._worker)
@@ -65,10 +76,13 @@ class PictureStore:
             nonlocal stream
             async with turn:
                 if is_open:
+                    # Made at once, so that forgetting the run finds it.
                     stream = stream or await self._store.create(
                         "pictures", label, created=run.started
                     )
-                    await series.add(stream.id, node, step, jpeg)
+                    task = asyncio.create_task(series.add(stream.id, node, step, jpeg))
+                    self._storing[task] = run.id
+                    task.add_done_callback(self._storing.pop)
 
         try:
             yield keep
@@ -76,9 +90,15 @@ class PictureStore:
             is_open = False
             del self._going[run.id]
 
+    async def flush(self, run_id: str | None = None) -> None:
+        """Waits until the pictures taken so far are stored: that run's, or else all."""
+        if tasks := [task for task, run in self._storing.items() if run_id in (None, run)]:
+            await asyncio.wait(tasks)
+
     async def of(self, run: Run) -> list[PictureStored | PictureTaken]:
         if series := self._going.get(run.id):
             return [*series.stored]
+        await self.flush(run.id)
         return [
             each.event
             for stream in await self._store.streams("pictures", run.started, run.started)

@@ -9,6 +9,7 @@ from alloyd.web.route import Nothing, Route
 
 async def events(services: Services, _: Nothing) -> AsyncGenerator[EventRecord]:
     """Every event that is not forgotten, decrypted, oldest first."""
+    await services.pictures.flush()
     async for recorded in services.store.everything():
         yield await services.pictures.exported(recorded)
 

@@ -2,10 +2,12 @@
 
 import io
 import queue
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 import threading
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -20,6 +22,7 @@ from alloyd.client import Client
 from alloyd.config import Config
 from alloyd.domain.destinations import file_name
 from alloyd.runner.standalone import Script
+from alloyd.store import disk
 from alloyd.tray import app, orders
 
 
@@ -153,3 +156,14 @@ def test_make_asks_nothing_of_version_3_81_that_it_lacks(tmp_path):
     assert "--jobs" in planned
     assert "--output-sync" not in planned
     assert all(line.startswith("PATH=") for line in planned.splitlines() if "npm" in line)
+
+
+def test_on_macos_the_store_empties_the_drives_cache(monkeypatch):
+    fcntl = MagicMock()
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    disk.sync(7)
+    fcntl.fcntl.assert_called_once_with(7, fcntl.F_FULLFSYNC)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        disk.prepare(connection)
+        assert connection.execute("PRAGMA fullfsync").fetchone() == (1,)

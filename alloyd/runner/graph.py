@@ -39,7 +39,8 @@ async def execute(
             workflow, inputs, session, advice.report, pictures, values, secrets, blocker
         )
         with reporting_visits(context, inputs.on_visit):
-            end = await _Graph(scope).run()
+            async with scope.http_auth.answering(context):
+                end = await _Graph(scope).run()
         await pictures.finish()
         if inputs.on_sign_ins and (state := await sign_ins(context)):
             await inputs.on_sign_ins(state)

@@ -100,15 +100,18 @@ class ListReader:
                 return []
         raise StopError("the list did not finish loading")
 
-    async def walk(self, on_page: Callable[[], Awaitable[None]]) -> AsyncGenerator[ListRow]:
-        """Every row once, in order. `on_page` is awaited while new rows show."""
+    async def walk(self, on_page: Callable[[bool], Awaitable[None]]) -> AsyncGenerator[ListRow]:
+        """Every row once, in order.
+
+        `on_page` is awaited while new rows show, and told whether all earlier ones still do.
+        """
         drawn = fresh = await self.rows()
         pages: set[int] = set()
         linked: set[int] = set()
         count, first_size, stated = 0, len(drawn), await self._stated()
         while drawn and (digest := hash((len(drawn), *drawn[:50], drawn[-1]))) not in pages:
             pages.add(digest)
-            await on_page()
+            await on_page(len(drawn) - len(fresh) == count)
             # A record that is pinned to every page, or has moved to the next, is known by its link.
             for row in [each for each in fresh if hash(each) not in linked]:
                 linked.update([hash(row)] if row.link else [])

@@ -82,7 +82,10 @@ class RunContext:
 
     async def note_secrets(self, tab: Tab) -> None:
         """Makes `safe` hide what only its page shows to be secret, such as backup codes."""
-        for piece in await masking.shown_secrets(tab.page, self.inputs.mask):
+        self.note_secrets_in(await masking.shown_texts(tab.page))
+
+    def note_secrets_in(self, texts: list[str]) -> None:
+        for piece in (e for text in texts for e in masking.hidden_pieces(text, self.inputs.mask)):
             if self.inputs.mask(piece) == piece:
                 # A list of codes may be read one code at a time.
                 codes = (each for each in piece.split() if len(each) > SHORTEST_SECRET)

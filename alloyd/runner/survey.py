@@ -1,15 +1,16 @@
 """Reads a loop's whole list before any row is worked on, and names its columns."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
+from alloyd.browser.guards.masking import shown_texts
 from alloyd.browser.rows import ListReader, ListRow
 from alloyd.browser.tab import Tab
 from alloyd.domain.flow import MAX_ROWS
 from alloyd.runner.context import RunContext
-from alloyd.runner.new_rows import RowMarks
+from alloyd.runner.new_rows import RowMarks, RowMemory
 
 Identity = tuple[str, ...]
 """A row's name, followed by all of its texts if another row has that name too."""
@@ -36,8 +37,27 @@ class Survey:
     _keys: Counter[str] = field(default_factory=Counter)
 
     async def read(self, reader: ListReader, tab: Tab, scope: RunContext) -> None:
-        memory = scope.inputs.done_rows
-        async with aclosing(reader.walk(lambda: scope.note_secrets(tab))) as rows:
+        texts: list[str] = []
+
+        async def on_page(has_grown: bool) -> None:
+            """A page that only grows is searched for secrets once, when it is at its longest."""
+            latest = await shown_texts(tab.page)
+            if not (has_grown and sum(map(len, latest)) > sum(map(len, texts))):
+                scope.note_secrets_in(texts)
+            texts[:] = latest
+
+        try:
+            await self._read(reader, on_page, scope.inputs.done_rows)
+        finally:
+            scope.note_secrets_in(texts)
+
+    async def _read(
+        self,
+        reader: ListReader,
+        on_page: Callable[[bool], Awaitable[None]],
+        memory: RowMemory | None,
+    ) -> None:
+        async with aclosing(reader.walk(on_page)) as rows:
             async for row in rows:
                 if len(self.rows) == MAX_ROWS:
                     self.shortfall = (

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from aiohttp import web
@@ -163,12 +164,12 @@ def shown_on_a_table():
     return []
 
 
-def run_on(stage, kept, page):
+def run_on(stage, kept, page, **more):
     if not kept:
         collect(stage, table(ROWS[:10]))
         kept.append(stage.workflow)
     stage.workflow = kept[0]
-    return stage.run(page)
+    return stage.run(page, **more)
 
 
 @pytest.mark.parametrize("pager", WHOLE)
@@ -199,6 +200,19 @@ def test_a_short_list_is_whole_and_nothing_else_near_it_is_pressed(stage, shown_
     )
     end = run_on(stage, shown_on_a_table, lambda query: table(ROWS[10:]) if query else page)
     assert (end.status, cells_of(end)[1:], stage.site.posts) == ("succeeded", ROWS[:10], [])
+
+
+def test_codes_that_only_the_page_shows_to_be_secret_stay_out_of_the_table(stage, shown_on_a_table):
+    def mask(text):
+        return re.sub(r"k\d+x7\S+", "•••", text) if "Backup codes" in text else text
+
+    rows = [(f"Crate {n}", f"k{n}x7-9q{n}m4", "1") for n in range(23)]
+    page = linked(numbers, rows=rows)
+    end = run_on(
+        stage, shown_on_a_table, lambda query: f"<h2>Backup codes</h2>{page(query)}", mask=mask
+    )
+    assert len(cells_of(end)) == 24
+    assert [code for _, code, _ in rows if code in end.outputs["table"]] == []
 
 
 def test_a_form_that_only_asks_for_a_page_is_sent(stage, shown_on_a_table):

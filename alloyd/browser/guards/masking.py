@@ -22,13 +22,13 @@ _HOLES = re.compile(f"(?:{MARKER.pattern}|{HOLE})+")
 _picture_ids = count()
 
 
-async def shown_secrets(page: Page, hide: Mask) -> list[str]:
-    """The pieces of the page's text, in every frame, that `hide` takes out."""
+async def shown_texts(page: Page) -> list[str]:
+    """The text of each of the page's frames."""
     found: list[str] = []
     for frame in _frames(page):
         with suppress(Error, TimeoutError):
             async with asyncio.timeout(_SECONDS):
-                found += hidden_pieces(await probe.ask(frame, "shownText"), hide)
+                found.append(await probe.ask(frame, "shownText"))
     return found
 
 

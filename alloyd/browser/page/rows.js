@@ -46,6 +46,23 @@ function tagsOf(element) {
   return lineOf(element).reduce((tags, level) => `/${level.localName}${tags}`, "");
 }
 
+/** A test for a table's column, which looks up each heading once. @param {string} column */
+function isUnder(column) {
+  /** @type {Map<Element | null, boolean[]>} */
+  const known = new Map();
+  return (/** @type {Element} */ element) => {
+    const cell = element.closest("td,th");
+    if (!(cell instanceof HTMLTableCellElement)) return columnOf(element) === column;
+    const part = cell.closest("tbody,thead,tfoot");
+    const places = known.get(part) ?? [];
+    // A heading has no column itself, so it tells nothing of the cells below it.
+    const fits = places[cell.cellIndex] ?? columnOf(element) === column;
+    if (cell.localName === "td") places[cell.cellIndex] = fits;
+    known.set(part, places);
+    return fits;
+  };
+}
+
 /** Elements built like the demonstrated one, by the strictest test that any passes. @param {Like} like */
 function alikesFor({ tag, path, column, classes }) {
   const outline = outlineOf(path);
@@ -57,7 +74,7 @@ function alikesFor({ tag, path, column, classes }) {
   /** @type {((each: Element) => boolean)[]} */
   const tests =
     column && /\/t[dh]\b/.test(outline)
-      ? [(each) => columnOf(each) === column]
+      ? [isUnder(column)]
       : [
           (each) => isMarked(each) && tagsOf(each) === outline,
           (each) => isMarked(each) && tagsOf(each).endsWith(tail),

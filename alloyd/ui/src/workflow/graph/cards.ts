@@ -76,7 +76,9 @@ export function withRun(cards: Card[], run: RunDetail): Card[] {
       status: node.status,
       line,
       when: node.steps.some((each) => each.status === "done") ? "" : card.when,
-      done: Math.min(done.length, card.steps),
+      // A loop that only copies its list's cells has no need to take its last step.
+      done:
+        node.table && node.status === "succeeded" ? card.steps : Math.min(done.length, card.steps),
     };
   });
 }

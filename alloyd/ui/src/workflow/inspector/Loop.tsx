@@ -96,6 +96,7 @@ function Found({ node, run }: { node: Node; run: string | undefined }) {
       {found && <DataTable table={found} total={listed?.total} />}
       {data?.status === "running" && !found && <p className="hint">Reading the list…</p>}
       {data?.reason && <p className="hint">{data.reason}</p>}
+      {names.length > 0 && <p className="hint">Rename or drop its columns:</p>}
       {[...new Set([...names, ...Object.keys(renamed)])].map((column) => (
         <Column key={column} node={node.id} column={column} name={renamed[column] ?? column} />
       ))}

@@ -87,15 +87,17 @@ function Results({ run }: { run: RunDetail }) {
   const tables = nodes.flatMap((node) => node.table ?? []);
   // The result's text repeats each table, indented under its name.
   const result = tables.reduce(
-    (text, { name }) =>
-      text.replace(new RegExp(`\\n  ${name.replace(/\W|_/g, ".")}:(\\n    .*)+`), ""),
+    (rest, { name }) =>
+      rest.replace(new RegExp(`\\n  ${name.replace(/\W|_/g, ".")}:(\\n    .*)+`), ""),
     run.result,
   );
+  // A node's title is left over if its table was all that it gave.
+  const text = tables.length ? result.replace(/^\S.*:$(?!\n {2})\n?/gm, "").trim() : result;
   return (
     <>
       {(run.result || tables.length > 0 || run.notes.length > 0) && (
         <Section title="Result">
-          {result && <Result text={result} />}
+          {text && <Result text={text} />}
           {tables.map((table) => (
             <DataTable key={table.name} table={table} />
           ))}

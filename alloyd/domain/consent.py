@@ -1,6 +1,7 @@
 """When and where the user lets Alloy watch. `extension/consent.js` applies the same rule."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from alloyd.domain.actions import Action
@@ -63,6 +64,7 @@ def places_of(action: Action) -> Iterator[str]:
         yield action.followed.http_auth
 
 
+@lru_cache(maxsize=128)
 def host_of(url: str) -> str:
     """The canonical host name of a web address, or "" for anything else."""
     try:

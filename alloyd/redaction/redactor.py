@@ -15,8 +15,8 @@ from alloyd.redaction.values import SecretSpan, normalised, secrets_in
 MARKER = SHAPES["marker"]
 """Matches what stands in for a secret: `⟦kind:hash⟧`."""
 
-_STRUCTURE = set(RULES["structure_fields"])
-"""Fields whose text is the extension's own."""
+_UNREAD = {*RULES["structure_fields"], "box"}
+"""Fields that hold the extension's own text, or only numbers."""
 _SPLIT_TEXT = {"parts", "cells", "added", "removed"}
 """Fields whose pieces stand side by side on the page, so that one number may run across them."""
 _MAX_REMEMBERED = 20_000
@@ -82,6 +82,8 @@ class Redactor:
         """Visits every text, also of fields added later, and copies only what changes."""
         if isinstance(value, str):
             return self.text(value)
+        if isinstance(value, (int, float)):
+            return value
         if isinstance(value, tuple):
             return tuple(map(self._walk, value))
         if isinstance(value, dict):
@@ -91,7 +93,7 @@ class Redactor:
     def _model(self, model: Frozen) -> Frozen:
         changes = {}
         for name, old in vars(model).items():
-            if not old or name in _STRUCTURE or name == "box":
+            if not old or name in _UNREAD or (type(old) is str and hash(old) in self._clean):
                 continue
             new = self._walk(self._redact_joined(old, " ") if name in _SPLIT_TEXT else old)
             if new is not old and new != old:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, cast
 
 from alloyd.domain.actions import SecretKind
 from alloyd.redaction import checks
 from alloyd.redaction.fields import parameter_kind
+from alloyd.redaction.prefilter import Prefilter
 from alloyd.redaction.rules import (
     IBAN_LENGTHS,
     LIMITS,
@@ -31,11 +33,11 @@ def secrets_in(text: str, patterns: Sequence[re.Pattern[str]]) -> list[SecretSpa
     offset = 0
     for marker in (*SHAPES["marker"].finditer(text), None):
         part = text[offset : marker.start() if marker else None]
-        found += (
-            SecretSpan(offset + a, offset + b, kind)
-            for a, b, kind in _spans_in_any_encoding(part, patterns)
-        )
+        for start, end, kind in _spans_in_any_encoding(part, patterns):
+            found.append(SecretSpan(offset + start, offset + end, kind))
         offset = marker.end() if marker else 0
+    if not found:
+        return found
     merged: list[SecretSpan] = []
     for span in sorted(found, key=lambda span: (span.start, -span.end)):
         if merged and span.start < merged[-1].end:
@@ -77,15 +79,18 @@ def _spans_in_any_encoding(text: str, patterns: Sequence[re.Pattern[str]]) -> It
 
 
 def _spans_in(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[SecretSpan]:
+    possible = _prefilter().rules_for(text)
     if SHAPES["suspect"].search(text):
         if SHAPES["numeric"].search(text):
             yield from _ibans(text)
             yield from _cards(text)
             yield from _matches_of(text, NUMBERS)
-        yield from _matches_of(text, VALUES)
+        if possible:
+            yield from _matches_of(text, {n: r for n, r in possible.items() if n in VALUES})
         if "=" in text:
             yield from _parameters(text)
-    yield from _by_topics(text)
+    if possible:
+        yield from _by_topics(text, {n: r for n, r in possible.items() if n in TOPICS})
     yield from _phrases(text)
     yield from _link_tokens(text)
     for pattern in patterns:
@@ -93,9 +98,14 @@ def _spans_in(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[Secret
         yield from (SecretSpan(*each.span(), "identifier") for each in matches)
 
 
-def _by_topics(text: str) -> Iterator[SecretSpan]:
+@cache
+def _prefilter() -> Prefilter:
+    return Prefilter(VALUES | TOPICS)
+
+
+def _by_topics(text: str, topics: dict[str, re.Pattern[str]]) -> Iterator[SecretSpan]:
     """Secrets known only by the words near them."""
-    for name, topic in TOPICS.items():
+    for name, topic in topics.items():
         if places := [match.start() for match in topic.finditer(text)]:
             kind = cast("SecretKind", name.split("_")[0])
             most = LIMITS["key_reach" if kind == "key" else "reach"]

@@ -12,7 +12,10 @@ from playwright.sync_api import Page
 
 from alloyd.domain.actions import Action
 from alloyd.redaction import checks
+from alloyd.redaction.prefilter import Prefilter
 from alloyd.redaction.redactor import MARKER, Redactor
+from alloyd.redaction.rules import TOPICS, VALUES
+from alloyd.redaction.values import secrets_in
 
 KEY = bytes(range(32))
 PATTERNS = [r"EMP-\d{6}", "Bluebird"]
@@ -145,6 +148,18 @@ def test_the_page_and_the_daemon_give_the_same_text(redactor: Redactor, page: Pa
     page.evaluate("s => configureRedaction(s)", {"key": KEY.hex(), "patterns": PATTERNS})
     in_page = page.evaluate("all => JSON.parse(all).map((it) => redactText(it))", json.dumps(texts))
     assert in_page == [redactor.text(text) for text in texts]
+
+
+def test_the_daemon_finds_just_what_trying_every_rule_would(monkeypatch) -> None:
+    chance = random.Random(5)
+    cases = [text.format(secret) for text, secret, _ in SECRETS]
+    texts = [spell(case) for case in cases for spell in (str, str.upper, str.lower, str.title)]
+    texts += [
+        "".join(chance.choice(PIECES) + chance.choice(GLUE) for _ in range(3)) for _ in range(1500)
+    ]
+    found = [secrets_in(text, ()) for text in texts]
+    monkeypatch.setattr(Prefilter, "rules_for", lambda *_: VALUES | TOPICS)
+    assert found == [secrets_in(text, ()) for text in texts]
 
 
 def test_the_pages_hash_is_hmac_sha256_at_every_length(page: Page) -> None:

@@ -36,7 +36,12 @@ class Banks:
 
     async def recognise(self, actions: Iterable[Action]) -> bool:
         """Notes the banks that these actions show. Returns whether any is new."""
-        shown = set(filter(None, map(bank_site, actions)))
+        # Nothing else of an action tells of a bank, and most actions repeat these.
+        distinct = {
+            (a.url, a.title, a.secret, a.bank_sign_in, a.followed.url, a.followed.headings): a
+            for a in actions
+        }
+        shown = set(filter(None, map(bank_site, distinct.values())))
         new = [site for site in shown if not any(is_within(site, each) for each in self.sites)]
         if new and len(self.sites) >= MAX_BANKS:
             log.warning("No more than %d banks are recognised; exclude any other.", MAX_BANKS)

@@ -25,7 +25,9 @@ function tableHeadings(element) {
     first?.querySelector("th ~ th") || (!first?.querySelector("td") && second?.cells.length === 1);
   // A table whose body scrolls often has its headings in a table of their own.
   const apart = () =>
-    table.parentElement?.parentElement?.querySelector("table:not(:has(tbody td)) tr");
+    [...(table.parentElement?.parentElement?.getElementsByTagName("table") ?? [])].find(
+      (each) => each.rows[0] && !each.querySelector("tbody td"),
+    )?.rows[0];
   return [...((own ?? (isHeading ? first : apart()))?.children ?? [])];
 }
 

@@ -87,10 +87,28 @@ export function isShown(element) {
   return width > 0 && height > 0;
 }
 
+/** @type {((root: ShadowRoot) => void) | null} */
+let noteShadow = null;
+
+/**
+ * The result of `read`, with `note` told of each shadow root whose text it goes into.
+ * @template T @param {() => T} read @param {(root: ShadowRoot) => void} note
+ */
+export function withShadowsNoted(read, note) {
+  noteShadow = note;
+  try {
+    return read();
+  } finally {
+    noteShadow = null;
+  }
+}
+
 /** @param {Element} element @returns {Iterable<Node>} */
 export function renderedChildren(element) {
   if (element instanceof HTMLSlotElement) return element.assignedNodes({ flatten: true });
-  return (element.shadowRoot ?? element).childNodes;
+  const { shadowRoot } = element;
+  if (shadowRoot) noteShadow?.(shadowRoot);
+  return (shadowRoot ?? element).childNodes;
 }
 
 /**

@@ -27,13 +27,17 @@ export function editorBehind(input) {
 
 /** The hidden input of the code editor that an element is part of. @param {Element} element */
 export function keyCollectorFor(element) {
+  const collects = (/** @type {Element} */ each) => editorBehind(each)?.contains(element);
   for (const level of lineOf(element).slice(0, 10)) {
     if (level.childElementCount > 20) continue;
-    const inputs = level.querySelectorAll(
-      ":scope > textarea, :scope > div > [role=textbox], :scope > div > textarea",
-    );
-    const input = [...inputs].find((each) => editorBehind(each)?.contains(element));
-    if (input) return input;
+    // A selector that starts with `:scope >` would still search all of a large page.
+    for (let child = level.firstElementChild; child; child = child.nextElementSibling) {
+      if (collects(child)) return child;
+      if (child.localName !== "div" || child.childElementCount > 50) continue;
+      for (let each = child.firstElementChild; each; each = each.nextElementSibling) {
+        if (collects(each)) return each;
+      }
+    }
   }
   return null;
 }

@@ -4,8 +4,8 @@ import { redactText } from "../redaction/redact.js";
 import { editBetween, editorAround, editorBehind, isEditor } from "./editors.js";
 import { contentOf, familyOf } from "./names.js";
 import { filledUnwatched } from "./pauses.js";
+import { targetNow } from "./prepared.js";
 import { catchUp, report, stamp } from "./report.js";
-import { describeTarget } from "./target.js";
 import { secretKindOf } from "./typed-secrets.js";
 import { reportSettled, visit } from "./visits.js";
 
@@ -21,6 +21,7 @@ const MAX_REMEMBERED = 60;
  * @property {{widget: string, popups: string[]}} place
  * @property {string} before What it held, unless the user has since replaced all of that.
  * @property {string} latest
+ * @property {boolean} isPlain It is an input or text area whose value is what the user sees.
  * @property {boolean} typed
  * @property {boolean} paragraphs
  * @property {{at: number, value: string} | null} enter A press of Enter that may have sent it.
@@ -36,12 +37,15 @@ const changedFields = new WeakSet();
 
 /** @param {Event} event */
 export function sourceOf(event) {
+  const { target } = event;
+  if (target instanceof Element && !target.shadowRoot) return target;
   return /** @type {Element} */ (event.composedPath().find((node) => node instanceof Element));
 }
 
 /** @param {Event} event */
 export function fieldOf(event) {
   const source = sourceOf(event);
+  if (entry && source === entry.field) return source;
   const field = source && (source.closest("input,textarea") ?? editorAround(source) ?? source);
   return field && familyOf(field) === "field" ? field : null;
 }
@@ -76,10 +80,11 @@ export function beginEntry(field) {
     entry = {
       field,
       at: stamp(),
-      target: describeTarget(field),
+      target: targetNow(field),
       place: visit(field),
       before,
       latest: before,
+      isPlain: "value" in field && !isEditor(field),
       typed: false,
       paragraphs: false,
       enter: null,
@@ -91,20 +96,23 @@ export function beginEntry(field) {
 /** Editors that cancel `beforeinput` fire no `input`, so both count as typing. @param {Event} event */
 export function onTyping(event) {
   const field = fieldOf(event);
+  const { type, inputType = "" } = /** @type {InputEvent} */ (event);
   // Enter in a one-line field announces a line break that never comes.
-  const isEnter = event instanceof InputEvent && event.inputType === "insertLineBreak";
-  const isStyling = event instanceof InputEvent && event.inputType.startsWith("format");
-  if (!field || isStyling || (isEnter && field instanceof HTMLInputElement)) return;
+  const isEnter = inputType === "insertLineBreak" && field instanceof HTMLInputElement;
+  if (!field || isEnter || inputType.startsWith("format")) return;
   const current = beginEntry(field);
   current.typed = true;
   current.enter = null;
-  if (event instanceof InputEvent && event.type === "input" && filledUnwatched.has(field)) {
+  if (type !== "input") {
+    if (current.before && isAllSelected(field)) current.before = "";
+    return;
+  }
+  if (filledUnwatched.has(field) && event instanceof InputEvent) {
     const isReplaced = contentOf(field).trim() === (event.data ?? "").trim();
     if (isReplaced) filledUnwatched.delete(field);
   }
-  if (event.type === "input" && "value" in field) current.latest = contentOf(field);
-  const isEmptied = event.type === "input" && !editorBehind(field) && !contentOf(field).trim();
-  if (isEmptied || (event.type !== "input" && isAllSelected(field))) current.before = "";
+  if ("value" in field) current.latest = current.isPlain ? `${field.value}` : contentOf(field);
+  if (current.before && !editorBehind(field) && !contentOf(field).trim()) current.before = "";
 }
 
 /** @param {Element} field */

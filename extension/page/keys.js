@@ -36,6 +36,13 @@ function awaitEnterVerdict(field) {
   }, ENTER_VERDICT_MS);
 }
 
+/** Whether it is one more character of the entry, which its input events tell. @param {KeyboardEvent} event */
+export function continuesEntry(event) {
+  return (
+    event.target === entry?.field && event.key?.length === 1 && !event.ctrlKey && !event.metaKey
+  );
+}
+
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
   if (event.isComposing || !event.key) return;

@@ -7,6 +7,7 @@ import { closestOf, EMPHASIS, hasHand, lineOf, textOf } from "./dom.js";
 import { editorAround, keyCollectorFor } from "./editors.js";
 import { beginAction, entry, sourceOf } from "./entries.js";
 import { BUTTONS, CONTROLS, familyOf, INPUTS, isTicked } from "./names.js";
+import { prepareSoon, targetNow } from "./prepared.js";
 import { lastActivity, report, stamp } from "./report.js";
 import { reportHighlight, reportSelection } from "./selections.js";
 import { describeTarget } from "./target.js";
@@ -77,10 +78,18 @@ function unrecordableKind(source) {
 
 /** @param {PointerEvent} event */
 export function onPointerOver(event) {
-  if (!press && document.readyState === "complete" && Date.now() - lastActivity > 50) {
-    const element = sourceOf(event);
+  if (press) return;
+  const element = sourceOf(event);
+  prepareSoon(element, inviting);
+  if (document.readyState === "complete" && Date.now() - lastActivity > 50) {
     hovered = element.closest(`${INPUTS},label`) ? null : { element, time: Date.now() };
   }
+}
+
+/** What a click there would mean, unless that is plain text, which is seldom clicked. @param {Element} source */
+function inviting(source) {
+  const element = meantBy(source);
+  return familyOf(element) !== "text" || hasHand(element) ? element : null;
 }
 
 /** @param {MutationRecord[]} changes */
@@ -139,7 +148,7 @@ export function onPointerDown(event) {
       element,
       origin: lineOf(element),
       box: element.getBoundingClientRect(),
-      fields: { target: describeTarget(element), ...visit(element), modifiers },
+      fields: { target: targetNow(element), ...visit(element), modifiers },
       at: stamp(),
       x: event.clientX,
       y: event.clientY,
@@ -232,7 +241,7 @@ export function onKeyboardClick(event) {
   const source = sourceOf(event);
   onBoxClick(event);
   if (event.detail !== 0 || familyOf(source) !== "control" || !source.matches(":focus")) return;
-  report("click", beginAction(), { target: describeTarget(source), ...visit(source) });
+  report("click", beginAction(), { target: targetNow(source), ...visit(source) });
 }
 
 /** Double and right clicks count only where the page answers them. @param {MouseEvent} event */

@@ -14,7 +14,7 @@ import {
   sourceOf,
 } from "./entries.js";
 import { isGenuine } from "./genuine.js";
-import { onKey } from "./keys.js";
+import { continuesEntry, onKey } from "./keys.js";
 import { listening, setListening } from "./listening.js";
 import { forgetPauses, notePause, noteResume } from "./pauses.js";
 import {
@@ -28,6 +28,7 @@ import {
   onPointerOver,
   onPointerUp,
 } from "./pointer.js";
+import { forgetPrepared, prepareSoon } from "./prepared.js";
 import {
   cancelLook,
   catchUp,
@@ -85,7 +86,6 @@ const TRUSTED_HANDLERS = {
   contextmenu: onOtherClick,
   drop: onDrop,
   copy: onCopy,
-  keydown: onKey,
   paste: onTyping,
   beforeinput: onTyping,
   input: onTyping,
@@ -117,6 +117,15 @@ function onNavigate({ navigationType, userInitiated, destination }) {
   }
 }
 
+/** @param {KeyboardEvent} event */
+function onKeyDown(event) {
+  if (continuesEntry(event) || !isGenuine(event)) return;
+  // Space clicks as it comes up, which may be much later. No other key's release matters.
+  const once = { capture: true, once: true, signal: listening?.signal };
+  if (event.key === " ") addEventListener("keyup", isGenuine, once);
+  onKey(event);
+}
+
 /** @param {FocusEvent} event */
 function onFocus(event) {
   const source = sourceOf(event);
@@ -124,6 +133,8 @@ function onFocus(event) {
   secretKindOf(source);
   if (source instanceof HTMLSelectElement) noteOriginal(source);
   watchRootOf(source);
+  // A button that was clicked has the focus too, and no key is coming.
+  if (source.matches(":focus-visible")) prepareSoon(source, () => (entry ? null : source));
 }
 
 /** @param {Element} element */
@@ -152,6 +163,7 @@ function setWatching(watching) {
     setListening(null);
     forgetEntries();
     forgetPress();
+    forgetPrepared();
     forgetVisits();
     forgetNotable();
     return;
@@ -163,7 +175,7 @@ function setWatching(watching) {
   for (const [type, handle] of Object.entries(ROOT_HANDLERS)) listen(window, type, handle);
   listen(window, "click", onFiles);
   if (window === window.top) listen(/** @type {any} */ (window).navigation, "navigate", onNavigate);
-  listen(window, "keyup", isGenuine);
+  listen(window, "keydown", onKeyDown);
   listen(window, "DOMContentLoaded", look);
   pageChanges.observe(document, WATCHED_CHANGES);
   if (document.readyState === "loading") return;

@@ -33,6 +33,8 @@ let lookTimer = 0;
 /** @type {Set<string>} */
 export let seenTexts = new Set();
 let reportedSettings = "";
+/** Asking for the zone is slow, so that is done again only when the clock's offset changes. */
+let zone = { name: "", offset: Number.NaN };
 let isKnownBank = false;
 
 /** Seconds since 1970, and never the same twice, so that order survives sorting. */
@@ -47,11 +49,15 @@ export function newId() {
 
 /** The language, zone and window, whenever they differ from those last reported. */
 function newBrowserSettings() {
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const browser = { language: navigator.language, zone, width: innerWidth, height: innerHeight };
-  const isNew =
-    JSON.stringify(browser) !== reportedSettings && Math.min(innerWidth, innerHeight) >= 200;
-  reportedSettings = JSON.stringify(browser);
+  const offset = new Date().getTimezoneOffset();
+  if (offset !== zone.offset) {
+    zone = { name: Intl.DateTimeFormat().resolvedOptions().timeZone, offset };
+  }
+  const [width, height] = [innerWidth, innerHeight];
+  const browser = { language: navigator.language, zone: zone.name, width, height };
+  const settings = JSON.stringify(browser);
+  const isNew = settings !== reportedSettings && Math.min(width, height) >= 200;
+  reportedSettings = settings;
   return isNew ? { browser } : {};
 }
 
@@ -101,9 +107,11 @@ export function textsOf({ headings, messages }) {
 
 function isBankSignIn() {
   if (window !== window.top) return false;
-  const field = document.querySelector("input[type=password],input[autocomplete~=username]");
+  // The browser keeps this list, where a selector would search the whole page each time.
+  const inputs = [...document.getElementsByTagName("input")];
+  const field = inputs.find((each) => each.matches("[type=password],[autocomplete~=username]"));
   // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden parts do not count
-  return field !== null && isShown(field) && BANK_NOTICE.test(document.body.innerText);
+  return field !== undefined && isShown(field) && BANK_NOTICE.test(document.body.innerText);
 }
 
 /** @param {MutationRecord[]} changes */

@@ -155,11 +155,11 @@ function valueShownBy(field) {
  * @param {{box: Element, field: Element}} widget
  */
 export function readWidget({ box, field }) {
-  const { bottom } = box.getBoundingClientRect();
   const isOwn = (/** @type {Element} */ holder) => {
+    if (holder === box) return true;
     const line = lineOf(holder);
     const inside = line.slice(0, line.indexOf(box));
-    const hangs = holder.getBoundingClientRect().top >= bottom;
+    const hangs = holder.getBoundingClientRect().top >= box.getBoundingClientRect().bottom;
     return !hangs && !inside.some((each) => each.matches(`${POPUPS},[aria-live],[role=status]`));
   };
   const pieces = box.isConnected ? piecesOf(box, 40).filter(({ holder }) => isOwn(holder)) : [];

@@ -78,6 +78,7 @@ function redactJoined(pieces, glue, context) {
 
 /** @param {string} given @param {Context} context @returns {string} */
 export function redactText(given, context = {}) {
+  if (!secretsIn(given, context).length) return given;
   const [redacted] = redactJoined([given], "", context);
   return redacted === given ? given : redactText(redacted, context);
 }

@@ -19,6 +19,10 @@ const { limits } = RULES;
 
 /** @type {RegExp[]} */
 let patterns = [];
+const MAX_CLEAN = 2000;
+const MAX_CLEAN_LENGTH = 300;
+/** Texts in which no rule finds a secret, whatever their context. Most recur in the next action. @type {Set<string>} */
+const clean = new Set();
 /** Names of secret fields by tab, as a GET form puts them in the next address. @type {Map<string, SecretKind>} */
 export const secretNames = new Map();
 
@@ -31,6 +35,7 @@ export const secretNames = new Map();
 /** @param {string[]} sources The user's own expressions for text to redact. */
 export function setPatterns(sources) {
   patterns = sources.map((each) => new RegExp(each.replace(shapes.padding, ""), "g"));
+  clean.clear();
 }
 
 /** @param {RegExp} rule @param {string} text */
@@ -200,6 +205,19 @@ function* spansInAnyEncoding(text, context) {
  * The secrets in a text, in order, with none overlapping another or a marker.
  * @param {string} text @param {Context} context */
 export function secretsIn(text, context = {}) {
+  if (clean.has(text) && echoes(text, context).next().done) return [];
+  const found = search(text, context);
+  // A parameter's name, or a typed secret in disguise, can come to count later.
+  const isSettled = !found.length && !text.includes("=") && !has(shapes.disguised, text);
+  if (isSettled && text.length <= MAX_CLEAN_LENGTH) {
+    if (clean.size >= MAX_CLEAN) clean.clear();
+    clean.add(text);
+  }
+  return found;
+}
+
+/** @param {string} text @param {Context} context */
+function search(text, context) {
   /** @type {SecretSpan[]} */
   const found = [];
   let offset = 0;

@@ -3,8 +3,8 @@
     PYTHONPATH=tests .venv/bin/python tests/benchmarks/capture_cost.py [--profile]
 
 A page's cost is its main thread's processor time in script, style and layout, so other load
-matters little. Capture goes off and on by turns in one page. A click has two figures: its own
-handlers, which delay the page's answer, and with the later look for new headings and messages.
+matters little. Capture goes off and on by turns in one page. A click's own handlers delay the
+page's answer. Its total adds what is prepared while the pointer rests, and the look afterwards.
 """
 
 import asyncio
@@ -28,8 +28,8 @@ from support.chromium import paired_chromium
 from support.daemon import Daemon
 
 ROWS = 1250  # of 8 elements each
-TURNS, CLICKS, KEYS = 4, 25, 100
-SETTLE_MS = 200
+TURNS, CLICKS, FEW_CLICKS, KEYS = 3, 16, 5, 100
+REST_MS, SETTLE_MS = 250, 140
 DURATIONS = {"ScriptDuration", "RecalcStyleDuration", "LayoutDuration"}
 BATCHES, BATCH = 40, 500
 LARGE_PAGE = "<h1>Orders</h1><input aria-label=Note><table>{}</table>".format(
@@ -39,7 +39,9 @@ LARGE_PAGE = "<h1>Orders</h1><input aria-label=Note><table>{}</table>".format(
         for n in range(ROWS)
     )
 )
-CLICK, CLICK_AND_LOOK, KEY = "Click", "Click and the look after it", "Keystroke"
+CLICK, TOTAL, SUDDEN = "Click", "Click in total", "Click with no rest before it"
+TOPIC, TOPIC_TOTAL = "Click on a page that names secrets", "The same in total"
+KEY, KEY_TOTAL = "Keystroke", "Keystroke in total, with entering and leaving the field"
 
 
 def main() -> None:
@@ -72,44 +74,77 @@ def in_browser(daemon: Daemon, profile: Path) -> None:
             daemon.call("capture", switch)
             for name, samples in inputs(page, devtools).items():
                 costs[switch][name] += samples
-        print(f"Page of {page.evaluate('document.all.length'):,} elements")
-        for name, figure, target in [
-            (CLICK, p95, 5),
-            (CLICK_AND_LOOK, p95, 5),
-            (KEY, statistics.mean, 0.2),
-        ]:
-            off, on = figure(costs["off"][name]), figure(costs["on"][name])
-            print(
-                f"{name}, {figure.__name__}: {on:.2f} ms on, {off:.2f} off; "
-                f"added {on - off:.2f} (target: under {target})"
-            )
-        captured = [action["kind"] for action in stored(daemon)]
-        assert (captured.count("click"), captured.count("enter")) == (TURNS * CLICKS, TURNS)
         if "--profile" in sys.argv:
             hot_spots(page, devtools)
+        page.evaluate("document.querySelector('h1').textContent = 'Recovery codes'")
+        for switch in ("off", "on"):
+            daemon.call("capture", switch)
+            rested = clicks(page, devtools, FEW_CLICKS, REST_MS)
+            costs[switch] |= {TOPIC: rested[CLICK], TOPIC_TOTAL: rested[TOTAL]}
+        print(f"Page of {page.evaluate('document.all.length'):,} elements")
+        for name, figure, target in [
+            (CLICK, p95, 3),
+            (CLICK, statistics.median, None),
+            (TOTAL, p95, None),
+            (SUDDEN, p95, None),
+            (TOPIC, statistics.median, None),
+            (TOPIC_TOTAL, statistics.median, None),
+            (KEY, statistics.mean, 1.3),
+            (KEY_TOTAL, statistics.mean, None),
+        ]:
+            off, on = figure(costs["off"][name]), figure(costs["on"][name])
+            aim = f" (target: {target})" if target else ""
+            ratio = f"{on / off:.2f} times{aim}"
+            print(f"{name}, {figure.__name__}: {on:.2f} ms on, {off:.2f} off: {ratio}")
+        kinds = Counter(action["kind"] for action in stored(daemon))
+        turns = TURNS + ("--profile" in sys.argv)
+        assert kinds["click"] == turns * (CLICKS + FEW_CLICKS) + FEW_CLICKS
+        assert kinds["enter"] == turns
+
+
+def spent(devtools: CDPSession) -> float:
+    """Milliseconds so far."""
+    metrics = devtools.send("Performance.getMetrics")["metrics"]
+    return 1000 * sum(metric["value"] for metric in metrics if metric["name"] in DURATIONS)
+
+
+def clicks(page: Page, devtools: CDPSession, count: int, rest_ms: int) -> dict[str, list[float]]:
+    """Milliseconds for each click, with the pointer at rest on its button for a time before."""
+    costs = defaultdict(list)
+    boxes = page.evaluate(
+        "[...document.all].slice(0, 99).filter(it => it.id).map(it => it.getBoundingClientRect())"
+    )
+    page.mouse.move(0, 0)
+    for n in range(count):
+        box = boxes[n % len(boxes)]
+        start = spent(devtools)
+        # So that each click meets a text which has not been searched for secrets yet.
+        page.evaluate("document.title = `Orders ${Date.now() % 1000}`")
+        if rest_ms:
+            page.mouse.move(box["x"] + 5, box["y"] + 5)
+            page.wait_for_timeout(rest_ms)
+        before = spent(devtools)
+        page.mouse.click(box["x"] + 5, box["y"] + 5)
+        costs[CLICK].append(spent(devtools) - before)
+        page.wait_for_timeout(SETTLE_MS)
+        costs[TOTAL].append(spent(devtools) - start)
+    return costs
 
 
 def inputs(page: Page, devtools: CDPSession) -> dict[str, list[float]]:
     """Milliseconds for each click and key."""
-
-    def spent() -> float:
-        metrics = devtools.send("Performance.getMetrics")["metrics"]
-        return 1000 * sum(metric["value"] for metric in metrics if metric["name"] in DURATIONS)
-
-    costs = defaultdict(list)
-    for n in range(CLICKS):
-        box = page.locator(f"#b{n % 10}").bounding_box()
-        before = spent()
-        page.mouse.click(box["x"] + 5, box["y"] + 5)
-        costs[CLICK].append(spent() - before)
-        page.wait_for_timeout(SETTLE_MS)
-        costs[CLICK_AND_LOOK].append(spent() - before)
+    costs = clicks(page, devtools, CLICKS, REST_MS)
+    costs[SUDDEN] = clicks(page, devtools, FEW_CLICKS, 0)[CLICK]
+    start = spent(devtools)
     page.eval_on_selector("input", "field => { field.value = ''; field.focus() }")
+    page.wait_for_timeout(REST_MS)
+    before = spent(devtools)
     for _ in range(KEYS):
-        before = spent()
         page.keyboard.press("a")
-        costs[KEY].append(spent() - before)
+    costs[KEY].append((spent(devtools) - before) / KEYS)
     page.keyboard.press("Tab")
+    page.wait_for_timeout(SETTLE_MS)
+    costs[KEY_TOTAL].append((spent(devtools) - start) / KEYS)
     return costs
 
 
@@ -122,6 +157,7 @@ def stored(daemon: Daemon) -> list[dict]:
 
 def hot_spots(page: Page, devtools: CDPSession) -> None:
     devtools.send("Profiler.enable")
+    devtools.send("Profiler.setSamplingInterval", {"interval": 200})
     devtools.send("Profiler.start")
     inputs(page, devtools)
     nodes = {node["id"]: node for node in devtools.send("Profiler.stop")["profile"]["nodes"]}
@@ -135,7 +171,7 @@ def hot_spots(page: Page, devtools: CDPSession) -> None:
         return hits
 
     total(nodes[min(nodes)])
-    for name, hits in samples.most_common(15):
+    for name, hits in samples.most_common(30):
         print(f"  {hits:6} samples in and under {name}")
 
 
@@ -169,9 +205,10 @@ def ingest(daemon: Daemon, bare_file: Path) -> None:
     count, before = BATCHES * BATCH, processor_seconds(daemon.process.pid)
     seconds = asyncio.run(deliver(daemon, messages))
     busy = processor_seconds(daemon.process.pid) - before
+    bare = write_bare(bare_file, messages)
     print(
         f"Ingest: {count / seconds:,.0f} actions/s ({count / busy:,.0f} a second of processor "
-        f"time); bare SQLite {count / write_bare(bare_file, messages):,.0f} (target: 5,000)"
+        f"time); bare SQLite {count / bare:,.0f}: {bare / seconds:.2f} times (target: 0.2)"
     )
     assert sum(action["id"].startswith("bench") for action in stored(daemon)) == count
 

@@ -10,6 +10,7 @@ from alloyd.errors import AlloyError
 from alloyd.services.capture.activity import word_index
 from alloyd.services.container import Services
 from alloyd.services.lifecycle import state_of
+from alloyd.services.memory import release_when_quiet
 
 SWEEP_SECONDS = 3600
 # Timers stand still while the machine sleeps, so a long wait is made of short ones.
@@ -20,7 +21,12 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def background_tasks(services: Services) -> AsyncIterator[None]:
-    work = (_update_badge(services), _apply_retention(services), services.routines.keep_count())
+    work = (
+        _update_badge(services),
+        _apply_retention(services),
+        services.routines.keep_count(),
+        release_when_quiet(services.feed),
+    )
     tasks = [asyncio.create_task(each) for each in work]
     try:
         yield

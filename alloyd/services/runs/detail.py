@@ -84,13 +84,10 @@ def detail(
     log: Sequence[EventRecord],
     pictured: Collection[tuple[str, str]],
     downloads: list[Download],
-    rows_after: int = 0,
 ) -> RunDetail:
-    """The run in detail, leaving out the rows among its first `rows_after` events."""
     events: dict[str | None, list[Frozen]] = {}
-    for place, each in enumerate(log):
-        if place >= rows_after or not isinstance(each.event, RowFinished):
-            events.setdefault(getattr(each.event, "node", None), []).append(each.event)
+    for each in log:
+        events.setdefault(getattr(each.event, "node", None), []).append(each.event)
     shown = [] if run.condensed else workflow.in_order()
     nodes = [_node(run, node, events.get(node.id, []), pictured) for node in shown]
     stops = (

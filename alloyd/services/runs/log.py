@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
@@ -21,7 +21,6 @@ from alloyd.domain.runs import (
     RunResumed,
     RunStarted,
     RunSuperseded,
-    commits,
 )
 from alloyd.domain.workflows import Workflow
 from alloyd.errors import AlloyError, NotFoundError, UsageError
@@ -29,6 +28,7 @@ from alloyd.remedies import Remedy, advise
 from alloyd.services.feed import Feed
 from alloyd.services.runs.condensed import outcome_id, run_id_of
 from alloyd.services.runs.endings import cut_short, with_changes_made
+from alloyd.services.runs.progress import RunProgress
 from alloyd.store.store import EventRecord, Store, StreamQuery
 
 Event = TypeVar("Event", bound=Frozen)
@@ -80,11 +80,12 @@ class Run(Frozen):
     """Retention has kept only its outcome: no steps, rows, tables or long outputs."""
 
 
-def summary(log: Sequence[EventRecord]) -> Run | None:
+def summary(progress: RunProgress) -> Run | None:
+    log = progress.latest()
     if not log or not isinstance(start := log[0].event, RunStarted):
         return None
     events = [each.event for each in log]
-    made, in_doubt = commits(events)
+    made, in_doubt = progress.commits()
     run = Run(
         id=log[0].stream,
         workflow_id=start.workflow_id,
@@ -152,7 +153,7 @@ class RunLog:
         self._lock = asyncio.Lock()
         self._unstored: dict[str, list[tuple[Frozen, float]]] = {}
         """By run, the events that wait for room on the disk, each with its time."""
-        self._read: dict[str, list[EventRecord]] = {}
+        self._read: dict[str, RunProgress] = {}
         """What has been read of each run that is going."""
         self._counts: dict[str, tuple[Committed, int]] = {}
         """What ended runs committed, which their first and last events do not say."""
@@ -182,25 +183,28 @@ class RunLog:
         await self.store.extend_label(id_, "sites", host)
 
     async def read(self, id_: str) -> list[EventRecord]:
-        """The run's events. One that a crash cut gets its end here, not when the daemon starts."""
+        return [*(await self.progress(id_)).log]
+
+    async def progress(self, id_: str) -> RunProgress:
+        """The run so far. One that a crash cut gets its end here, not when the daemon starts."""
         await self.flush()
         async with self._lock:
             was_active = id_ in self._active
-            log = await self._with_unstored(id_)
-            if not log or not isinstance(log[0].event, RunStarted):
-                return []
+            progress = await self._with_unstored(id_)
+            if not (log := progress.log) or not isinstance(log[0].event, RunStarted):
+                return RunProgress()
             if not (was_active or any(isinstance(e.event, RunFinished) for e in reversed(log))):
                 await self._write_or_hold(log[0].stream, self._lost_end(log))
                 return await self._with_unstored(id_)
-            return log
+            return progress
 
     async def summary(self, id_: str) -> Run | None:
         """The run for a list. Asked again, it reads only the first and last events if it can."""
         if (counts := self._counts.get(id_)) and id_ not in self._unstored:
-            run = summary(await self.store.ends(id_) or [])
+            run = summary(RunProgress([*(await self.store.ends(id_) or ())]))
             if run and run.finished:
                 return run.but(committed=counts[0], changes_made=counts[1])
-        run = summary(await self.read(id_))
+        run = summary(await self.progress(id_))
         if run and run.finished and not run.condensed:
             self._counts[id_] = run.committed, run.changes_made
             if len(self._counts) > _MAX_COUNTS_KEPT:
@@ -208,7 +212,7 @@ class RunLog:
         return run
 
     async def get(self, id_: str) -> Run:
-        if run := summary(await self.read(id_)):
+        if run := summary(await self.progress(id_)):
             return run
         raise NotFoundError(advise("There is no such run", "list_runs"))
 
@@ -257,21 +261,26 @@ class RunLog:
             self._unstored.setdefault(id_, []).append((event, time.time()))
             self._feed.publish("run", id_)
 
-    async def _stored(self, id_: str) -> list[EventRecord]:
+    async def _stored(self, id_: str) -> RunProgress:
         """Reads only the new events of a run that is going."""
-        if known := self._read.pop(id_, []):
-            # From the last one known, which shows that the run has not been forgotten.
-            new = await self.store.read(id_, known[-1].version - 1)
-            log = [*known[:-1], *new] if new else []
+        known = self._read.pop(id_, None)
+        # From the last one known, which shows that the run has not been forgotten.
+        if known and (new := await self.store.read(id_, known.log[-1].version - 1)):
+            known.log += [each for each in new if each.version > known.log[-1].version]
         else:
-            log = await self.store.read(id_) or await self.store.read(outcome_id(id_))
-        if id_ in self._active:
-            self._read[id_] = log
-        return [*log]
+            known = RunProgress(
+                await self.store.read(id_) or await self.store.read(outcome_id(id_))
+            )
+        if known.log and id_ in self._active:
+            self._read[id_] = known
+        return known
 
-    async def _with_unstored(self, id_: str) -> list[EventRecord]:
-        log = await self._stored(id_)
-        for event, at in self._unstored.get(id_, []) if log else []:
+    async def _with_unstored(self, id_: str) -> RunProgress:
+        stored = await self._stored(id_)
+        if not (stored.log and id_ in self._unstored):
+            return stored
+        log = [*stored.log]
+        for event, at in self._unstored[id_]:
             kind, version = type(event).__name__, log[-1].version + 1
             log.append(log[-1].but(version=version, at=at, type=kind, event=event))
-        return log
+        return RunProgress(log)

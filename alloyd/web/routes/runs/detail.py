@@ -24,11 +24,12 @@ class PictureId(RunId):
 async def get(services: Services, request: DetailQuery) -> RunDetail:
     """How far each node and step got, also while the run is going."""
     run = await services.runs.log.get(request.id)
-    log = await services.runs.log.read(run.id)
+    progress = await services.runs.log.progress(run.id)
+    log, events = [*progress.latest(), *progress.rows(request.rows_after)], len(progress.log)
     pictured = {(each.node, each.step) for each in await services.pictures.of(run)}
     workflow = workflow_of(run, log, services.workflows)
     run = run.but(superseded_by=await superseded_by(run, services.runs.log))
-    return detail(run, workflow, log, pictured, services.downloads.of(run.id), request.rows_after)
+    return detail(run, workflow, log, pictured, services.downloads.of(run.id)).but(events=events)
 
 
 async def pictures(services: Services, request: RunId) -> list[StepLocation]:

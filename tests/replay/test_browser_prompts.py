@@ -22,7 +22,7 @@ TOKEN = b64encode(SECRET.encode()).decode()
 
 
 class Intranet:
-    """Every page but /open asks for a password, and prints what it was given."""
+    """Every page asks for a password, and prints what it was given."""
 
     def __init__(self, servers):
         self.port, self.given = free_port(), []
@@ -47,37 +47,7 @@ def intranet():
     servers.close()
 
 
-def show_reading(stage, intranet):
-    def task(page):
-        given = {"origin": intranet.origin, "username": "ann", "password": PASSWORD}
-        page.context.set_http_credentials(given)
-        page.get_by_role("link").click()
-        page.locator("#line").click(click_count=3, position={"x": 20, "y": 8})
-
-    return stage.show(f'<a href="{intranet.origin}/staff">Staff</a>', task)
-
-
-def test_a_password_that_the_browser_asked_for_is_a_secret_of_its_origin_alone(stage, intranet):
-    [secret] = show_reading(stage, intranet).parameters
-    assert (secret.name, secret.kind, secret.site) == (intranet.origin, "secret", intranet.origin)
-
-    end = stage.run(secrets={intranet.origin: SECRET})
-    assert "Signed in with ••• or •••" in end.result
-    told = json.dumps([each.model_dump(mode="json") for each in (end, *stage.events)])
-    assert "orchard" not in told
-    assert TOKEN not in told
-
-    wrong = stage.refusal(secrets={intranet.origin: "ann:wrong"}, status="needs_you")
-    assert f"{intranet.origin} refused the user name and password" in wrong
-
-    intranet.given.clear()
-    others = {f"http://localhost:{intranet.port}": SECRET, stage.site.url(""): SECRET}
-    assert f"secret set Task {intranet.origin}`" in stage.refusal(
-        secrets=others, status="needs_you"
-    )
-    assert intranet.given == []
-
-
+# Before any test of the stage, whose Playwright then holds this thread's event loop.
 def test_a_challenge_that_the_recording_never_met_is_answered_in_the_studio(
     stopped_daemon, intranet
 ):
@@ -107,6 +77,41 @@ def test_a_challenge_that_the_recording_never_met_is_answered_in_the_studio(
     assert [e["parameter"] for e in daemon.client.get("/studio/secrets")] == [intranet.origin]
     daemon.call("secret", "remove", "Staff", f"{intranet.origin}/")
     assert daemon.json("run", "Staff")["status"] == "needs_you"
+
+
+def show_reading(stage, intranet):
+    def task(page):
+        given = {"origin": intranet.origin, "username": "ann", "password": PASSWORD}
+        # As with the browser's dialog: the page is refused, and loaded again with the password.
+        with page.expect_event("requestfailed"):
+            page.get_by_role("link").click()
+        page.wait_for_timeout(300)
+        page.context.set_http_credentials(given)
+        page.reload()
+        page.locator("#line").click(click_count=3, position={"x": 20, "y": 8})
+
+    return stage.show(f'<a href="{intranet.origin}/staff">Staff</a>', task)
+
+
+def test_a_password_that_the_browser_asked_for_is_a_secret_of_its_origin_alone(stage, intranet):
+    [secret] = show_reading(stage, intranet).parameters
+    assert (secret.name, secret.kind, secret.site) == (intranet.origin, "secret", intranet.origin)
+
+    end = stage.run(secrets={intranet.origin: SECRET})
+    assert "Signed in with ••• or •••" in end.result
+    told = json.dumps([each.model_dump(mode="json") for each in (end, *stage.events)])
+    assert "orchard" not in told
+    assert TOKEN not in told
+
+    wrong = stage.refusal(secrets={intranet.origin: "ann:wrong"}, status="needs_you")
+    assert f"{intranet.origin} refused the user name and password" in wrong
+
+    intranet.given.clear()
+    others = {f"http://localhost:{intranet.port}": SECRET, stage.site.url(""): SECRET}
+    assert f"secret set Task {intranet.origin}`" in stage.refusal(
+        secrets=others, status="needs_you"
+    )
+    assert intranet.given == []
 
 
 def test_only_a_site_that_called_the_local_network_when_shown_may_do_so(stage, tmp_path):

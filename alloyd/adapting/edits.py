@@ -9,6 +9,7 @@ from alloyd.domain.sentence_edits import SentenceEdit
 from alloyd.domain.workflows import Node, Workflow
 from alloyd.editing.apply import settled
 from alloyd.editing.check import check, faults
+from alloyd.editing.names import with_fresh_names
 from alloyd.editing.nodes import task_in, without
 from alloyd.errors import UsageError
 
@@ -30,7 +31,7 @@ class SentenceEdits:
         """The workflow with these edits made. Raises UsageError if it would be invalid."""
         if self.proposed:
             return proposed.applied(old, self.proposed, datetime.now().astimezone().date())
-        new = swapped(old, self.pairs)
+        new = with_fresh_names(old, swapped(old, self.pairs))
         parameters = (p.but(default=self.values.get(p.name, p.default)) for p in new.parameters)
         new = valued = new.but(parameters=tuple(parameters))
         for node in {each.id: each for each in self.drops}.values():

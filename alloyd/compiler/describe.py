@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from alloyd.domain.literals import is_action_button
 from alloyd.domain.step_kinds import TOOLS
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Text, outline, references
@@ -26,10 +27,21 @@ def name_for(steps: Sequence[Step], title: str, defaults: Mapping[str, str]) -> 
     # A number in a title is that of the demonstrated record.
     titles = [*segments(title), *(text for step in steps for text in step.expect.headings[:1])]
     page = next((each for each in titles if not re.search(r"\d", each)), "")
-    name = _name(steps, page or _site_words(steps[-1].site))
+    name = _name(list(map(_as_reworded, steps)), page or _site_words(steps[-1].site))
     for parameter, value in defaults.items():
         name = whole(value).sub(f"‹{parameter}›", name) if len(value) > 2 else name
     return name if len(name) <= _MAX_NAME_LENGTH else name[: _MAX_NAME_LENGTH - 1] + "…"
+
+
+def _as_reworded(step: Step) -> Step:
+    """A click whose button was reworded, as if the new wording had been demonstrated."""
+    aim = step.aim
+    if step.kind != "click" or not (aim and aim.name) or references(aim.name.text):
+        return step
+    wording = outline(aim.name.text)
+    if wording == aim.name.was or not is_action_button(aim.target):
+        return step
+    return step.but(aim=aim.but(name=None, target=aim.target.but(name=wording)))
 
 
 def _site_words(site: str) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 
 from alloyd.domain.step_kinds import has
 from alloyd.domain.steps import Aim, Pin, Step
+from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text
 from alloyd.domain.workflows import Node
+from alloyd.parsing.meaning import is_command
 
 
 def literals(step: Step) -> list[str]:
@@ -23,6 +25,11 @@ def pinned(step: Step) -> Step:
     if step.kind not in ("click", "tick") or aim is None or aim.pins() or not aim.target.name:
         return step
     return step.but(aim=aim.but(name=Pin(text=(aim.target.name,), was=aim.target.name)))
+
+
+def is_action_button(target: Target) -> bool:
+    """Whether its wording says what it does, as "Approve" does, and so names no record."""
+    return is_command(target.name) or (target.role == "button" and target.rank is None)
 
 
 def rewritten(step: Step, change: Callable[[Text], Text]) -> Step:
@@ -54,22 +61,9 @@ def relinked(node: Node, refs: Mapping[str, Ref]) -> Node:
         )
         for step in node.steps
     )
-    node = _with_renamed_fields(node, refs)
     node = reworded(node, {old: f"‹{ref.name}›" for old, ref in refs.items()})
     when = tuple(each.with_subjects(name) for each in node.when)
     return node.but(steps=steps, start=change(node.start), when=when)
-
-
-def _with_renamed_fields(node: Node, refs: Mapping[str, Ref]) -> Node:
-    """A generated name such as "Set the due date of ‹task›" spells its parameters out."""
-    found = re.fullmatch(r"Set the (.+?)( of .+)?", node.name)
-    if not found:
-        return node
-    spelled = {old.replace("_", " "): ref.name.replace("_", " ") for old, ref in refs.items()}
-    fields = " and ".join(spelled.get(each, each) for each in found[1].split(" and "))
-    name = f"Set the {fields}{found[2] or ''}"
-    purpose = node.prompt.purpose.replace(node.name, name)
-    return node.but(name=name, prompt=node.prompt.but(purpose=purpose))
 
 
 def reworded(node: Node, texts: Mapping[str, str]) -> Node:

@@ -12,6 +12,7 @@ from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.editing import flow, nodes, steps
 from alloyd.editing.check import check, faults, site_of
+from alloyd.editing.names import with_fresh_names
 from alloyd.editing.nodes import Edited
 from alloyd.errors import AlloyError, UsageError
 
@@ -63,7 +64,7 @@ def settled(old: Workflow, new: Workflow) -> Workflow:
     """`new`, with its derived parts brought up to date unless someone has edited them."""
     was = {node.id: node for node in old.nodes}
     unused = _used(old) - _used(new)
-    new = _ending_in_summary(new)
+    new = with_fresh_names(old, _ending_in_summary(new))
     return new.but(
         nodes=tuple(
             _with_sites(node, new)
@@ -94,7 +95,9 @@ def _used(workflow: Workflow) -> set[str]:
 
 def _generated(node: Node, workflow: Workflow) -> Node:
     if node.id == SUMMARY:
-        return summary_node((), [step.saves for step in workflow.steps() if step.saves])
+        read = [step.saves for step in workflow.steps() if step.saves]
+        given = [name for each in workflow.nodes if not each.steps for name in each.gives]
+        return summary_node((), read + given)
     return described(node)
 
 

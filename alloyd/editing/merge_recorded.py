@@ -8,6 +8,7 @@ from alloyd.domain.steps import Step
 from alloyd.domain.text import Ref, Text
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.editing.apply import settled
+from alloyd.editing.names import page_title, renamed
 from alloyd.editing.nodes import node_in, replaced
 from alloyd.editing.pages import way_to
 
@@ -23,7 +24,7 @@ def appended(base: Workflow, fresh: Workflow) -> Workflow:
 def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
     """`base` with one node's steps replaced by those of `fresh`.
 
-    The node keeps its id, name and edges, and its values keep their names.
+    The node keeps its id, its edges and a name that someone gave it. Its values keep their names.
 
     If it was recorded on a page that was already open, it also keeps its way to that page, and so
     is not tied to the one record that was shown.
@@ -44,6 +45,8 @@ def rerecorded(base: Workflow, node_id: str, fresh: Workflow) -> Workflow:
         node = node.but(browser=(old.browser or shown).but(local_network=shown.local_network))
     if old.mode != "replay":
         node = node.but(tools=tuple(dict.fromkeys(old.tools + described(node).tools)))
+    if page_title(old, base) is not None:
+        node = renamed(node, joined, page_title(nodes[-1], joined))
     return settled(base, replaced(joined, node_id, node))
 
 
@@ -86,8 +89,9 @@ def _linked(base: Workflow, fresh: Workflow, known: dict[str, Ref]) -> tuple[Wor
     for name in (name for step in fresh.steps() for name in step.outputs() if name not in refs):
         refs[name] = Ref(kind="output", name=unused(name))
     warnings = tuple(dict.fromkeys(base.warnings + fresh.warnings))
-    nodes = [relinked(node, refs) for node in fresh.nodes if node.id != SUMMARY]
-    return base.but(parameters=tuple(parameters), warnings=warnings), nodes
+    joined = base.but(parameters=tuple(parameters), warnings=warnings)
+    tasks = (node for node in fresh.nodes if node.id != SUMMARY)
+    return joined, [renamed(relinked(n, refs), joined, page_title(n, fresh)) for n in tasks]
 
 
 def _same_values(old: Node, steps: list[Step], base: Workflow, fresh: Workflow) -> dict[str, Ref]:
@@ -107,8 +111,8 @@ def _same_values(old: Node, steps: list[Step], base: Workflow, fresh: Workflow) 
     )
     gone, come = [n for n in before if n not in after], [n for n in after if n not in before]
     # With several of either, a guess could feed a later node the wrong value.
-    renamed = dict(zip(come, gone, strict=True)) if len(gone) == len(come) == 1 else {}
-    kept = {name: name for name in after if name in before} | renamed
+    swapped = dict(zip(come, gone, strict=True)) if len(gone) == len(come) == 1 else {}
+    kept = {name: name for name in after if name in before} | swapped
     return refs | {new: Ref(kind="output", name=name) for new, name in kept.items()}
 
 

@@ -12,6 +12,7 @@ from alloyd.domain.text import Ref, Text, references
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node, Parameter, Workflow
 from alloyd.editing.check import site_of
+from alloyd.editing.names import page_title, renamed
 from alloyd.editing.nodes import GONE, Edited, place_of, replaced, without
 from alloyd.errors import UsageError
 from alloyd.parsing.meaning import deed, whole
@@ -188,6 +189,6 @@ def rename_parameter(workflow: Workflow, edit: edits.RenameParameter) -> Edited:
     if parameter.name == parameter.site:
         raise UsageError(f"The secret ‹{parameter.name}› is named after its site, and stays so.")
     refs = {parameter.name: Ref(kind="parameter", name=edit.name)}
-    workflow = _with_parameter(workflow, parameter, parameter.but(name=edit.name))
-    nodes = tuple(relinked(node, refs) for node in workflow.nodes)
-    return workflow.but(nodes=nodes), f"Renamed ‹{parameter.name}› to ‹{edit.name}›"
+    new = _with_parameter(workflow, parameter, parameter.but(name=edit.name))
+    nodes = tuple(renamed(relinked(n, refs), new, page_title(n, workflow)) for n in new.nodes)
+    return new.but(nodes=nodes), f"Renamed ‹{parameter.name}› to ‹{edit.name}›"

@@ -85,8 +85,9 @@ def test_recording_more_keeps_every_node_and_reuses_only_the_same_value():
     assert words(more)[-3:-1] == ["Enter “‹city›” in “Town”", "Enter “‹note_2›” in “Note”"]
 
 
-def test_a_node_recorded_anew_keeps_its_name_parameters_and_inputs():
-    base = after(errand(), "rename_parameter", parameter="city", name="place")
+def test_a_node_recorded_anew_keeps_its_given_name_parameters_and_inputs():
+    base = after(errand(), "rename_node", node="a4", name="File it")
+    base = after(base, "rename_parameter", parameter="city", name="place")
     shown_again = [go("/v2"), enter("City", "Lima"), enter("Price", "EUR 1"), save()]
     new = rerecorded(base, "a4", anew(*(each.but(tab=9) for each in shown_again)))
     check(new)

@@ -141,5 +141,6 @@ def test_a_difference_says_what_was_and_what_is():
     changed = after(FLOW, "change_step", step="a6", value=["Oslo"])
     assert [(each.before, each.after) for each in differences(FLOW, changed)] == [
         ("Tokyo", None),
+        ("Set the selection and city", "Set the selection"),
         ("Enter “‹city›” in “City”", "Enter “Oslo” in “City”"),
     ]

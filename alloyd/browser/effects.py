@@ -91,6 +91,8 @@ class Sending:
     counts: Sequence[int] = ()
     """How often each of those stood on the page before it."""
     is_form_gone: Callable[[], Awaitable[bool]] | None = None
+    other_button: str = ""
+    """The wording of the button that is pressed in place of the demonstrated one."""
 
 
 async def occurrences(tab: Tab, texts: Sequence[str]) -> list[int]:
@@ -112,6 +114,8 @@ async def confirmation(tab: Tab, step: Step, sending: Sending) -> tuple[Evidence
         if not any(may_change(each.request) for each in tab.flights()):
             _check_declined(tab)
         seen = await _evidence(tab, step, moment.view, seen, sending.values)
+        if sending.other_button:
+            seen = replace(seen, button=sending.other_button, is_reworded=True)
         verdict = judge(step.expect, seen)
         if verdict.status != "succeeded":
             seen = await _with_page_changes(tab, seen, sending)

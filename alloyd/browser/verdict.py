@@ -48,6 +48,8 @@ class Evidence:
     """Those of the demonstration and of this run, which say nothing of the outcome."""
     button: str = ""
     """The wording of what was pressed. After Reject, "rejected" is no refusal."""
+    is_reworded: bool = False
+    """That is another button than the demonstrated one, so the site answers in another way."""
     shows_values: bool = False
     """The page shows what was entered more often than before, outside its fields and messages."""
     form_is_gone: bool = False
@@ -155,6 +157,8 @@ def _by_effects(expect: Expect, seen: Evidence, sent: list[Request]) -> Verdict:
         # A confirmation that was shown may yet come, and so may a refusal in its place.
         is_early = not sent or (_signs(expect) and not seen.repeated)
         return Verdict("succeeded", "", "at the end" if is_early and not seen.url else "once quiet")
+    if seen.is_reworded and _went_its_own_way(seen, sent):
+        return Verdict("succeeded", "", "once quiet")
     other = next((e.text for e in seen.messages if not _was_shown(e.text, expect, seen)), None)
     said = f"the site said {quoted(other, 200)}, and " if other else ""
     return Verdict(
@@ -264,6 +268,21 @@ def _went_as_imported(expect: Expect, seen: Evidence, sent: list[Request]) -> bo
     is_back = any(route(each.url) == route(seen.url or "") for each in sent if each.kind == "page")
     is_created = all(each.status == 201 for each in sent)
     return not seen.messages and (is_created or (has_landed and not is_back))
+
+
+def _went_its_own_way(seen: Evidence, sent: list[Request]) -> bool:
+    """Nobody saw what this button does, so the site itself has to say or show that it did it."""
+    if not sent or any(each.status >= 400 for each in sent):
+        return False
+    pressed = tuple(word[:4] for word in words(seen.button) if len(word) > 2)
+    texts = [*(each.text for each in seen.messages), *seen.headings[:1]]
+    said = words(" ".join(without(text, seen.values) for text in texts if "?" not in text))
+    return (
+        any(word.startswith(pressed) and word.endswith("ed") for word in said)
+        or any(each.tone == "good" or _affirms(each.text, seen) for each in seen.messages)
+        or any(each.status == 201 for each in sent)
+        or (seen.shows_values and seen.form_is_gone and not seen.messages)
+    )
 
 
 def _went_as_shown(expect: Expect, seen: Evidence, sent: list[Request]) -> bool:

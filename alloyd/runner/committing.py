@@ -7,14 +7,17 @@ from functools import partial
 
 from playwright.async_api import Error
 
-from alloyd.browser import effects
+from alloyd.browser import effects, probe
 from alloyd.browser.errors import StopError
 from alloyd.browser.sending import SendingCheck
 from alloyd.browser.tab import Tab
 from alloyd.browser.verdict import Evidence
+from alloyd.domain.literals import is_action_button
 from alloyd.domain.steps import Step
 from alloyd.domain.text import references, render
 from alloyd.domain.wording import quoted
+from alloyd.parsing.meaning import words
+from alloyd.remedies import advise
 from alloyd.runner.context import RunContext
 from alloyd.runner.entries import Entry, read_back
 
@@ -61,7 +64,27 @@ async def begin_commit(tab: Tab, scope: RunContext, form: Sequence[Entry], act: 
     check = SendingCheck(wanted)
     await check.begin(tab.hold)
     is_form_gone = partial(_is_form_gone, tab, form, act)
-    return Commit(effects.Sending(scope.own_words(), entered, counts, is_form_gone), check)
+    sending = effects.Sending(scope.own_words(), entered, counts, is_form_gone, _other_button(act))
+    return Commit(sending, check)
+
+
+async def check_form(act: Entry) -> None:
+    """Raises StopError if the browser would refuse the form. A rehearsal never gets to see that."""
+    is_enter = act.step.kind == "key" and act.value == "Enter"
+    if act.step.kind != "click" and not is_enter:
+        return
+    with suppress(Error):
+        if complaint := await probe.ask_about(act.found.element, "formComplaint", is_enter):
+            cause = f"the form would not be accepted: {quoted(complaint, 200)}"
+            raise StopError(advise(cause, "correct_refused", end=""))
+
+
+def _other_button(act: Entry) -> str:
+    """The wording of what is clicked, if an edit or a value has put it in another's place."""
+    aim, name = act.step.aim, act.found.seen.name
+    if act.step.kind != "click" or not (aim and aim.name and is_action_button(aim.target)):
+        return ""
+    return "" if words(name) == words(aim.target.name) else name
 
 
 async def _is_form_gone(tab: Tab, form: Sequence[Entry], act: Entry) -> bool:

@@ -27,7 +27,7 @@ from alloyd.domain.traffic import host, origin, registrable_domain, route
 from alloyd.domain.wording import quoted, step_words
 from alloyd.domain.workflows import Node
 from alloyd.runner import reading
-from alloyd.runner.committing import Commit, NotSentError, begin_commit
+from alloyd.runner.committing import Commit, NotSentError, begin_commit, check_form
 from alloyd.runner.context import RunContext
 from alloyd.runner.entries import Entries, Entry, read_back, untick_other_rows
 from alloyd.runner.tabs import Tabs
@@ -191,7 +191,9 @@ class Replay:
             self._entries.add(tab, entry)
         if act is None:
             return
-        if step.commits:
+        if step.commits and self.scope.inputs.rehearse:
+            await check_form(entry)
+        elif step.commits:
             self._commit = await begin_commit(tab, self.scope, self._unsent, entry)
         await self._note_commit(step)
         try:

@@ -3,6 +3,7 @@
 import pytest
 from aiohttp import web
 
+from support.editing import after
 from support.stage import SAVED, field, form, press, type_in
 
 MEMO = form(field("Memo"))
@@ -162,3 +163,32 @@ def test_an_outage_on_the_way_is_not_taken_for_a_changed_page(stage):
         end = stage.run(start | pages)
         assert "the site answered 503" in end.reason
         assert (end.status, [each.code for each in end.remedies]) == ("failed", ["wait_for_site"])
+
+
+def test_a_reworded_button_is_judged_by_what_the_site_says_of_it(stage):
+    buttons = "".join(f"<button name=do value={n}>{n}</button>" for n in ("Approve", "Reject"))
+    pages = {"/": form(field("Memo"), buttons), "/approved": "<p role=status>Claim approved.</p>"}
+    pages["/other"] = "<p role=status>The claim has been rejected.</p>"
+    stage.site.answer = lambda _: redirect("/approved")
+    shown = stage.show(pages, lambda page: (type_in(page, "Memo", "Fine"), press(page, "Approve")))
+    commit = next(step for step in shown.steps() if step.commits)
+    stage.workflow = after(shown, "change_step", step=commit.id, target="Reject")
+    outcomes(
+        stage,
+        [
+            (redirect("/other"), "succeeded", ""),
+            ("<h1>Claim rejected</h1>", "succeeded", ""),
+            ("<p role=status>It could not be rejected.</p>", "failed", "could not"),
+            ("<h1>Should it really be rejected?</h1>", "unknown", "nothing shows"),
+        ],
+    )
+    assert stage.site.posts == [{"memo": "Fine", "do": "Reject"}]
+
+
+def test_a_rehearsal_says_so_if_the_browser_would_refuse_the_form(stage):
+    stage.show(MEMO, write_memo)
+    owner = field("Memo") + field("Owner", "required")
+    assert "Owner" in stage.refusal(form(owner), rehearse=True)
+    assert "Memo" in stage.refusal(form(field("Memo", "type=url")), rehearse=True)
+    for page in (MEMO, form(owner, "<button formnovalidate>Save</button>")):
+        stage.refusal(page, status="rehearsed", rehearse=True)

@@ -18,7 +18,7 @@ import {
 } from "./fields.js";
 import { cover, shownText, uncover } from "./masking.js";
 import { nextPage, nextRows, scrollRows } from "./paging.js";
-import { mark, nextState, state, watchPulse } from "./pulse.js";
+import { formComplaint, mark, nextState, state, watchPulse } from "./pulse.js";
 import { decliner, nextOpener } from "./reach.js";
 import { rows } from "./rows.js";
 import { scrollList } from "./scrolling.js";
@@ -59,6 +59,7 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     cover,
     decliner,
     faceOf,
+    formComplaint,
     held,
     mainText,
     mark,

@@ -178,8 +178,24 @@ export function watchPulse() {
 
 /** @param {Event} event */
 function noteComplaint({ target }) {
-  const field = /** @type {HTMLInputElement} */ (target);
-  complaint ||= `${nameOf(field)}: ${field.validationMessage}`;
+  complaint ||= complaintAbout(/** @type {HTMLInputElement} */ (target));
+}
+
+/** @param {HTMLInputElement} field */
+const complaintAbout = (field) => `${nameOf(field)}: ${field.validationMessage}`;
+
+/**
+ * Why the browser would not send the form on a click on this element, or on Enter in it.
+ * A hidden field is left out, since the page's own script may fill it at the last moment.
+ * @param {Element} element @param {boolean} byEnter
+ */
+export function formComplaint(element, byEnter) {
+  const control = /** @type {HTMLInputElement | null} */ (element.closest("button,input"));
+  const submits = byEnter || control?.type === "submit" || control?.type === "image";
+  if (!control?.form || !submits || control.form.noValidate || control.formNoValidate) return "";
+  const fields = /** @type {HTMLInputElement[]} */ ([...control.form.elements]);
+  const wrong = fields.find((each) => each.willValidate && !each.validity.valid && isShown(each));
+  return wrong ? complaintAbout(wrong) : "";
 }
 
 /** Before an action: gives the state, and notes that what the page shows by now is not its effect. */

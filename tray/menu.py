@@ -116,7 +116,9 @@ def _attention(view: TrayState) -> tuple[MenuItem, ...]:
     if not view.needs_you:
         return ()
     reasons = (line for reason in view.needs_you[-3:] for line in (*_lines(reason), SEPARATOR))
-    return (MenuItem("What needs you", items=(*reasons, MenuItem("Dismiss", orders.Dismiss()))),)
+    show = MenuItem("Show it in the studio", orders.OpenStudio("/attention"))
+    dismiss = MenuItem("Dismiss", orders.Dismiss())
+    return (MenuItem("What needs you", items=(*reasons, show, dismiss)),)
 
 
 def _lines(text: str) -> list[MenuItem]:

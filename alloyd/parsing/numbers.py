@@ -5,6 +5,9 @@ import unicodedata
 from contextlib import suppress
 from decimal import Decimal
 
+from alloyd.parsing.meaning import words
+from alloyd.parsing.words import IDENTIFYING, NUMBERED
+
 _NUMBER = re.compile(r"\d+(?:[ '’]\d{3}(?!\d))*(?:[.,]\d+)*|[.,]\d+")
 _CURRENCY = re.compile(r"\b([A-Z]{3}|kr|zł|Kč|Ft)\b")
 _MINUS = re.compile(r"(^|\W|\b(EUR|USD|GBP|CHF))-(\W|[A-Z]{3})?\s?$")
@@ -22,9 +25,24 @@ def numbers_in(text: str, language: str = "") -> set[Decimal]:
         return set()
     before, after = text[: found[0].start()], text[found[0].end() :]
     is_negative = _MINUS.search(before) or re.fullmatch(r"\(\W*\)", before + after)
-    is_money = _CURRENCY.search(text) or any(unicodedata.category(each) == "Sc" for each in text)
-    readings = number_readings(found[0][0], language, is_money=bool(is_money))
+    readings = number_readings(found[0][0], language, is_money=_is_money(text))
     return {each.copy_negate() if is_negative else each for each in readings.values()}
+
+
+def is_identifier(name: str, text: str) -> bool:
+    """Whether the number in an output of that name identifies something, and measures nothing."""
+    if not (found := _NUMBER.search(text)):
+        return False
+    before, digits = text[: found.start()], found[0]
+    last_words = {*[word for word in words(name) if not word.isdigit()][-1:], *words(before)[-1:]}
+    is_bare = digits.isdigit() and not _is_money(text)
+    is_code = re.search(r"(#\s?|[^\W\d]-)$", before) or re.match(r"0\d", digits)
+    is_named = last_words & NUMBERED or before[-1:].isalpha()
+    return bool(last_words & IDENTIFYING or is_code or (is_bare and is_named))
+
+
+def _is_money(text: str) -> bool:
+    return bool(_CURRENCY.search(text)) or any(unicodedata.category(each) == "Sc" for each in text)
 
 
 def is_number(text: str) -> bool:

@@ -26,6 +26,10 @@ TOTAL_QUALIFIERS = set(
     "items records entries".split()
 )
 """Words that may stand beside such a label."""
+IDENTIFYING = set("id number no nr num code reference ref sku zip phone nummer numéro".split())
+"""The last word of a name for a number that identifies something."""
+NUMBERED = set("order invoice ticket issue case account receipt booking".split())
+"""Things whose name alone stands for their number, as in "Order 1042"."""
 SEARCHING = {"search", "find", "filter", "q", "query", "suche", "suchen", "recherche", "buscar"}
 """Names of a search field or its button."""
 AGREEING = {"yes", "ok", "confirm"}

@@ -63,11 +63,9 @@ class Shop:
         }
 
     def add(self, customer: Customer) -> int:
-        """Adds a customer, and returns their number."""
+        """Adds a customer, and returns their number. A name may repeat, as the guide's runs do."""
         if not customer.company:
             raise ShopError("Enter the company's name.")
-        if customer.company.casefold() in (c.company.casefold() for c in self.customers.values()):
-            raise ShopError(f"{customer.company} is already a customer.")
         if not EMAIL.fullmatch(customer.email):
             raise ShopError("Enter an email address such as orders@shop.example.")
         if customer.plan not in PLANS:

@@ -37,6 +37,8 @@ class Status(Frozen):
     """The ids of the runs that are going."""
     needs_you: tuple[str, ...] = ()
     """One sentence for each thing that waits for the user."""
+    waiting: tuple[Notice, ...] = ()
+    """The same things, each with the run, batch or schedule that it is about."""
     notices: tuple[Notice, ...] = ()
     """The latest, oldest first, for the desktop to show."""
     suggestions: int = 0
@@ -102,6 +104,7 @@ class Lifecycle:
             recording=services.recorder.current,
             running=tuple(services.runs.running),
             needs_you=tuple(each.text for each in services.notices.calls),
+            waiting=tuple(services.notices.calls),
             notices=services.notices.since_start(),
             suggestions=services.routines.count,
             key_source=services.store.key_source,

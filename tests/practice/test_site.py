@@ -59,7 +59,6 @@ async def test_an_added_customer_is_recorded_and_announced_once(clerk, shop):
     ("change", "refusal"),
     [
         ({"company": "  "}, "Enter the company"),
-        ({"company": "blue heron books"}, "already a customer"),
         ({"email": "nowhere"}, "Enter an email address"),
         ({"plan": "gold"}, "Choose one of the plans"),
     ],

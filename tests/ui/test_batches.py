@@ -41,6 +41,8 @@ def test_a_sheet_is_checked_approved_stopped_resumed_and_downloaded(daemon, tmp_
             panel = page.get_by_role("tabpanel")
             expect(panel.get_by_role("status")).to_have_text("3 rows: 2 succeeded, 1 failed")
             expect(panel.get_by_role("list", name="Rows")).to_contain_text("no such city")
+            page.reload()
+            expect(panel.get_by_role("list", name="Rows")).to_contain_text("no such city")
             assert faults_in_every_look(page) == []
             with page.expect_download() as saved:
                 press(page, "Download as CSV")

@@ -59,6 +59,14 @@ def test_a_schedule_is_read_made_approved_again_and_removed(stopped_daemon, monk
         form.get_by_role("button", name="Approve and save").click()
         expect(page.get_by_role("link", name="Version 2")).to_be_visible()
 
+        page.get_by_role("button", name="Actions for this schedule").click()
+        page.get_by_role("menuitem", name="Edit").click()
+        form.get_by_label("Adapt each run").fill("Lima instead of Paris")
+        form.get_by_role("button", name="Continue").click()
+        expect(form.get_by_role("definition").filter(has_text="Lima")).to_be_visible()
+        form.get_by_role("button", name="Approve and save").click()
+        expect(page.get_by_role("region", name="Terms")).to_contain_text("Lima instead of Paris")
+
         page.get_by_role("navigation").get_by_role("link", name="Workflows").click()
         expect(page.get_by_role("list", name="Workflows")).to_contain_text("Next run")
         assert faults_in_every_look(page) == []

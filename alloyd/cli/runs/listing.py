@@ -1,6 +1,7 @@
 """`alloyd runs`: what has run, and how it ended."""
 
 from textwrap import shorten
+from typing import Any
 
 import click
 
@@ -28,9 +29,14 @@ def runs(name: str | None, limit: int, as_json: bool) -> None:
                 run["id"][:SHORT_ID],
                 local_time(run["started"]),
                 run["workflow"],
-                "waits for you" if run["question"] else run["status"].replace("_", " "),
+                _status(run),
                 shorten(run["reason"] or run["result"], _MAX_NOTE_LENGTH, placeholder="…"),
             )
             for run in found
         ]
         out_table([("RUN", "STARTED", "WORKFLOW", "STATUS", "RESULT"), *rows])
+
+
+def _status(run: dict[str, Any]) -> str:
+    status: str = "waits for you" if run["question"] else run["status"].replace("_", " ")
+    return f"rehearsal, {status}" if run["rehearsal"] and status != "rehearsed" else status

@@ -51,6 +51,8 @@ class ActiveRun:
     approved: bool
     id: str = ""
     ended: asyncio.Event = field(default_factory=asyncio.Event)
+    was_declined: bool = False
+    """The user answered a question with no, and so knows why the run stopped."""
     _reported: list[Progress] = field(default_factory=list)
     _cancelled: str | None = None
     _work: asyncio.Task[RunFinished] | None = None
@@ -178,12 +180,14 @@ class ActiveRun:
                 return None
             notice = self.notice("needs_you", text)
             try:
-                return await self.dependencies.questions.ask(
+                answer = await self.dependencies.questions.ask(
                     self.id, question.but(text=text), notice
                 )
             except TimeoutError:
                 self._unanswered = True
                 return None
+            self.was_declined |= answer is None
+            return answer
 
     def _with_notes(self, end: RunFinished) -> RunFinished:
         notes = self.options.resumes.notes if self.options.resumes else ()

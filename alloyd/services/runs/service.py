@@ -223,6 +223,8 @@ class Runs:
         options = active.options
         if options.batch or end.status not in ("failed", "needs_you", "unknown"):
             return
+        if active.was_declined and end.status == "needs_you":
+            return
         notice = active.notice(
             "failed" if end.status == "failed" else "needs_you", end.reason or ""
         )

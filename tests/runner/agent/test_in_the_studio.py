@@ -27,4 +27,6 @@ def test_actions_show_as_they_happen_and_a_table_is_drawn(stage, server, daemon,
         page.get_by_role("tabpanel").get_by_text("Running").first.click()
         expect(page.get_by_role("tabpanel")).to_contain_text("Click “Timetable”")
         seen.set()
-        expect(page.get_by_role("row", name="Swift 7 $120")).to_be_visible()
+        expect(page.get_by_role("row", name="Swift 7 $120")).to_have_count(2)
+        expect(page.locator(".wf-node").first).to_contain_text("Flights: 2 rows")
+        expect(page.get_by_role("main")).not_to_contain_text("|")

@@ -22,6 +22,7 @@ import {
   Waiting,
 } from "../kit";
 import { href, navigate } from "../shell/router";
+import { workflowHref } from "../workflow/address";
 import { Outline } from "./Outline";
 import { StretchEnds } from "./StretchEnds";
 
@@ -73,7 +74,7 @@ function Picker({ stretches, at }: { stretches: StretchSummary[]; at?: number })
     setDropped(dropped.includes(tab) ? dropped.filter((each) => each !== tab) : [...dropped, tab]);
   async function make(form: FormData) {
     const made = await post("/hindsight", { ...which, name: String(form.get("name")) });
-    navigate(href("workflows", made.name), { replace: true });
+    navigate(workflowHref(made.name, { guided: true }), { replace: true });
   }
   const action = (
     <Button

@@ -12,11 +12,10 @@ import { BatchView } from "./BatchView";
 import { SheetDialog } from "./SheetDialog";
 
 export function BatchesPanel() {
-  const { workflow } = usePageState();
-  const [open, setOpen] = useState<string>();
+  const { workflow, batchId, showBatch } = usePageState();
   const [asking, setAsking] = useState(false);
-  const batches = useQuery("/batches", open ? null : { name: workflow.id }, { topics: ["run"] });
-  if (open) return <BatchView id={open} onBack={() => setOpen(undefined)} />;
+  const batches = useQuery("/batches", batchId ? null : { name: workflow.id }, { topics: ["run"] });
+  if (batchId) return <BatchView key={batchId} id={batchId} onBack={() => showBatch(undefined)} />;
   const begin = (
     <Button icon={Sheet} onClick={() => setAsking(true)}>
       Run a sheet
@@ -32,7 +31,7 @@ export function BatchesPanel() {
               <ol className="wf-entries" aria-label="Batches">
                 {all.map((batch) => (
                   <li key={batch.id}>
-                    <button type="button" className="wf-entry" onClick={() => setOpen(batch.id)}>
+                    <button type="button" className="wf-entry" onClick={() => showBatch(batch.id)}>
                       <span className="grow">
                         <span className="clip">{batch.sheet}</span>
                         <span className="hint" title={moment(batch.started)}>
@@ -52,7 +51,7 @@ export function BatchesPanel() {
           )
         }
       </Loaded>
-      {asking && <SheetDialog onStarted={setOpen} onClose={() => setAsking(false)} />}
+      {asking && <SheetDialog onStarted={showBatch} onClose={() => setAsking(false)} />}
     </>
   );
 }

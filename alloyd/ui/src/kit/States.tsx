@@ -23,9 +23,14 @@ const OUTCOMES: Record<string, Tone> = {
   interrupted: "warning",
 };
 
+type Ended = { status: string; rehearsal?: boolean };
+
+export const outcomeWords = ({ status, rehearsal }: Ended) =>
+  rehearsal && status !== "rehearsed" ? `Rehearsal: ${label(status).toLowerCase()}` : label(status);
+
 /** The status of a run or a node. */
-export function Outcome({ status }: { status: string }) {
-  return <Badge tone={OUTCOMES[status]}>{label(status)}</Badge>;
+export function Outcome(ended: Ended) {
+  return <Badge tone={OUTCOMES[ended.status]}>{outcomeWords(ended)}</Badge>;
 }
 
 type NoticeProps = { tone?: Tone; action?: ReactNode; children: ReactNode };

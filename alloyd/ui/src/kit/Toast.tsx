@@ -1,13 +1,14 @@
-// Short messages that show for a few seconds.
+// Short messages that show for a few seconds, or until their page is left.
 
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { useSyncExternalStore } from "react";
 import { errorMessage } from "../api";
+import { pageOf } from "../shell/router";
 import { Button, IconButton } from "./Button";
 import { RemedyButton } from "./RemedyButton";
 
 type Options = { tone?: "success" | "danger"; action?: { label: string; onSelect: () => void } };
-type Shown = Options & { text: string };
+type Shown = Options & { text: string; page: string };
 
 const SHOWN_MS = { success: 5000, danger: 12_000 };
 const MAX_COUNT = 3;
@@ -21,8 +22,12 @@ function show(next: Shown[]) {
 
 const dismiss = (one: Shown) => show(shown.filter((each) => each !== one));
 
+addEventListener("hashchange", () =>
+  show(shown.filter((each) => each.page === pageOf(location.hash))),
+);
+
 export function toast(text: string, options: Options = {}) {
-  const one = { text, ...options };
+  const one = { text, page: pageOf(location.hash), ...options };
   show([...shown.filter((each) => each.text !== text), one].slice(-MAX_COUNT));
   setTimeout(() => dismiss(one), SHOWN_MS[options.tone ?? "success"]);
 }

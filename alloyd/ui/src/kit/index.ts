@@ -10,5 +10,15 @@ export { Menu, type MenuItem } from "./Menu";
 export { Page } from "./Page";
 export { RemedyButton } from "./RemedyButton";
 export { SecretInput, secretIn } from "./SecretInput";
-export { Badge, Empty, Failure, Loaded, Notice, Outcome, Spinner, Waiting } from "./States";
+export {
+  Badge,
+  Empty,
+  Failure,
+  Loaded,
+  Notice,
+  Outcome,
+  outcomeWords,
+  Spinner,
+  Waiting,
+} from "./States";
 export { attempt, Toasts, toast } from "./Toast";

@@ -27,7 +27,7 @@ export function RecordDialog({ practice, onClose }: { practice?: boolean; onClos
         defaultValue={practice ? "Add a customer" : ""}
         hint={
           practice
-            ? "The practice site opens in a new tab. Sign in, add a customer, then come back and stop."
+            ? "The practice site opens in a new tab. Sign in, add a customer, then come back and choose Finish."
             : "Do the task once, as you always do. Select any text that you want as its result."
         }
         required

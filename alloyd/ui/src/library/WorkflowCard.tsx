@@ -66,7 +66,7 @@ export function WorkflowCard({ card }: { card: LibraryEntry }) {
           <Button onClick={() => attempt(start())}>Use this template</Button>
         ) : run ? (
           <>
-            <Outcome status={run.status} />
+            <Outcome status={run.status} rehearsal={run.rehearsal} />
             <span title={moment(run.started)}>{ago(run.started)}</span>
           </>
         ) : (

@@ -1,13 +1,36 @@
 // A line chart of a number that a schedule's runs read.
 
+import { useState } from "react";
 import type { DueOutcome } from "../api/generated/answers";
-import { label } from "../kit";
+import { label, Select } from "../kit";
 import { inZone } from "./times";
 
-type Props = { name: string; outcomes: DueOutcome[]; zone: string };
+type Props = { outcomes: DueOutcome[]; zone: string };
+
+/** One chart at a time, so that the outcomes stay in view. */
+export function Charts({ outcomes, zone }: Props) {
+  const [chosen, choose] = useState<string>();
+  const names = [...new Set(outcomes.flatMap((each) => Object.keys(each.numbers)))];
+  const name = names.find((each) => each === chosen) ?? names[0];
+  if (!name) return null;
+  return (
+    <>
+      {names.length > 1 && (
+        <Select label="Chart of" value={name} onChange={({ target }) => choose(target.value)}>
+          {names.map((each) => (
+            <option key={each} value={each}>
+              {label(each)}
+            </option>
+          ))}
+        </Select>
+      )}
+      <Chart {...{ name, outcomes, zone }} />
+    </>
+  );
+}
 
 /** One numeric output over time. The outcomes below it hold the same figures as text. */
-export function Chart({ name, outcomes, zone }: Props) {
+function Chart({ name, outcomes, zone }: Props & { name: string }) {
   const points = outcomes
     .filter((each) => name in each.numbers)
     .map((each) => ({ ...each, value: each.numbers[name], text: each.outputs[name] }))

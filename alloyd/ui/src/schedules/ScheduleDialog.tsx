@@ -22,6 +22,7 @@ import {
 } from "../kit";
 import { DestinationFields, destinationFromForm } from "../outputs/Destination";
 import { href, navigate } from "../shell/router";
+import { Differences } from "../workflow/Differences";
 import { Changes, Pairs } from "../workflow/runs/Changes";
 import { Coming, WhenFields } from "./WhenFields";
 
@@ -68,7 +69,7 @@ export function ScheduleDialog({ choices, old, version, when, onClose }: Props) 
     setAnswers(dates_like);
     setQuestion(plan.question);
     if (plan.question) return;
-    if (plan.needs_approval) setReady({ wish, plan });
+    if (plan.needs_approval || wish.ask !== (old?.wish.ask ?? null)) setReady({ wish, plan });
     else await save(wish);
   });
 
@@ -126,6 +127,7 @@ function Approval({ plan }: { plan: SchedulePlan }) {
       <h3>{plan.commits.length ? "Without asking, each run will change" : "Its runs only read"}</h3>
       {plan.commits.length > 0 && <Changes commits={plan.commits} />}
       <p className="muted">It visits {plan.sites.map(hostOf).join(", ")}.</p>
+      {plan.differences.length > 0 && <Differences found={plan.differences} />}
       <h3>How often</h3>
       <p>It runs {plan.when}.</p>
       <h3>Beginning on</h3>
@@ -159,6 +161,13 @@ function OptionFields({ workflow, wish }: { workflow: WorkflowDetail; wish?: Sch
           />
         );
       })}
+      <TextField
+        label="Adapt each run"
+        name="ask"
+        maxLength={2000}
+        hint="A sentence, such as “yesterday instead of 3 May”. The workflow itself stays as it is."
+        defaultValue={wish?.ask ?? ""}
+      />
       {outputs.length > 0 && (
         <TextArea
           label="Tell me when"
@@ -198,7 +207,7 @@ function requestFromForm(
     when: text("when"),
     zone: text("zone"),
     values: Object.fromEntries(values),
-    ask: old?.ask ?? null,
+    ask: text("ask").trim() || null,
     folder: null,
     catch_up: form.has("catch_up"),
     watched: form.getAll("watched").map(String),

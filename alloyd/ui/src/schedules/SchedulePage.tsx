@@ -20,7 +20,8 @@ import {
 } from "../kit";
 import { destinationWords } from "../outputs/Destination";
 import { href, navigate } from "../shell/router";
-import { Chart } from "./Chart";
+import { workflowHref } from "../workflow/address";
+import { Charts } from "./Chart";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { ScheduleBadge } from "./ScheduleList";
 import { inZone, seconds, soon, zoneWords } from "./times";
@@ -70,7 +71,6 @@ function Opened({ schedule }: { schedule: ScheduleDetail }) {
       <Menu label="Actions for this schedule" items={items} />
     </>
   );
-  const numeric = new Set(outcomes.flatMap((each) => Object.keys(each.numbers)));
   return (
     <Page title={workflow} lead={BACK} actions={actions}>
       {isPaused && (
@@ -88,9 +88,7 @@ function Opened({ schedule }: { schedule: ScheduleDetail }) {
         </Notice>
       )}
       <Facts schedule={schedule} zone={zone} />
-      {[...numeric].map((name) => (
-        <Chart key={name} {...{ name, outcomes, zone }} />
-      ))}
+      <Charts {...{ outcomes, zone }} />
       <h2 className="shelf">Outcomes</h2>
       {outcomes.length ? (
         <ol className="card schedule-rows" aria-label="Outcomes">
@@ -161,7 +159,9 @@ function Facts({ schedule, zone }: { schedule: ScheduleDetail; zone: string }) {
         <div>
           <dt className="hint">Runs</dt>
           <dd>
-            <a href={href("workflows", workflow)}>Version {wish.version}</a>
+            <a href={workflowHref(workflow, { version: wish.version ?? undefined })}>
+              Version {wish.version}
+            </a>
           </dd>
         </div>
       </dl>
@@ -181,7 +181,7 @@ function Due({ outcome, workflow, zone }: { outcome: DueOutcome; workflow: strin
   const Row = run ? "a" : "div";
   return (
     <li>
-      <Row className="row" href={run ? `${href("workflows", workflow)}?run=${run}` : undefined}>
+      <Row className="row" href={run ? workflowHref(workflow, { run }) : undefined}>
         <span className="grow">
           <span>{marks.filter(Boolean).join(" · ")}</span>
           <span className={reason ? "hint" : "hint clip"}>{reason || read.join(" · ")}</span>

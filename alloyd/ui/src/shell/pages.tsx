@@ -11,6 +11,7 @@ import { SettingsPage } from "../settings/SettingsPage";
 import { StartPage } from "../start/Guide";
 import { RecordingPage } from "../workflow/RecordingPage";
 import { WorkflowPage } from "../workflow/WorkflowPage";
+import { AttentionPage } from "./Attention";
 
 type Entry = {
   path: string;
@@ -26,6 +27,7 @@ export const PAGES: Entry[] = [
   { path: "/schedules", show: () => <SchedulesPage />, nav: ["Schedules", CalendarClock] },
   { path: "/schedules/:id", show: ({ id }) => <SchedulePage key={id} id={id} /> },
   { path: "/settings", show: () => <SettingsPage />, nav: ["Settings", Settings] },
+  { path: "/attention", show: () => <AttentionPage /> },
   { path: "/start", show: () => <StartPage /> },
   { path: "/workflows/:name", show: ({ name }) => <WorkflowPage name={name} /> },
   { path: "/recording", show: () => <RecordingPage /> },

@@ -10,6 +10,9 @@ function subscribe(listener: () => void) {
 /** `href("workflows", name)` is the address of that workflow's page. */
 export const href = (...parts: string[]) => `#/${parts.map(encodeURIComponent).join("/")}`;
 
+/** The address of a page, without what follows its “?”. */
+export const pageOf = (hash: string) => hash.split("?")[0] || href();
+
 export function navigate(address: string, { replace = false } = {}) {
   if (replace) location.replace(address);
   else location.assign(address);

@@ -6,7 +6,7 @@ import { useState } from "react";
 import { useStatus } from "../api";
 import { Button, IconButton, LinkButton, Page } from "../kit";
 import { RecordDialog } from "../library/RecordDialog";
-import { href } from "../shell/router";
+import { workflowHref } from "../workflow/address";
 import { Connect } from "./Connect";
 import { useProgress } from "./progress";
 
@@ -29,8 +29,12 @@ export function Guide({ onDismiss }: { onDismiss?: () => void }) {
   if (onDismiss && next < 0) return null;
 
   const open = latest && (
-    <LinkButton variant="primary" icon={Play} href={href("workflows", latest.name)}>
-      <span className="clip">Open “{latest.name}”</span>
+    <LinkButton
+      variant="primary"
+      icon={Play}
+      href={workflowHref(latest.name, { run: "", guided: true })}
+    >
+      <span className="clip">Run “{latest.name}”</span>
     </LinkButton>
   );
   const steps = [
@@ -53,12 +57,13 @@ export function Guide({ onDismiss }: { onDismiss?: () => void }) {
     },
     {
       title: "Run it",
-      words: "Alloy repeats the task, and asks before it changes anything.",
+      words:
+        "Alloy repeats the task, and asks before it changes anything. It never saw your password, so it asks for that too.",
       action: open,
     },
     {
       title: "Change a value",
-      words: "What you typed became parameters. Run it again with another name or city.",
+      words: "What you typed became parameters. Run it again with another one, such as the city.",
       action: open,
     },
   ];

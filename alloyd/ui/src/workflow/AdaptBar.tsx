@@ -3,7 +3,7 @@
 import { WandSparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { post, useAction } from "../api";
-import type { AdaptPreview } from "../api/generated/answers";
+import type { AdaptPreview, WorkflowDetail } from "../api/generated/answers";
 import { Button, FormDialog, Notice, RemedyButton, toast, useKey } from "../kit";
 import { Differences } from "./Differences";
 import { usePageState } from "./pageState";
@@ -24,10 +24,6 @@ export function AdaptBar() {
     if (answer.likeliest) setLikeliest(answer.likeliest);
     else setAsked({ ...answer, text });
   });
-  const example = workflow.parameters
-    .flatMap((each) => (each.kind === "text" && each.default) || [])
-    .sort((a, b) => b.length - a.length)
-    .at(-1);
   const error = tried === text && preview.error;
 
   // A sentence changes the workflow only once its preview is accepted.
@@ -56,7 +52,7 @@ export function AdaptBar() {
           ref={input}
           className="input"
           aria-label="Adapt this workflow"
-          placeholder={`Adapt it: “something else” instead of “${example ?? "this"}”`}
+          placeholder={`Adapt it: “something else” instead of “${exampleIn(workflow) ?? "this"}”`}
           spellCheck={false}
           maxLength={2000}
           value={text}
@@ -113,4 +109,17 @@ export function AdaptBar() {
       )}
     </>
   );
+}
+
+/** The shortest value that was typed for the task itself, and not in order to sign in. */
+function exampleIn({ nodes, parameters }: WorkflowDetail) {
+  const ofSignIn = nodes
+    .flatMap(({ steps }) => steps.slice(0, steps.findLastIndex((step) => step.signs_in) + 1))
+    .flatMap((step) => step.value.flatMap((part) => (typeof part === "string" ? [] : part.name)));
+  return parameters
+    .flatMap(
+      (each) => (each.kind === "text" && !ofSignIn.includes(each.name) && each.default) || [],
+    )
+    .sort((a, b) => b.length - a.length)
+    .at(-1);
 }

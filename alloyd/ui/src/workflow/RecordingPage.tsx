@@ -18,6 +18,7 @@ import {
   Page,
 } from "../kit";
 import { href, navigate } from "../shell/router";
+import { workflowHref } from "./address";
 import { DraftSteps, DraftTabs } from "./DraftPanels";
 import { type Edit, EditingContext, SUMMARY } from "./editing";
 import { Canvas } from "./graph/Canvas";
@@ -37,7 +38,7 @@ export function RecordingPage() {
   const finish = useAction(async () => {
     if (!(await saveAll())) return;
     const saved = await attempt(post("/recording/stop"));
-    if (saved) navigate(href("workflows", saved.name), { replace: true });
+    if (saved) navigate(workflowHref(saved.name, { guided: !recording?.onto }), { replace: true });
   });
 
   if (!recording) {

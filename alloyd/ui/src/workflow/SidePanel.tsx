@@ -1,20 +1,38 @@
 // The tabbed panel beside the graph.
 
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { type ComponentType, type KeyboardEvent, type ReactNode, useId } from "react";
+import {
+  type ComponentType,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+} from "react";
 import { Button, IconButton } from "../kit";
 import { useEditing } from "./editing";
 
 export type Tab = { id: string; label: string; Panel: ComponentType };
 /** In a narrow window the side is a sheet under the graph, and only there can it be shut. */
 export type Place = { tab: string; open: boolean };
-type Props = { tabs: Tab[]; place: Place; go: (place: Place) => void };
+type Props = {
+  tabs: Tab[];
+  place: Place;
+  go: (place: Place) => void;
+  /** Changes when the panel comes to show another thing, such as another run. */
+  showing?: string;
+};
 
-export function SidePanel({ tabs, place, go }: Props) {
+export function SidePanel({ tabs, place, go, showing }: Props) {
   const id = useId();
   const { selected } = useEditing();
   const at = tabs.findIndex((each) => each.id === place.tab);
   const { Panel } = tabs[at];
+  const panel = useRef<HTMLDivElement>(null);
+  // The button that led here has gone, and would take the focus with it.
+  useEffect(() => {
+    if (showing && document.activeElement === document.body) panel.current?.focus();
+  }, [showing]);
 
   function step(event: KeyboardEvent) {
     const by = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[event.key];
@@ -51,6 +69,7 @@ export function SidePanel({ tabs, place, go }: Props) {
       </div>
       <div
         key={at === 0 ? selected : place.tab}
+        ref={panel}
         className="wf-panel"
         role="tabpanel"
         aria-labelledby={`${id}${place.tab}`}

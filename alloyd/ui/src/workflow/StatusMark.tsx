@@ -6,6 +6,7 @@ import {
   CircleDashed,
   CircleHelp,
   CircleX,
+  FlaskConical,
   Hand,
   LoaderCircle,
 } from "lucide-react";
@@ -23,7 +24,7 @@ const MARKS = {
   unknown: [CircleHelp, "warning"],
   cancelled: [Ban, "neutral"],
   skipped: [Ban, "neutral"],
-  rehearsed: [CircleCheck, "neutral"],
+  rehearsed: [FlaskConical, "neutral"],
 } as const;
 
 export function StatusMark({ status }: { status: keyof typeof MARKS }) {

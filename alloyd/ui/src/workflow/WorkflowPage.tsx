@@ -3,7 +3,7 @@
 import { exportFile } from "./runs/files";
 import "./workflow.css";
 import { CircleDot, Download, Play, Redo2, Repeat, SearchX, Undo2, X } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useCallback, useEffect, useMemo, useState } from "react";
 import { useQuery } from "../api";
 import type { WorkflowDetail } from "../api/generated/answers";
 import {
@@ -20,12 +20,14 @@ import {
 } from "../kit";
 import { href } from "../shell/router";
 import { AdaptBar } from "./AdaptBar";
+import { useAddress } from "./address";
 import { EditingContext } from "./editing";
 import { Canvas } from "./graph/Canvas";
 import { cardsOf, withRun } from "./graph/cards";
 import { usePastGraph } from "./history/usePastGraph";
 import { AddNode } from "./inspector/AddNode";
 import { onlyReads } from "./inspector/Loop";
+import { NextStep } from "./NextStep";
 import { type PageState, PageStateContext, type RunPreset } from "./pageState";
 import { recordInto } from "./recordInto";
 import { RunDialog } from "./runs/RunDialog";
@@ -37,7 +39,7 @@ import { useChanges, useWorkflow } from "./useWorkflow";
 
 export function WorkflowPage({ name }: { name: string }) {
   const { data, error, reload } = useWorkflow(name);
-  if (data) return <Opened key={`${data.id} ${linkedRun()}`} asked={data} />;
+  if (data) return <Opened key={data.id} asked={data} />;
   const back = <LinkButton href={href()}>Go to your workflows</LinkButton>;
   return (
     <Page title={name} fill>
@@ -52,29 +54,37 @@ export function WorkflowPage({ name }: { name: string }) {
   );
 }
 
-/** The address may end in `?run=ID` to open that run, or in a bare `?run` to open the form. */
-const linkedRun = () => new URLSearchParams(location.hash.split("?")[1]).get("run");
-
 function Opened({ asked }: { asked: WorkflowDetail }) {
-  const [runId, setRunId] = useState(linkedRun() || undefined);
-  const [preset, setPreset] = useState<RunPreset | undefined>(linkedRun() === "" ? {} : undefined);
-  const [place, go] = useState<Place>({ tab: runId ? "runs" : "edit", open: !!runId });
+  const [address, go] = useAddress();
+  const [preset, setPreset] = useState<RunPreset>();
+  const [open, setOpen] = useState(false);
   const [chosen, choose] = useState<string>();
-  const [scrubbed, showPast] = useState<number>();
   // Whoever makes a change wants to see it, and not the version that they were looking back at.
-  const { workflow, showChanged, edit, move, settled } = useChanges(asked, () => {
-    showPast(undefined);
-    setRunId(undefined);
-  });
+  const { workflow, showChanged, edit, move, settled } = useChanges(asked, () =>
+    go({ version: undefined, run: undefined }, "replace"),
+  );
+  const tab = TABS.find((each) => each.id === address.tab)?.id ?? "edit";
+  const runId = address.run || undefined;
+  const scrubbed = address.version && Math.min(address.version, workflow.version);
+  const showPast = useCallback<PageState["showPast"]>((version, how) => go({ version }, how), [go]);
+
+  useEffect(() => {
+    if (address.run !== "") return;
+    setPreset({});
+    go({ run: undefined }, "replace");
+  }, [address.run, go]);
+  useEffect(() => {
+    if (tab !== "edit" || runId) setOpen(true);
+  }, [tab, runId]);
 
   const runs = useQuery("/runs", { name: workflow.id, limit: 50 }, { topics: ["run"] });
   const watched = runId ?? runs.data?.find((each) => each.status === "running")?.id;
   const run = useRun(watched);
-  const wanted = { history: scrubbed, runs: runId ? run.data?.version : undefined }[place.tab];
+  const wanted = { history: scrubbed, runs: runId ? run.data?.version : undefined }[tab];
   const past = wanted === workflow.version ? undefined : wanted;
   const graph = usePastGraph(workflow, past);
   const drawn = graph?.version ?? workflow.version;
-  const overlay = place.tab === "runs" || run.data?.status === "running" ? run.data : undefined;
+  const overlay = tab === "runs" || run.data?.status === "running" ? run.data : undefined;
   const cards = useMemo(() => {
     const plain = graph?.cards ?? cardsOf(workflow);
     return overlay?.version === drawn ? withRun(plain, overlay) : plain;
@@ -84,13 +94,17 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
 
   function select(node: string | undefined) {
     choose(node);
-    const stays = past !== undefined || (place.tab === "runs" && runId);
-    if (node) go({ tab: stays ? place.tab : "edit", open: true });
+    const stays = past !== undefined || (tab === "runs" && runId);
+    if (node) showTab({ tab: stays ? tab : "edit", open: true });
+  }
+  function showTab(place: Place) {
+    go({ tab: place.tab });
+    setOpen(place.open);
   }
   function showRun(id: string | undefined) {
-    setRunId(id);
     choose(undefined);
-    go({ tab: "runs", open: true });
+    go({ tab: "runs", run: id });
+    setOpen(true);
   }
   async function askToRun(given: RunPreset = { version: past }) {
     if (!(await saveAll())) return;
@@ -107,6 +121,8 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
     runId,
     run,
     showRun,
+    batchId: address.batch,
+    showBatch: (batch) => go({ batch }),
     askToRun,
   };
 
@@ -151,13 +167,14 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
           <div className="wf-desk">
             <div className="wf-stage">
               <AdaptBar />
+              {address.guided && <NextStep onClose={() => go({ guided: false }, "replace")} />}
               <Canvas
                 cards={cards}
                 readOnly={!!graph}
                 follow={busy ?? overlay?.stopped_at?.node}
                 tools={!graph && <AddNode />}
               >
-                {!graph && !selected && place.tab === "edit" && workflow.loopable.length > 0 && (
+                {!graph && !selected && tab === "edit" && workflow.loopable.length > 0 && (
                   <div className="wf-flag card">
                     <Button
                       variant="ghost"
@@ -178,15 +195,18 @@ function Opened({ asked }: { asked: WorkflowDetail }) {
                     <IconButton
                       icon={X}
                       label="Back to the latest version"
-                      onClick={() =>
-                        place.tab === "runs" ? showRun(undefined) : showPast(undefined)
-                      }
+                      onClick={() => (tab === "runs" ? showRun(undefined) : showPast(undefined))}
                     />
                   </div>
                 )}
               </Canvas>
             </div>
-            <SidePanel tabs={TABS} place={place} go={go} />
+            <SidePanel
+              tabs={TABS}
+              place={{ tab, open }}
+              go={showTab}
+              showing={`${runId} ${address.batch} ${run.data?.question?.id}`}
+            />
           </div>
           {preset && <RunDialog preset={preset} onClose={() => setPreset(undefined)} />}
         </Page>

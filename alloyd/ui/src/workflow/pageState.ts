@@ -9,12 +9,15 @@ export type PageState = {
   /** The earlier version that the graph is asked to show, and the one that it shows so far. */
   past?: number;
   drawn?: number;
-  showPast: (version: number | undefined) => void;
+  showPast: (version: number | undefined, how?: "sliding") => void;
   runs: Query<Run[]>;
   /** The run that is open in the Runs tab. */
   runId?: string;
   run: Query<RunDetail>;
   showRun: (id: string | undefined) => void;
+  /** The batch that is open in the Batches tab. */
+  batchId?: string;
+  showBatch: (id: string | undefined) => void;
   /** Opens the form of a run. */
   askToRun: (given?: RunPreset) => void;
   /** Shows a change's answer at once, without waiting to be told of it. */

@@ -4,7 +4,8 @@ import { useEffect, useRef, useState } from "react";
 import { post, type Query, useQuery } from "../api";
 import type { WorkflowDetail } from "../api/generated/answers";
 import { attempt, toast } from "../kit";
-import { href, navigate } from "../shell/router";
+import { navigate } from "../shell/router";
+import { addressIn, workflowHref } from "./address";
 import type { Edit } from "./editing";
 
 /** The workflow of that name. Once found it is followed by its id, so that it survives a rename. */
@@ -20,7 +21,8 @@ export function useWorkflow(name: string): Query<WorkflowDetail> {
   useEffect(() => {
     if (error?.status === 404) setLost(id.current);
     if (data) id.current = data.id;
-    if (data && lost) navigate(href("workflows", data.name), { replace: true });
+    if (data && lost)
+      navigate(workflowHref(data.name, addressIn(location.hash)), { replace: true });
   }, [data, error, lost]);
   return query;
 }

@@ -14,7 +14,7 @@ from alloyd.domain.scheduling.timetable import Timetable
 from alloyd.domain.wording import quoted
 from alloyd.editing.compare import Difference, differences
 from alloyd.errors import UsageError
-from alloyd.parsing.numbers import numbers_in
+from alloyd.parsing.numbers import is_identifier, numbers_in
 from alloyd.runner.preflight import Commit
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
@@ -102,7 +102,7 @@ class ScheduleSummary(Frozen):
 class DueOutcome(DueSettled):
     outputs: dict[str, str] = Field(default={})
     numbers: dict[str, float] = Field(default={})
-    """The outputs that are one number."""
+    """The outputs that are one number, other than ids."""
 
 
 class ScheduleDetail(ScheduleSummary):
@@ -200,7 +200,8 @@ async def _due_outcome(services: Services, settled: DueSettled) -> DueOutcome:
     if not settled.run:
         return outcome
     if run := await services.runs.log.summary(settled.run):
-        read = {name: numbers_in(text) for name, text in run.outputs.items() if len(text) < 100}
+        short = {name: text for name, text in run.outputs.items() if len(text) < 100}
+        read = {name: numbers_in(t) for name, t in short.items() if not is_identifier(name, t)}
         numbers = {name: float(min(each)) for name, each in read.items() if len(each) == 1}
         return outcome.but(
             reason=run.reason, remedies=run.remedies, outputs=run.outputs, numbers=numbers

@@ -9,6 +9,7 @@ import type {
 } from "../../api/generated/answers";
 import { count, hostOf, label } from "../../kit";
 import { filled } from "../ParameterText";
+import { withTablesCounted } from "../runs/Result";
 
 export type Card = Omit<NodeSummary, "changed"> & {
   changed?: boolean;
@@ -66,7 +67,7 @@ export function withRun(cards: Card[], run: RunDetail): Card[] {
     // The saved values are not those of this run, so they never stand beside its status.
     const found = Object.entries(node.outputs).map(
       ([name, text]) =>
-        `${label(name)}: ${name === node.table?.name ? count(node.table.count, "row") : text}`,
+        `${label(name)}: ${name === node.table?.name ? count(node.table.count, "row") : withTablesCounted(text)}`,
     );
     const step = at ?? done.at(-1) ?? node.steps[0];
     const line = step ? (!at && found.join(" · ")) || step.words : card.line;

@@ -26,9 +26,11 @@ import {
   TextField,
 } from "../../kit";
 import { href, navigate } from "../../shell/router";
+import { useEditing } from "../editing";
 import { ParameterText } from "../ParameterText";
 import { usePageState } from "../pageState";
 import { CompareDialog } from "./CompareDialog";
+import { PastNode } from "./PastNode";
 
 const AUTHORS = {
   user: [User, "You"],
@@ -40,17 +42,21 @@ const PAGE = 25;
 const PACE_MS = { slowest: 700, fastest: 30, whole: 20_000 };
 
 export function HistoryPanel() {
-  const { workflow, showPast } = usePageState();
+  const { workflow, past } = usePageState();
+  const { selected } = useEditing();
   const history = useQuery(
     "/workflows/{name}/history",
     { name: workflow.id },
     { topics: ["workflow"] },
   );
-  useEffect(() => () => showPast(undefined), [showPast]);
   return (
     <>
       <Timeline />
-      <Loaded query={history}>{(versions) => <Versions versions={versions} />}</Loaded>
+      {past && selected ? (
+        <PastNode version={past} id={selected} />
+      ) : (
+        <Loaded query={history}>{(versions) => <Versions versions={versions} />}</Loaded>
+      )}
     </>
   );
 }
@@ -66,12 +72,12 @@ function Timeline() {
     if (playing && at >= last) play(false);
     if (!playing || at >= last || drawn !== at) return;
     const pace = Math.max(PACE_MS.fastest, Math.min(PACE_MS.slowest, PACE_MS.whole / last));
-    const timer = setTimeout(() => showPast(at + 1 < last ? at + 1 : undefined), pace);
+    const timer = setTimeout(() => showPast(at + 1 < last ? at + 1 : undefined, "sliding"), pace);
     return () => clearTimeout(timer);
   }, [playing, at, drawn, last, showPast]);
 
   function toggle() {
-    if (!playing && at === last) showPast(1);
+    if (!playing && at === last) showPast(1, "sliding");
     play(!playing);
   }
   function stopAnd(act: () => void) {
@@ -109,7 +115,7 @@ function Timeline() {
           disabled={last < 2}
           onChange={({ target: { valueAsNumber: version } }) => {
             play(false);
-            showPast(version < last ? version : undefined);
+            showPast(version < last ? version : undefined, "sliding");
           }}
         />
         <output
@@ -193,7 +199,7 @@ function Versions({ versions }: { versions: Version[] }) {
                 >
                   <Icon className="muted" aria-hidden />
                   <span className="grow">
-                    <span className="clip" title={summary}>
+                    <span className="wf-summary">
                       <ParameterText>{summary}</ParameterText>
                     </span>
                     <span className="hint" title={moment(time)}>

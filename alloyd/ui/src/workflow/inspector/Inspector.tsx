@@ -61,7 +61,7 @@ export function Inspector({ node }: { node: Node }) {
           <Select
             label="With"
             name="other"
-            hint="The one that runs first keeps its name."
+            hint="If you have named the one that runs first, that name stays."
             defaultValue={next?.id ?? node.after[0]}
           >
             <NamedOptions items={others} />

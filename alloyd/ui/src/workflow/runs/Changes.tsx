@@ -1,5 +1,6 @@
 // Two lists for approvals: the changes that a run makes, and named values.
 
+import type { ReactNode } from "react";
 import type { Commit } from "../../api/generated/answers";
 import { hostOf, label } from "../../kit";
 import { ParameterText } from "../ParameterText";
@@ -22,14 +23,16 @@ export function Changes({ commits }: { commits: Commit[] }) {
   );
 }
 
-export function Pairs({ values }: { values: Record<string, string> }) {
+type PairsProps = { values: Record<string, string>; show?: (value: string) => ReactNode };
+
+export function Pairs({ values, show = String }: PairsProps) {
   if (!Object.keys(values).length) return null;
   return (
     <dl className="wf-pairs">
       {Object.entries(values).map(([name, value]) => (
         <div key={name}>
           <dt>{label(name)}</dt>
-          <dd>{value}</dd>
+          <dd>{show(value)}</dd>
         </div>
       ))}
     </dl>

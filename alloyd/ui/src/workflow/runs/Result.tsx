@@ -1,5 +1,7 @@
 // A run's result: plain text, in which the rows of a Markdown table are drawn as a table.
 
+import { count } from "../../kit";
+
 const TABLE = /^([ \t]*\|.*\|[ \t]*\n[ \t]*\|[-:| ]+\|[ \t]*(?:\n[ \t]*\|.*\|[ \t]*)*)$\n?/m;
 
 const cellsOf = (line: string) =>
@@ -9,16 +11,26 @@ const cellsOf = (line: string) =>
     .split(/(?<!\\)\|/)
     .map((cell) => cell.trim().replaceAll("\\|", "|"));
 
+/** Splitting on a group puts the tables at the odd places. */
+const mapTables = <T,>(text: string, change: (table: string, place: number) => T) =>
+  text.split(TABLE).map((piece, place) => (place % 2 ? change(piece, place) : piece));
+
+/** For where there is room for a line only. */
+export const withTablesCounted = (text: string) =>
+  mapTables(text, (table) => count(table.split("\n").length - 2, "row"))
+    .join(" ")
+    .trim();
+
 export function Result({ text }: { text: string }) {
-  // Splitting on a group puts the tables at the odd places.
   return (
     <div className="wf-result">
-      {text
-        .split(TABLE)
-        .map((piece, place) => (place % 2 ? <Table key={place} source={piece} /> : piece))}
+      <WithTables text={text} />
     </div>
   );
 }
+
+export const WithTables = ({ text }: { text: string }) =>
+  mapTables(text, (table, place) => <Table key={place} source={table} />);
 
 function Table({ source }: { source: string }) {
   const [heads = [], , ...rows] = source.split("\n").map(cellsOf);

@@ -9,6 +9,7 @@ import { useEditing } from "../editing";
 import { ParameterText } from "../ParameterText";
 import { StatusMark } from "../StatusMark";
 import { Pairs } from "./Changes";
+import { WithTables } from "./Result";
 
 type Props = { run: RunDetail; node: NodeDetail; startsOpen: boolean };
 
@@ -43,6 +44,7 @@ export function RunNode({ run, node, startsOpen }: Props) {
           <div className="stack">
             {node.status === "skipped" && node.reason && <p className="hint">{node.reason}</p>}
             <Pairs
+              show={(text) => <WithTables text={text} />}
               values={Object.fromEntries(
                 Object.entries(node.outputs).filter(([name]) => name !== node.table?.name),
               )}

@@ -57,7 +57,7 @@ function Heading({ run }: { run: RunDetail }) {
   return (
     <>
       <span role="status">
-        <Outcome status={run.status} />
+        <Outcome status={run.status} rehearsal={run.rehearsal} />
       </span>
       <span className="hint grow clip" title={moment(run.started)}>
         {run.finished ? `${(run.finished - run.started).toFixed(1)} s · ` : ""}

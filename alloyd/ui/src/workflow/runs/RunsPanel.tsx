@@ -1,7 +1,7 @@
 // The Runs tab of a workflow.
 
 import { ListChecks, Play } from "lucide-react";
-import { ago, Button, Empty, Loaded, label, moment } from "../../kit";
+import { ago, Button, Empty, Loaded, label, moment, outcomeWords } from "../../kit";
 import { usePageState } from "../pageState";
 import { StatusMark } from "../StatusMark";
 import { withFileNames } from "./files";
@@ -20,7 +20,7 @@ export function RunsPanel() {
       {(all) =>
         all.length ? (
           <ol className="wf-entries" aria-label="Runs">
-            {all.map(({ id, status, started, version, values, question }) => (
+            {all.map(({ id, status, started, version, values, question, rehearsal }) => (
               <li key={id}>
                 <button type="button" className="wf-entry" onClick={() => showRun(id)}>
                   <StatusMark status={question ? "needs_you" : status} />
@@ -30,7 +30,8 @@ export function RunsPanel() {
                         label(status)}
                     </span>
                     <span className="hint" title={moment(started)}>
-                      {question ? "Waits for you" : label(status)} · {ago(started)}
+                      {outcomeWords({ status: question ? "waits_for_you" : status, rehearsal })} ·{" "}
+                      {ago(started)}
                     </span>
                   </span>
                   <span className="hint">v{version}</span>

@@ -1,17 +1,17 @@
 // The reason that a run stopped, with buttons for what to do next.
 
 import { CircleDot, Crosshair, Hand, KeyRound, StepForward } from "lucide-react";
-import { useEffect, useState } from "react";
-import { post } from "../../api";
+import { useState } from "react";
 import type { Remedy, RunDetail } from "../../api/generated/answers";
 import { reworded } from "../../api/remedies";
-import { attempt, Button, Check, FormDialog, Notice, toast, Waiting } from "../../kit";
+import { Button, Notice } from "../../kit";
 import { useEditing } from "../editing";
 import { usePageState } from "../pageState";
 import { recordInto } from "../recordInto";
 import { HttpSecret } from "./HttpSecret";
 import { Resume } from "./Resume";
 import { stepAnchor } from "./RunNode";
+import { ShareLogin } from "./ShareLogin";
 
 const ADVICE: Partial<Record<RunDetail["status"], string>> = {
   failed:
@@ -106,38 +106,5 @@ export function StopReason({ run }: { run: RunDetail }) {
       )}
       {sharing && host && <ShareLogin host={host} onClose={() => share(false)} />}
     </>
-  );
-}
-
-function ShareLogin({ host, onClose }: { host: string; onClose: () => void }) {
-  const [chain, setChain] = useState<string[]>();
-  useEffect(() => {
-    attempt(post("/logins/chain", { host })).then((found) => setChain(found?.hosts ?? []));
-  }, [host]);
-
-  async function submit(form: FormData) {
-    await post("/logins/share", { host, chain: form.getAll("chain").map(String) });
-    toast(`Runs now use your login to ${host}.`);
-  }
-
-  return (
-    <FormDialog
-      title={`Share your login to ${host}?`}
-      action="Share"
-      disabled={!chain}
-      onSubmit={submit}
-      onClose={onClose}
-    >
-      <p>
-        Sign in there in this browser first. Runs then act as you on that site. The login is kept
-        encrypted on this computer, and you can take it back in Settings.
-      </p>
-      {!chain && <Waiting>Looking at how the site signs in…</Waiting>}
-      {chain?.map((other) => (
-        <Check key={other} name="chain" value={other}>
-          Also share {other}, which its sign-in goes through
-        </Check>
-      ))}
-    </FormDialog>
   );
 }

@@ -31,7 +31,7 @@ ROWS = 1250  # of 8 elements each
 TURNS, CLICKS, FEW_CLICKS, KEYS = 3, 16, 5, 100
 REST_MS, SETTLE_MS = 250, 140
 DURATIONS = {"ScriptDuration", "RecalcStyleDuration", "LayoutDuration"}
-BATCHES, BATCH = 40, 500
+BATCHES, BATCH = 20, 500
 LARGE_PAGE = "<h1>Orders</h1><input aria-label=Note><table>{}</table>".format(
     "".join(
         f"<tr><td><a href=#{n}>Order {n}</a><td><span>Customer {n}</span><td>{n}.00"

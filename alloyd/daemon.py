@@ -42,6 +42,7 @@ from alloyd.services.runs.approvals import Approvals
 from alloyd.services.runs.done_rows import DoneRows
 from alloyd.services.runs.downloads import Downloads
 from alloyd.services.runs.inputs import RunInputs
+from alloyd.services.runs.my_browser import MyBrowser
 from alloyd.services.runs.pictures import PictureStore
 from alloyd.services.runs.repairs import Repairs
 from alloyd.services.runs.resuming import Resumer
@@ -134,6 +135,8 @@ async def _services(config: Config, passphrase: str | None, feed: Feed) -> Async
         held.push_async_callback(services.notices.close)
         await services.notices.load()
         await services.models.load()
+        held.push_async_callback(services.my_browser.close)
+        await services.my_browser.load()
         await services.choices.load()
         await services.recorder.resume(await services.workflows.load())
         await services.capture.start()
@@ -164,8 +167,9 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
     done_rows = DoneRows(store)
     inputs = RunInputs(logins, pictures, repairs, uploads, downloads, mask, models, done_rows)
     approvals = Approvals(store, lambda: models.endpoint is not None)
+    mine = MyBrowser(store.vault, feed)
     runs = Runs(
-        store, workflows, vault, browsers, feed, inputs, approvals, notices, generalizer.read
+        store, workflows, vault, browsers, mine, feed, inputs, approvals, notices, generalizer.read
     )
     choices = CapturePreferences(store, capture, capture.banks, feed)
     schedules = ScheduleRepository(store, workflows, feed)
@@ -179,6 +183,7 @@ def _build(config: Config, store: Store, browsers: BrowserPool, feed: Feed) -> S
         recorder=recorder,
         secrets=vault,
         runs=runs,
+        my_browser=mine,
         choices=choices,
         forgetting=forgetting,
         retention=RunRetention(
@@ -216,7 +221,7 @@ def _connect(s: Services) -> None:
     s.runs.on_ending = [s.files.on_ending]
     holders = s.recorder, s.generalizer, s.refinement, s.notices, s.batches, s.schedules
     s.workflows.on_forgotten = [
-        each.on_forgotten for each in (*holders, s.files, s.tools, s.done_rows)
+        each.on_forgotten for each in (*holders, s.files, s.tools, s.my_browser, s.done_rows)
     ]
 
 

@@ -26,6 +26,7 @@ RemedyCode = Literal[
     "install_browser", "start_alloy", "unlock", "save_files", "choose_scope", "drop_value",
     "approve_schedule", "give_passphrase", "omit_passphrase", "wait_for_site",
     "correct_refused", "resend_refused", "allow_sandbox", "set_http_secret",
+    "use_my_browser", "pass_in_my_browser", "name_browser", "connect_my_browser", "browser_refused",
 ]  # fmt: skip
 
 WORDS: dict[RemedyCode, dict[str, str]] = json.loads(

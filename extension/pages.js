@@ -4,6 +4,7 @@ import * as carried from "./carried.js";
 import * as consent from "./consent.js";
 import * as dialogs from "./dialogs.js";
 import * as outbox from "./outbox.js";
+import * as runs from "./runs.js";
 import { withoutCredentials } from "./tabs.js";
 
 // A frame that shows a dialog answers only once the dialog is closed.
@@ -102,7 +103,7 @@ export async function injectIntoOpenTabs() {
  * @param {chrome.runtime.MessageSender} sender
  */
 function coversSender(tab, { url = "", origin, frameId, documentLifecycle }) {
-  if (tab.incognito || documentLifecycle === "prerender") return false;
+  if (tab.incognito || runs.owns(tab.id) || documentLifecycle === "prerender") return false;
   // A blank frame or pop-up has the origin of the page that wrote it.
   const own = consent.coversAddress(isBlank(url) ? origin : url);
   return own && (frameId === 0 || isBlank(tab.url) || consent.coversAddress(tab.url));
@@ -162,7 +163,7 @@ async function frames() {
  */
 async function framesOf(tab) {
   const tabId = tab.id;
-  if (tabId === undefined || tab.incognito) return [];
+  if (tabId === undefined || tab.incognito || runs.owns(tabId)) return [];
   const all = (await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
   const found = all.filter((frame) => frame.documentLifecycle === "active");
   const byId = new Map(found.map((frame) => [frame.frameId, frame]));

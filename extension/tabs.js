@@ -3,6 +3,7 @@
 
 import * as consent from "./consent.js";
 import * as outbox from "./outbox.js";
+import * as runs from "./runs.js";
 
 /**
  * The tab that moved last comes last. One that may not be captured has an empty address.
@@ -58,6 +59,7 @@ export async function forgetAll() {
  *   followed?: object}} action
  */
 export function report({ url, ...action }) {
+  if (runs.owns(action.tab)) return;
   if (!url || !consent.coversAddress(url) || !consent.coversTime(action.at)) return;
   outbox.add([{ id: crypto.randomUUID(), url: withoutCredentials(url), ...action }]);
 }

@@ -10,6 +10,7 @@ import * as link from "./link.js";
 import * as outbox from "./outbox.js";
 import * as pages from "./pages.js";
 import * as requests from "./requests.js";
+import * as runs from "./runs.js";
 import * as signin from "./signin.js";
 import * as tabs from "./tabs.js";
 import * as update from "./update.js";
@@ -17,7 +18,7 @@ import * as update from "./update.js";
 const SETTLE_MS = 2000;
 const POLL_MS = 25;
 
-const ready = Promise.all([consent.restore(), outbox.restore(), tabs.restore()]);
+const ready = Promise.all([consent.restore(), outbox.restore(), runs.restore(), tabs.restore()]);
 
 /**
  * Holds events back, in their order, until the state from before the last sleep is loaded.
@@ -97,6 +98,8 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 });
 
 const navigation = chrome.webNavigation;
+navigation.onBeforeNavigate.addListener(whenReady(runs.noteNavigation));
+navigation.onCreatedNavigationTarget.addListener(whenReady(runs.noteOpening));
 navigation.onBeforeNavigate.addListener(whenReady(browsing.began));
 navigation.onCommitted.addListener(whenReady(browsing.committed));
 navigation.onErrorOccurred.addListener(whenReady(browsing.failed));

@@ -20,6 +20,8 @@ class Question(Frozen):
     kind: Literal["approval", "sign_in", "code", "captcha"]
     node: str
     text: str
+    watched: bool = False
+    """The run sees for itself when the person is through, so it needs no answer."""
 
 
 Committed = Literal["none", "made", "in_doubt"]
@@ -60,6 +62,7 @@ class RunStarted(Frozen):
     schedule: str | None = None
     batch: str | None = None
     rehearsal: bool = False
+    my_browser: bool = False
     resumes: Resumption | None = None
 
 

@@ -9,6 +9,7 @@ from playwright.async_api import Error
 
 from alloyd.browser import effects, probe
 from alloyd.browser.errors import StopError
+from alloyd.browser.my_browser.connections import use_up_idle_connections
 from alloyd.browser.sending import SendingCheck
 from alloyd.browser.tab import Tab
 from alloyd.browser.verdict import Evidence
@@ -55,6 +56,8 @@ async def begin_commit(tab: Tab, scope: RunContext, form: Sequence[Entry], act: 
     """Notes how the page stands, and starts to check what it sends. `act` is to send `form`."""
     texts = [each.value for each in (*form, act) if each.step.value and not each.is_secret]
     entered = [each for each in texts if len(each) > 2 and "\n" not in each][:_MAX_COUNTED]
+    if scope.inputs.my_browser and not scope.inputs.rehearse:
+        await use_up_idle_connections(act.found.frame, act.step)
     counts = await effects.occurrences(tab, entered)
     wanted = [
         (carry, render(carry.value, scope.values))

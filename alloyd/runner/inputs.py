@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from alloyd.runner.new_rows import RowMemory
     from alloyd.runner.session_keeper import SessionKeeper
 
+Through = Callable[[], Awaitable[None]]
+"""Returns once a page shows that a person has signed in or solved its captcha."""
+
 
 @dataclass(frozen=True)
 class EarlierProgress:
@@ -47,6 +50,10 @@ class Inputs:
     """Given each host that a page or frame goes to or through, once."""
     person: Callable[[Question], Awaitable[str | None]] | None = None
     """Waits for a person. Gives the code that was asked for, or "" to go on, or None to stop."""
+    my_browser: bool = False
+    """The browser is the user's own, with the user's sign-ins and open connections."""
+    hand_over: Callable[[Question, Through], Awaitable[str | None]] | None = None
+    """As `person`, for a sign-in or a captcha, but it also goes on once the person is through."""
     rehearse: bool = False
     """Nothing is changed: each node stops before its first commit."""
     earlier: EarlierProgress = EarlierProgress()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from playwright.async_api import Error
 
 from alloyd.browser.errors import (
-    CaptchaError,
     ElementNotFoundError,
     PageGoneError,
     SignedOutError,
@@ -20,6 +19,7 @@ from alloyd.remedies import Message, retry
 from alloyd.runner.agent.node import by_model
 from alloyd.runner.agent.repair import repair
 from alloyd.runner.conditions import Conditions
+from alloyd.runner.hand_over import explained, is_helped
 from alloyd.runner.loop import LoopRunner
 from alloyd.runner.replay import Replay
 from alloyd.runner.summary import titled
@@ -86,9 +86,10 @@ async def _perform(
             place = following
             if place >= len(steps):
                 await conditions.check(None)
-        except StopError as stop:
+        except StopError as met:
+            stop = await explained(replay, step, met)
             questions += 1
-            if questions > _MAX_QUESTIONS or not await _is_helped(replay, step, stop):
+            if questions > _MAX_QUESTIONS or not await is_helped(replay, step, stop):
                 return step, stop
             if isinstance(stop, SignedOutError):
                 replay.tabs.leave(replay.node)
@@ -105,7 +106,9 @@ async def _after_needless_sign_in(replay: Replay, steps: Sequence[Step], place: 
         return None
     if place == 0 and await replay.returns_to_landing(steps[: last + 1]):
         return last + 1
-    if place != first or not (scope.inputs.sign_ins or scope.session.runs_served):
+    if place != first or not (
+        scope.inputs.sign_ins or scope.inputs.my_browser or scope.session.runs_served
+    ):
         return None
     if await replay.is_on_page(steps[place]):
         return None
@@ -166,19 +169,6 @@ async def _have_values(replay: Replay, step: Step) -> None:
         if not (code := ask and await ask(Question(kind="code", node=replay.node.id, text=text))):
             raise StopError("it needs a one-time code; resume the run to give one", "needs_you")
         scope.secrets[name] = code
-
-
-async def _is_helped(replay: Replay, step: Step, stop: StopError) -> bool:
-    ask, node = replay.scope.inputs.person, replay.node.id
-    if ask is None or step.id in replay.sent:
-        return False
-    if isinstance(stop, SignedOutError):
-        question = Question(kind="sign_in", node=node, text=f"Sign in to {stop.host}.")
-    elif isinstance(stop, CaptchaError):
-        question = Question(kind="captcha", node=node, text=f"Solve the captcha on {step.site}.")
-    else:
-        return False
-    return await ask(question) is not None
 
 
 def _stopped(replay: Replay, step: Step | None, stop: StopError) -> NodeFinished:

@@ -63,6 +63,7 @@ class Preflight:
     rehearse: bool = False
     is_untrusted: bool = False
     """It came from a file, and no run of it has been approved."""
+    my_browser: bool = False
     advise: Callable[[Parameter, Workflow], str] = how_to_give
 
     @property
@@ -139,4 +140,5 @@ class Preflight:
         changes = f"makes changes ({steps})" if steps else "says that it changes nothing"
         sites = ", ".join(self.workflow.sites())
         origin = f"came from a file, visits {sites} and " if self.is_untrusted else ""
-        return f"{quoted(self.workflow.name)} {origin}{changes}"
+        where = " in your own browser" * self.my_browser
+        return f"{quoted(self.workflow.name)} {origin}{changes}{where}"

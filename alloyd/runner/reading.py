@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error
 
 from alloyd.browser.errors import EmptyError, StopError
+from alloyd.browser.remote_files import save_download
 from alloyd.browser.tab import Tab
 from alloyd.browser.verdict import Evidence
 from alloyd.domain.steps import ID_PATTERN, MadeUp, Step
@@ -60,8 +61,8 @@ async def keep_downloads(tab: Tab, folder: Path) -> list[Path]:
             count += 1
             path = folder / f"{count}-{name}"
         try:
-            await download.save_as(path)
-        except Error:
+            await save_download(download, path)
+        except (Error, OSError):
             raise StopError(f"the download of {quoted(name)} broke off") from None
         kept.append(path)
     return kept

@@ -19,6 +19,7 @@ from alloyd.services.recording.routines import Routines
 from alloyd.services.retention import RunRetention
 from alloyd.services.runs.done_rows import DoneRows
 from alloyd.services.runs.downloads import Downloads
+from alloyd.services.runs.my_browser import MyBrowser
 from alloyd.services.runs.pictures import PictureStore
 from alloyd.services.runs.resuming import Resumer
 from alloyd.services.runs.service import Runs
@@ -41,6 +42,7 @@ class Services:
     recorder: Recorder
     secrets: Secrets
     runs: Runs
+    my_browser: MyBrowser
     choices: CapturePreferences
     forgetting: Forgetting
     retention: RunRetention

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from playwright.async_api import Error
 
+from alloyd.browser.guards import worker_messages
 from alloyd.browser.launching.calls import in_time
 from alloyd.browser.requests import described
 from alloyd.domain.actions import Request
@@ -34,8 +35,10 @@ class WriteBlocker:
     async def install(self, where: BrowserContext | Page) -> None:
         async with in_time():
             await where.route("**/*", self._judge)
+            await worker_messages.hold(where, self._lets_message_go)
 
     async def remove(self, where: BrowserContext | Page) -> None:
+        worker_messages.release(where, self._lets_message_go)
         await where.unroute("**/*", self._judge)
 
     async def install_for_workers(self, context: BrowserContext, under_way: list[Step]) -> None:
@@ -49,6 +52,13 @@ class WriteBlocker:
 
     async def remove_for_workers(self, context: BrowserContext) -> None:
         await context.unroute("**/*", self._judge_worker)
+
+    def _lets_message_go(self, worker_url: str) -> bool:
+        if self.signing_in or self.approved:
+            return True
+        if worker_url:
+            self.held.append(Request(method="POST", url=worker_url.partition("?")[0], kind="fetch"))
+        return False
 
     async def _judge_worker(self, route: Route) -> None:
         worker, request = route.request.service_worker, described(route.request)

@@ -34,6 +34,7 @@ import {
   widgetState,
 } from "./setting.js";
 import { statedLength } from "./stated-length.js";
+import { wall } from "./walls.js";
 
 watchPulse();
 Object.defineProperty(window, Symbol.for("alloy"), {
@@ -76,6 +77,7 @@ Object.defineProperty(window, Symbol.for("alloy"), {
     state,
     take,
     uncover,
+    wall,
     describeReferenced,
     fieldContent,
     postsTo,

@@ -1,4 +1,4 @@
-"""`alloyd browser`: the Chromium in which demonstrations are recorded."""
+"""`alloyd browser`: the Chromium in which demonstrations are recorded, and the user's own."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import click
 from alloyd.browser.launching import executable, sandbox
 from alloyd.cli.output import json_option, on_terminal, out, out_json, say
 from alloyd.cli.questions import confirm
+from alloyd.cli.runs import my_browser
 from alloyd.config import Config
 from alloyd.operating_system import restricts_user_namespaces
 
@@ -15,9 +16,9 @@ download_option = click.option(
 )
 
 
-@click.group()
+@click.group(commands=my_browser.COMMANDS)
 def browser() -> None:
-    """Find or fetch a Chromium that can load the extension."""
+    """Fetch a Chromium for the extension, or use your own browser for runs."""
 
 
 @browser.command()

@@ -89,6 +89,8 @@ def _show(plan: dict[str, Any]) -> None:
         say(f"  {name} = {one_line(value)} (no column: the same in every row)", fg="yellow")
     if unused := [f"“{each['heading']}”" for each in plan["columns"] if not each["parameter"]]:
         say(one_line(f"Not used: {', '.join(unused)}."))
+    if plan["my_browser"]:
+        say("The rows run in your own browser.")
     if plan["browsers"]:
         say(remote_browser_warning(plan["browsers"]), fg="yellow")
 

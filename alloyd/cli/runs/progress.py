@@ -27,6 +27,9 @@ Json = dict[str, Any]
 wait_option = click.option(
     "--wait", is_flag=True, help="With no terminal, wait for `alloyd answer` or the studio."
 )
+my_browser_option = click.option(
+    "--my-browser", is_flag=True, help="In a new tab of your own browser: see `browser use`."
+)
 visible_option = click.option(
     "--visible", is_flag=True, help="In a window, where you can sign in or solve a captcha."
 )
@@ -122,6 +125,9 @@ def _ended(client: Client, known: Json) -> Json:
 
 
 def _ask_or_announce(client: Client, run: str, question: Json) -> None:
+    if question["watched"]:
+        say(f"{one_line(question['text'])} {_deadline(question)}", bold=True)
+        return
     if not on_terminal():
         how = f"Answer in the studio, or with `alloyd answer {run[:SHORT_ID]}`."
         say(f"{one_line(question['text'])} {how} {_deadline(question)}")
@@ -163,7 +169,8 @@ def _show(plan: Json) -> None:
         for site in plan["sites"]:
             say(f"  {one_line(site)}")
     effect = "will make changes:" if plan["commits"] else "says that it changes nothing."
-    say(f"“{plan['name']}” {effect}", bold=True)
+    where = ", in your own browser," * plan["my_browser"]
+    say(f"“{plan['name']}”{where} {effect}", bold=True)
     for commit in plan["commits"]:
         say(one_line(f"On {commit['site']}, {commit['node']}: {commit['words']}"))
     for name, value in plan["values"].items():

@@ -19,6 +19,7 @@ from alloyd.errors import NeedsYouError, NotFoundError, UsageError
 @click.option("--set", "pairs", multiple=True, metavar="PARAMETER=VALUE", help="One not stored.")
 @click.option("--yes", is_flag=True, help="Approve the steps that change something.")
 @progress.visible_option
+@progress.my_browser_option
 @progress.wait_option
 @json_option
 def resume(
@@ -28,6 +29,7 @@ def resume(
     pairs: tuple[str, ...],
     yes: bool,
     visible: bool,
+    my_browser: bool,
     wait: bool,
     as_json: bool,
 ) -> None:
@@ -41,7 +43,7 @@ def resume(
             raise UsageError("--made and --not-made contradict each other; give one.")
         client = connect()
         request: Json = {"values": parse_values(pairs), "folder": str(Path.cwd()), "approved": yes}
-        request |= {"visible": visible, "waits": wait or on_terminal()}
+        request |= {"visible": visible, "my_browser": my_browser, "waits": wait or on_terminal()}
 
         def plan(request: Json) -> Json:
             return dict(client.post(f"{path}/remainder", request))

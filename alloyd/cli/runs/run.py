@@ -24,6 +24,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option("--yes", is_flag=True, help="Approve the steps that change something.")
 @click.option("--rehearse", is_flag=True, help="Change nothing, and say what it would do.")
 @progress.visible_option
+@progress.my_browser_option
 @progress.wait_option
 @click.option("--each", type=_FILE, metavar="IN", help="One run for each row of this sheet.")
 @click.option(
@@ -43,6 +44,7 @@ def run(
     yes: bool,
     rehearse: bool,
     visible: bool,
+    my_browser: bool,
     wait: bool,
     each: Path | None,
     out: Path | None,
@@ -64,7 +66,7 @@ def run(
                 "try one row with --set instead."
             )
     if each and out:
-        run_each(name, each, out, values, ask, yes, as_json)
+        run_each(name, each, out, values, ask, yes, as_json, my_browser=my_browser or None)
         return
     with progress.refusal_as_json(as_json):
         client = connect()
@@ -76,6 +78,7 @@ def run(
             "approved": yes,
             "rehearse": rehearse,
             "visible": visible,
+            "my_browser": my_browser or None,
             "waits": wait or on_terminal(),
             "save_to": out and one_off_destination(out, append, overwrite),
         }

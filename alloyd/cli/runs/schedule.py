@@ -159,7 +159,7 @@ def edit(
 @_yes
 @json_option
 def approve(which: str, yes: bool, as_json: bool) -> None:
-    """Let a schedule run the workflow's latest version."""
+    """Let a schedule run the workflow's latest version, in the browser chosen for it."""
     client = connect()
     _change(client, client.get(_path(which), limit=1), {"version": None}, yes, as_json)
 
@@ -242,7 +242,8 @@ def _complete_request(
     if plan["needs_approval"] and not yes:
         say(one_line(f"It runs {plan['when']}."), bold=True)
         say(f"From {_time(plan['coming'][0])} on, without asking, each run will:", bold=True)
-        say(one_line(f"Visit {', '.join(plan['sites'])}"))
+        where = ", in your own browser" * plan["my_browser"]
+        say(one_line(f"Visit {', '.join(plan['sites'])}{where}"))
         for commit in plan["commits"]:
             say(one_line(f"On {commit['site']}, {commit['node']}: {commit['words']}"))
         for parameter, value in plan["values"].items():
@@ -262,7 +263,7 @@ def _row(found: Json) -> tuple[str, ...]:
         found["id"][:_SHORT_ID],
         found["workflow"],
         f"{found['wish']['when']} ({found['wish']['zone']})",
-        _time(found["coming"][0]) if is_waiting else found["state"],
+        _time(found["coming"][0]) if is_waiting else found["state"].replace("_", " "),
         (found["last"] or "").replace("_", " "),
     )
 
@@ -302,6 +303,8 @@ def _warn(found: Json) -> None:
     id_ = found["id"][:_SHORT_ID]
     if found["reason"]:
         say(f"{id_}: {found['reason']}", fg="yellow")
+    if found["browser_unapproved"]:
+        say(f"{id_}: its change of browser needs `alloyd schedule approve {id_}`.", fg="yellow")
     if found["unapproved"]:
         say(
             f"{id_}: version {found['unapproved']} would change something else, so it still runs "

@@ -35,6 +35,8 @@ class ScheduleOptions(Frozen):
     version: int
     approved: bool = False
     """Its runs may change something."""
+    my_browser: bool = False
+    """The workflow's choice of browser when that was approved."""
     values: dict[str, str] = {}
     """Never a secret."""
     dates: dict[str, RelativeDate] = {}

@@ -66,6 +66,7 @@ class BatchOptions(Frozen):
         common = self.common
         saved = (await runs.plan(RunRequest(name=common.name, version=common.version))).saved
         request = common.but(ask=None, values=common.values | self.rows[row])
+        request = request.but(my_browser=False) if self.pace.browsers else request
         adapted = await plan(replace(saved, workflow=self.workflow), request, secrets)
         return replace(adapted, saved=saved)
 
@@ -113,8 +114,10 @@ def is_secret(column: Column) -> bool:
 async def plan_batch(request: BatchRequest, runs: Runs, secrets: Secrets, key: bytes) -> BatchPlan:
     checked_addresses(request.browsers or ())
     common = RunRequest(**{name: getattr(request, name) for name in RunRequest.model_fields})
-    base = await runs.plan(common)
-    common = common.but(name=base.saved.id, version=base.saved.version)
+    if request.browsers and request.my_browser:
+        raise UsageError("A batch runs in your browser or in remote ones; choose one of the two.")
+    base = await runs.plan(common.but(my_browser=False) if request.browsers else common)
+    common = common.but(name=base.saved.id, version=base.saved.version, my_browser=base.my_browser)
     if not base.workflow.parameters:
         raise UsageError(
             f"{quoted(base.workflow.name)} has no parameters, so its rows could not differ; "

@@ -9,24 +9,27 @@ from functools import partial
 from typing import Literal
 
 from alloyd.browser.launching.launch import BrowserPool
+from alloyd.browser.my_browser.pool import UnavailableError
 from alloyd.domain.runs import CommitSent, Progress, Question, RunApproved, RunFinished, commits
 from alloyd.domain.wording import quoted, step_words
 from alloyd.errors import AlloyError
 from alloyd.llm.client import ModelClient
 from alloyd.remedies import Message, retry
 from alloyd.runner.advice import without_retry_advice
-from alloyd.runner.inputs import EarlierProgress, Inputs
+from alloyd.runner.inputs import EarlierProgress, Inputs, Through
 from alloyd.runner.summary import titled
 from alloyd.services.notices.notice import Notice
 from alloyd.services.runs.approvals import Approvals
 from alloyd.services.runs.endings import cut_short, with_changes_made
 from alloyd.services.runs.inputs import RunInputs
 from alloyd.services.runs.log import SHORT_ID, RunLog, masked
+from alloyd.services.runs.my_browser import MyBrowser, with_browser_advice
 from alloyd.services.runs.options import RunOptions
 from alloyd.services.runs.plans import Plan
 from alloyd.services.runs.questions import WAIT_MINUTES, Questions
 
 _IN_THE_WINDOW = " Use Alloy's window, do nothing else there, and then hand back."
+_IN_THE_TAB = " Use the tab that has come forward in your browser; the run then goes on by itself."
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +41,7 @@ class RunDependencies:
     log: RunLog
     inputs: RunInputs
     browsers: BrowserPool
+    my_browser: MyBrowser
     approvals: Approvals
     questions: Questions
     mask: Callable[[str], str]
@@ -81,6 +85,7 @@ class ActiveRun:
             end = end.but(model_calls=self._model.calls, tokens=self._model.tokens)
         if not end.reason:
             return end
+        end = with_browser_advice(end, self.plan.my_browser)
         names = {
             step.id: f"{step_words(step, values)} in {quoted(titled(node, values))}"
             for node in self.plan.workflow.nodes
@@ -101,6 +106,8 @@ class ActiveRun:
             return cut_short(
                 self._reported, "cancelled", cause, retry(cause, "; run it again when you like")
             )
+        except UnavailableError as error:
+            return RunFinished(status="needs_you", reason=str(error))
         except AlloyError as error:
             if not commits(self._reported)[1]:
                 return RunFinished(status="failed", reason=str(error))
@@ -131,7 +138,9 @@ class ActiveRun:
         dependencies = self.dependencies
         async with AsyncExitStack() as held:
             browsers = self.options.browsers or dependencies.browsers
-            if self.options.visible:
+            if self.plan.my_browser:
+                browsers = dependencies.my_browser.pool()
+            elif self.options.visible:
                 browsers = dependencies.browsers.visible()
                 held.push_async_callback(browsers.close)
             run = await dependencies.log.get(self.id)
@@ -152,8 +161,9 @@ class ActiveRun:
             on_repairs=None if options.rehearse else given.on_repairs,
             on_visit=partial(self.dependencies.log.note_visit, self.id),
             person=self._ask if options.waits else None,
+            hand_over=self._hand_over if given.my_browser and not options.rehearse else None,
             rehearse=options.rehearse,
-            keeper=options.keeper,
+            keeper=None if given.my_browser else options.keeper,
             earlier=EarlierProgress(earlier.nodes, frozenset(earlier.commits))
             if earlier
             else EarlierProgress(),
@@ -174,14 +184,22 @@ class ActiveRun:
         # A rehearsal would hold back what the user sends from its window.
         if not options.waits or (needs_hands and (options.rehearse or not options.visible)):
             return None
-        text = self.dependencies.mask(question.text) + _IN_THE_WINDOW * needs_hands
+        return await self._put(question, _IN_THE_WINDOW * needs_hands)
+
+    async def _hand_over(self, question: Question, through: Through) -> str | None:
+        return await self._put(question.but(watched=True), _IN_THE_TAB, through)
+
+    async def _put(
+        self, question: Question, how: str, through: Through | None = None
+    ) -> str | None:
+        text = self.dependencies.mask(question.text) + how
         async with self._asking:
             if self._unanswered:
                 return None
             notice = self.notice("needs_you", text)
             try:
                 answer = await self.dependencies.questions.ask(
-                    self.id, question.but(text=text), notice
+                    self.id, question.but(text=text), notice, through
                 )
             except TimeoutError:
                 self._unanswered = True

@@ -27,6 +27,7 @@ class Approvals:
             has_model=self._has_model(),
             asks_for_codes=options.waits,
             rehearse=options.rehearse,
+            my_browser=plan.my_browser,
             is_untrusted=await self._is_untrusted(plan.saved),
         )
 

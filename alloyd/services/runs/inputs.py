@@ -38,7 +38,7 @@ class RunInputs:
     async def given(self, run: Run, planned: Plan) -> AsyncIterator[Inputs]:
         latest = self.repairs.latest(planned.saved)
         may_repair = run.ask is None and latest is not None and latest.version == run.version
-        lent = await self.logins.lend(planned.workflow)
+        lent = [] if planned.my_browser else await self.logins.lend(planned.workflow)
         state = joined(held.state for held in lent)
         tokens = state.tokens()
         scrub = Scrubber(tokens)
@@ -71,5 +71,6 @@ class RunInputs:
                 on_repairs=repair if may_repair else None,
                 done_rows=self.done_rows.for_run(run),
                 request=run.ask or "",
+                my_browser=planned.my_browser,
                 model=self.models.for_run(planned.secrets, run.id, mask),
             )

@@ -32,6 +32,8 @@ class RunRequest(Frozen):
     folder: str | None = None
     """Where files with relative names are."""
     approved: bool = False
+    my_browser: bool | None = None
+    """In the user's own browser. Default: as chosen for the workflow."""
 
 
 class RepeatedRequest(RunRequest):
@@ -50,6 +52,7 @@ class Plan:
     secrets: dict[str, str] = field(repr=False)
     reading: SentenceEdits = field(default_factory=SentenceEdits)
     """Of the request's `ask`."""
+    my_browser: bool = False
 
     def hosts(self) -> str:
         """The workflow's hosts, separated by spaces, for the label of a stream."""
@@ -74,7 +77,8 @@ async def plan(
         check_not_assumed(reading, workflow)
     folder = Path(request.folder) if request.folder else None
     values, given = values_and_secrets(workflow, request.values, folder)
-    return Plan(saved, workflow, values, await secrets.stored(saved, workflow) | given, reading)
+    known = await secrets.stored(saved, workflow) | given
+    return Plan(saved, workflow, values, known, reading, bool(request.my_browser))
 
 
 def check_not_assumed(reading: SentenceEdits, workflow: Workflow) -> None:

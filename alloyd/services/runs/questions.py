@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from alloyd.domain.runs import Question, QuestionAsked, QuestionClosed
 from alloyd.errors import AlloyError, UsageError
 from alloyd.remedies import advise
+from alloyd.runner.inputs import Through
 from alloyd.services.notices.notice import Notice
 from alloyd.services.notices.service import Notices
 from alloyd.services.runs.log import RunLog
@@ -30,11 +31,14 @@ class Questions:
         self._seconds = seconds
         self._open: dict[str, _OpenQuestion] = {}
 
-    async def ask(self, run: str, question: Question, notice: Notice) -> str | None:
+    async def ask(
+        self, run: str, question: Question, notice: Notice, through: Through | None = None
+    ) -> str | None:
         """Gives the code, or "" to go on, or None to stop. Raises TimeoutError."""
         id_ = secrets.token_hex(8)
         answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
         self._open[id_] = _OpenQuestion(run, question, answer)
+        watch = asyncio.create_task(_go_on_when(through, answer))
         try:
             until = time.time() + self._seconds
             await self._log.append(run, QuestionAsked(id=id_, until=until, **dict(question)))
@@ -44,6 +48,7 @@ class Questions:
             await self._log.append(run, QuestionClosed(id=id_, outcome="unanswered"))
             raise
         finally:
+            watch.cancel()
             del self._open[id_]
             self._notices.withdraw(notice)
         closed = QuestionClosed(id=id_, outcome="declined" if given is None else "answered")
@@ -62,3 +67,10 @@ class Questions:
                 f"A code is one line of 1 to {MAX_CODE_LENGTH} characters; give it again."
             )
         asked.answer.set_result(code if go_on else None)
+
+
+async def _go_on_when(through: Through | None, answer: asyncio.Future[str | None]) -> None:
+    if through:
+        await through()
+        if not answer.done():
+            answer.set_result("")

@@ -41,6 +41,8 @@ class ResumeRequest(Frozen):
     """An approval of the run that stopped still holds."""
     waits: bool = False
     visible: bool = False
+    my_browser: bool = False
+    """In the user's own browser, also if neither the run nor its workflow was."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Resumer:
                 )
             )
         events = [each.event for each in await self._runs.log.read(run.id)]
+        was_mine = any(isinstance(each, RunStarted) and each.my_browser for each in events)
         request = RepeatedRequest(
             name=run.workflow_id,
             version=run.version,
@@ -81,6 +84,7 @@ class Resumer:
             edits=next((each.edits for each in events if isinstance(each, RunStarted)), ()),
             values=run.values | asked.values,
             folder=asked.folder,
+            my_browser=asked.my_browser or was_mine or None,
         )
         plan = await self._runs.plan(request)
         if any(

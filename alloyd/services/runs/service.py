@@ -23,6 +23,7 @@ from alloyd.services.runs.condensed import EXPIRES
 from alloyd.services.runs.inputs import RunInputs
 from alloyd.services.runs.later_runs import mark_superseded
 from alloyd.services.runs.log import Run, RunLog, digest, masked
+from alloyd.services.runs.my_browser import MyBrowser
 from alloyd.services.runs.options import BY_HAND, RunOptions
 from alloyd.services.runs.plans import Plan, RunRequest, plan
 from alloyd.services.runs.questions import Questions
@@ -46,6 +47,7 @@ class Runs:
         workflows: Workflows,
         secrets: Secrets,
         browsers: BrowserPool,
+        my_browser: MyBrowser,
         feed: Feed,
         inputs: RunInputs,
         approvals: Approvals,
@@ -70,8 +72,9 @@ class Runs:
         self.log = RunLog(store, feed, self._active)
         self.questions = Questions(self.log, notices)
         self.approvals = approvals
+        self.my_browser = my_browser
         self._dependencies = RunDependencies(
-            self.log, inputs, browsers, self.approvals, self.questions, self._mask
+            self.log, inputs, browsers, my_browser, self.approvals, self.questions, self._mask
         )
 
     @property
@@ -88,12 +91,13 @@ class Runs:
 
     async def plan(self, request: RunRequest) -> Plan:
         saved = self._workflows.find(request.name).at(request.version)
+        if request.my_browser is None:
+            request = request.but(my_browser=self.my_browser.is_chosen(saved.id))
         return await plan(saved, request, self._secrets, self._read)
 
     async def preflight(self, planned: Plan, options: RunOptions = BY_HAND) -> Preflight:
         """What it lacks, and whether it must be approved. Refuses a run that cannot finish."""
-        if options.visible:
-            check_desktop("use_desktop")
+        _check_window(planned, options)
         preflight = await self.approvals.preflight(planned, options)
         if blocker := preflight.blocker():
             raise NeedsYouError(blocker)
@@ -101,9 +105,8 @@ class Runs:
 
     async def start(self, request: RunRequest, options: RunOptions = BY_HAND) -> Run:
         """Starts a run in the background, and returns as soon as its start is stored."""
-        if options.visible:
-            check_desktop("use_desktop")
         planned = options.plan or await self.plan(request)
+        _check_window(planned, options)
         saved = planned.saved
         started = RunStarted(
             workflow_id=saved.id,
@@ -117,6 +120,7 @@ class Runs:
             schedule=options.schedule,
             batch=options.batch,
             rehearsal=options.rehearse,
+            my_browser=planned.my_browser,
             resumes=options.resumes,
         )
         label = {"workflow": saved.id, "sites": planned.hosts(), EXPIRES: "", **options.label()}
@@ -251,3 +255,8 @@ class Runs:
     def _track(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+
+def _check_window(planned: Plan, options: RunOptions) -> None:
+    if options.visible and not planned.my_browser:
+        check_desktop("use_desktop")

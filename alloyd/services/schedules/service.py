@@ -56,6 +56,7 @@ class Schedules:
         self._workers: dict[str, ScheduleWorker] = {}
         self._working: dict[str, asyncio.Task[object]] = {}
         self._asked: dict[str, int] = {}
+        self._asked_about_browser: set[str] = set()
         self._closed = False
 
     async def start(self) -> None:
@@ -87,6 +88,7 @@ class Schedules:
         """
         saved = saved.at(request.version)
         options = terms_of(request, saved, self._mask, await self._proposed(saved, request, old))
+        options = options.but(my_browser=self._runs.my_browser.is_chosen(saved.id))
         first = options.timetable.next(self.clock()) or self.clock()
         planned = await self._runs.plan(request_of(options, saved, first))
         return options, await self._runs.preflight(planned)
@@ -99,7 +101,7 @@ class Schedules:
     def is_approved(self, schedule: Schedule, options: ScheduleOptions) -> bool:
         """Whether the schedule's existing approval covers these options too."""
         old = terms_at(schedule.terms, self.repository.workflow_of(schedule))
-        same = ("version", "values", "dates", "ask", "edits", "swaps")
+        same = ("version", "values", "dates", "ask", "edits", "swaps", "my_browser")
         return old.approved and all(getattr(old, each) == getattr(options, each) for each in same)
 
     async def edit(self, schedule: Schedule, request: ScheduleRequest) -> Schedule:
@@ -155,6 +157,10 @@ class Schedules:
         await self._cancel(ids)
         await self.repository.forget(ids)
 
+    def worker(self, schedule: Schedule) -> ScheduleWorker:
+        new = ScheduleWorker(schedule.id, self.repository, self._runs, self._notices, self.clock)
+        return self._workers.setdefault(schedule.id, new)
+
     def unapproved(self, schedule: Schedule) -> int | None:
         """The workflow's latest version, if the schedule may not run it."""
         latest = self._workflows.get(schedule.workflow_id).version
@@ -201,10 +207,7 @@ class Schedules:
 
             self._alarms = self._alarms or Alarms(self._wake)
             self._alarms.set(schedule.id, None if schedule.paused else schedule.terms.timetable)
-            worker = ScheduleWorker(
-                schedule.id, self.repository, self._runs, self._notices, self.clock
-            )
-            self._workers.setdefault(schedule.id, worker)
+            self.worker(schedule)
             self._wake_in(schedule.id, RECHECK_SECONDS)
         return schedule
 
@@ -239,6 +242,11 @@ class Schedules:
 
     async def _ask_for_approval(self, schedule: Schedule, worker: ScheduleWorker) -> None:
         saved = self.repository.workflow_of(schedule)
+        if worker.is_browser_approved:
+            self._asked_about_browser.discard(schedule.id)
+        elif not (schedule.paused or schedule.id in self._asked_about_browser):
+            self._asked_about_browser.add(schedule.id)
+            await worker.tell("needs_you", worker.browser_request())
         is_asked = self._asked.get(schedule.id) == saved.version
         if self.unapproved(schedule) and not (schedule.paused or is_asked):
             self._asked[schedule.id] = saved.version

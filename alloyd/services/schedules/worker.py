@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Literal
 
+from alloyd.browser.my_browser.pool import UnavailableError
 from alloyd.domain.base import Frozen
+from alloyd.domain.commitments import commitment
 from alloyd.domain.scheduling.alerts import DatedOutputs, alerts
 from alloyd.domain.scheduling.schedules import (
     DueBegan,
@@ -14,6 +16,7 @@ from alloyd.domain.scheduling.schedules import (
 )
 from alloyd.domain.wording import quoted
 from alloyd.errors import AlloyError, NeedsYouError, NotFoundError, UsageError
+from alloyd.remedies import Message, advise
 from alloyd.services.notices.new_rows import new_rows
 from alloyd.services.notices.notice import Notice
 from alloyd.services.notices.service import Notices
@@ -21,17 +24,19 @@ from alloyd.services.runs.log import Run
 from alloyd.services.runs.options import RunOptions
 from alloyd.services.runs.service import Runs
 from alloyd.services.schedules.options import request_of
-from alloyd.services.schedules.repository import ScheduleRepository
+from alloyd.services.schedules.repository import SHORT_ID, ScheduleRepository
 from alloyd.store.store import DiskFullError
 
 RETRY_SECONDS = (60, 300)
 RECHECK_SECONDS = 15
 """How soon a schedule is looked at again after an edit, or after an obstacle."""
 MAX_FAILURES = 3
+CONNECT_SECONDS = 3
 ON_TIME_SECONDS = 300
 """A schedule that does not catch up still runs this late."""
 _AWAY = "Alloy was asleep, stopped or locked."
 _DISK_FULL = "The disk was full."
+_NO_BROWSER = "Your browser was not available."
 _BUSY = "The run before was still going."
 _FORGOTTEN = "Its run was forgotten before its end was noted; look at the site."
 
@@ -57,8 +62,36 @@ class ScheduleWorker:
         self._started: str | None = None
         """The last run that this daemon started for it."""
         self._failed_at: float | None = None
-        self._disk_full_notice: Notice | None = None
-        """What the user was told, while a full disk holds the schedule up."""
+        self._hold: tuple[str, Notice] | None = None
+        """What holds the schedule up, and what the user was told of it."""
+
+    @property
+    def browser_wait(self) -> str | None:
+        """Why a due run waits for the user's browser, if one does."""
+        return self._hold[1].text if self._hold and self._hold[0] == _NO_BROWSER else None
+
+    @property
+    def is_browser_approved(self) -> bool:
+        """Whether it may follow its workflow's choice of browser. One that only reads may."""
+        schedule = self._schedule
+        is_same = schedule.terms.my_browser == self._runs.my_browser.is_chosen(schedule.workflow_id)
+        return is_same or not commitment(self._repository.workflow_of(schedule).workflow, {})
+
+    @property
+    def uses_my_browser(self) -> bool:
+        is_chosen = self._runs.my_browser.is_chosen(self._schedule.workflow_id)
+        return is_chosen and self.is_browser_approved
+
+    def browser_request(self) -> str:
+        """Asks the user to approve the workflow's new choice of browser."""
+        meanwhile = "keeps to Alloy's browser"
+        if self._schedule.terms.my_browser:
+            meanwhile = "does not run"
+        return advise(
+            f"The schedule of {self._name} {meanwhile} until you approve the change of browser",
+            "approve_schedule",
+            schedule=self._id[:SHORT_ID],
+        )
 
     @property
     def _schedule(self) -> Schedule:
@@ -73,20 +106,31 @@ class ScheduleWorker:
         try:
             wait = await self._catch_up()
         except DiskFullError:
-            self._disk_full_notice = self._disk_full_notice or await self.tell(
-                "needs_you",
+            return await self._held_up(
+                _DISK_FULL,
                 f"The schedule of {self._name} is held "
                 "up because the disk is full; free some space, and it goes on by itself.",
             )
-            return RECHECK_SECONDS
-        if self._disk_full_notice:
-            self._notices.withdraw(self._disk_full_notice)
-        self._disk_full_notice = None
+        except UnavailableError as error:
+            text = f"The scheduled run of {self._name} waits for your browser. {error}"
+            return await self._held_up(_NO_BROWSER, Message(text, error))
+        self._end_hold()
         return wait
+
+    async def _held_up(self, why: str, text: str) -> float:
+        if not self._hold or self._hold[0] != why:
+            self._end_hold()
+            self._hold = why, await self.tell("needs_you", text)
+        return RECHECK_SECONDS
+
+    def _end_hold(self) -> None:
+        if self._hold:
+            self._notices.withdraw(self._hold[1])
+        self._hold = None
 
     async def _catch_up(self) -> float | None:
         await self._repository.record(self._id, lambda each: each.correction(self._clock()))
-        why = _DISK_FULL if self._disk_full_notice else _AWAY
+        why = self._hold[0] if self._hold else _AWAY
         while True:
             if begun := self._schedule.begun:
                 why = _BUSY if begun.run in self._runs.running else why
@@ -107,8 +151,12 @@ class ScheduleWorker:
         async def on_started(run: str) -> None:
             await self._repository.record(self._id, lambda now: claim(now, run))
             self._started, self._failed_at = run, None
+            self._end_hold()
 
+        if schedule.terms.my_browser and not self.is_browser_approved:
+            raise NeedsYouError(self.browser_request())
         request = request_of(schedule.terms, self._repository.workflow_of(schedule), due)
+        request = request.but(my_browser=self.uses_my_browser)
         run_options = RunOptions(
             schedule=self._id,
             tells=False,
@@ -145,6 +193,8 @@ class ScheduleWorker:
         return True
 
     async def _try(self, due: int) -> None:
+        if self.uses_my_browser:
+            await self._runs.my_browser.pool().connect(CONNECT_SECONDS, by_hand=False)
         try:
             await self.begin(due)
         except _ScheduleChangedError:

@@ -23,6 +23,8 @@ from alloyd.store.store import Vault
 class Offer(Frozen):
     approved_version: int | None = None
     """The version whose changes the user has approved for every call."""
+    my_browser: bool = False
+    """The browser for which that approval was given."""
 
 
 class Tools:
@@ -37,7 +39,8 @@ class Tools:
 
     async def allow(self, saved: SavedWorkflow, approve_runs: bool) -> OfferedTool:
         """Offers the workflow. An approval is of the version given."""
-        offer = Offer(approved_version=saved.version if approve_runs else None)
+        mine = self._runs.my_browser.is_chosen(saved.id)
+        offer = Offer(approved_version=saved.version if approve_runs else None, my_browser=mine)
         await self._offers.put(saved.id, offer)
         self._feed.publish("status")
         return next(each for each in await self.all() if each.workflow_id == saved.id)
@@ -50,7 +53,7 @@ class Tools:
         await self.withdraw(workflows)
 
     async def call(self, name: str, values: Mapping[str, str]) -> Run:
-        """Starts a run of the tool. It never waits for a person."""
+        """Starts a run of the tool. Only in the user's browser does it wait for a person."""
         found = [each for each in await self._offered() if each[0].name == name]
         if not found:
             raise NotFoundError(f"No tool is named {quoted(name)}; only the user can allow one.")
@@ -66,13 +69,13 @@ class Tools:
 
     async def _offered(self) -> list[tuple[OfferedTool, SavedWorkflow]]:
         every = [(each, await self._offers.get(each.id)) for each in self._workflows.all()]
-        offered = [(saved, offer.approved_version) for saved, offer in every if offer]
+        offered = [(saved, offer) for saved, offer in every if offer]
         tools = []
-        for name, (saved, version) in zip(
-            tool_names([s for s, _ in offered]), offered, strict=True
-        ):
+        for name, (saved, offer) in zip(tool_names([s for s, _ in offered]), offered, strict=True):
+            version = offer.approved_version
             covered = version and newest_approved(saved, version, _commitment)
-            approved = covered == saved.version
+            is_same_browser = offer.my_browser == self._runs.my_browser.is_chosen(saved.id)
+            approved = covered == saved.version and is_same_browser
             tools.append((tool_of(name, saved, approved, bool(version) and not approved), saved))
         return tools
 

@@ -1,6 +1,7 @@
 // The approval step of a batch: its columns, and what each row will change.
 
 import type { BatchPreview } from "../api/generated/answers";
+import { InMyBrowser } from "../browser/MyBrowser";
 import { ago, Check, count, Notice } from "../kit";
 import { Changes, Pairs } from "../workflow/runs/Changes";
 import { counts } from "./BatchBadge";
@@ -49,6 +50,7 @@ export function Approval({ plan, again, onAgain }: Props) {
       <Pairs values={fixed} />
       <h3>{commits.length ? "Each row will change" : "The rows only read"}</h3>
       {commits.length > 0 && <Changes commits={commits} />}
+      <InMyBrowser is={plan.my_browser} />
       {browsers.length > 0 && (
         <Notice tone="warning">
           The browsers at {browsers.join(", ")} see every login, secret and value that they use.

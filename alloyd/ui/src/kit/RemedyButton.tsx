@@ -12,6 +12,7 @@ export const BUTTONS: Record<string, [label: string, address: string]> = {
   capture: ["Go to Capture", settings("Capture")],
   logins: ["Go to Shared logins", settings("Shared logins")],
   model: ["Set up the model", settings("Model")],
+  my_browser: ["Go to My browser", settings("My browser")],
   recording: ["Show the recording", href("recording")],
   schedules: ["Go to your schedules", href("schedules")],
   secrets: ["Go to Secrets", settings("Secrets")],

@@ -8,6 +8,7 @@ import type {
   ScheduleSummary,
   WorkflowDetail,
 } from "../api/generated/answers";
+import { InMyBrowser } from "../browser/MyBrowser";
 import {
   ApprovalDialog,
   Check,
@@ -128,6 +129,7 @@ function Approval({ plan }: { plan: SchedulePlan }) {
       {plan.commits.length > 0 && <Changes commits={plan.commits} />}
       <p className="muted">It visits {plan.sites.map(hostOf).join(", ")}.</p>
       {plan.differences.length > 0 && <Differences found={plan.differences} />}
+      <InMyBrowser is={plan.my_browser} />
       <h3>How often</h3>
       <p>It runs {plan.when}.</p>
       <h3>Beginning on</h3>

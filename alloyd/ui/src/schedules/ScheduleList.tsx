@@ -9,6 +9,8 @@ export function ScheduleBadge({ schedule }: { schedule: ScheduleSummary }) {
   const { state, reason, unapproved, last } = schedule;
   if (state === "running") return <Outcome status="running" />;
   if (state === "paused") return <Badge tone={reason ? "danger" : "neutral"}>Paused</Badge>;
+  if (state === "needs_browser") return <Badge tone="warning">Waits for your browser</Badge>;
+  if (schedule.browser_unapproved) return <Badge tone="warning">Browser not approved</Badge>;
   if (state === "retrying") return <Badge tone="warning">Trying again</Badge>;
   if (unapproved) return <Badge tone="warning">Edit not approved</Badge>;
   return last ? <Outcome status={last} /> : <Badge>Not run yet</Badge>;

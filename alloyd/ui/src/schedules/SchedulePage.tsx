@@ -81,6 +81,12 @@ function Opened({ schedule }: { schedule: ScheduleDetail }) {
           {reason ?? "Paused. The times that pass meanwhile are not caught up."}
         </Notice>
       )}
+      {state === "needs_browser" && <Notice tone="warning">{reason}</Notice>}
+      {schedule.browser_unapproved && (
+        <Notice tone="warning" action={<Button onClick={() => setOpen("edit")}>Review</Button>}>
+          The workflow's browser has changed, and this schedule was approved for the other one.
+        </Notice>
+      )}
       {unapproved && (
         <Notice tone="warning" action={<Button onClick={() => setOpen("approve")}>Review</Button>}>
           Version {unapproved} would change something else. Until you approve it, this runs version{" "}
@@ -139,6 +145,7 @@ function Facts({ schedule, zone }: { schedule: ScheduleDetail; zone: string }) {
     With: [...given, ...(wish.ask ? [wish.ask] : [])],
     "Tells you when": [...wish.watched.map((each) => `${each} changes`), ...wish.limits],
     Files: wish.save_to ? [destinationWords(wish.save_to)] : [],
+    Browser: schedule.my_browser ? ["Your own"] : [],
     "After sleep": [wish.catch_up ? "Runs the latest missed time" : "Skips missed times"],
   };
   return (

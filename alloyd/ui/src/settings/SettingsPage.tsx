@@ -2,6 +2,7 @@
 
 import "./settings.css";
 import { useQuery } from "../api";
+import { MyBrowser } from "../browser/MyBrowser";
 import { Loaded, Page } from "../kit";
 import { Assistants } from "../outputs/Assistants";
 import { Banks } from "./Banks";
@@ -30,6 +31,7 @@ export function SettingsPage() {
             <Patterns patterns={consent.patterns} />
             <Secrets />
             <Logins />
+            <MyBrowser />
             <Notifications />
             <Assistants />
             <Model />

@@ -43,6 +43,7 @@ class BatchPreview(Frozen):
     missing: list[Parameter]
     browsers: list[str]
     """The hosts of the remote browsers."""
+    my_browser: bool
     same: Batch | None
     """An earlier batch of these very rows. Starting goes on with it."""
     done: int
@@ -106,6 +107,7 @@ async def plan(services: Services, request: BatchRequest) -> BatchPreview:
         commits=planned.preflight.commits(),
         missing=planned.preflight.missing(),
         browsers=checked_addresses(request.browsers or ()),
+        my_browser=first.my_browser,
         same=before.same,
         done=len(before.done),
     )

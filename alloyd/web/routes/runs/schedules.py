@@ -78,6 +78,7 @@ class SchedulePlan(Frozen):
     """Of the first run."""
     commits: list[Commit] = []
     sites: list[str] = []
+    my_browser: bool = False
     needs_approval: bool = False
     differences: list[Difference] = []
     """What a model made of `ask`."""
@@ -91,9 +92,13 @@ class ScheduleSummary(Frozen):
     """With the version that it runs. To change the schedule, send this back changed."""
     unapproved: int | None
     """The workflow's latest version, if that would commit something else."""
-    state: Literal["waiting", "running", "retrying", "paused"]
+    my_browser: bool
+    """Its runs are in the user's own browser."""
+    browser_unapproved: bool
+    """The workflow's choice of browser has changed since the schedule was approved."""
+    state: Literal["waiting", "running", "retrying", "paused", "needs_browser"]
     reason: str | None
-    """Why it paused itself."""
+    """Why it paused itself, or waits for the user's browser."""
     coming: list[str]
     """The next few times, in its zone."""
     last: Outcome | Literal["missed"] | None
@@ -148,6 +153,7 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
         values=dict(preflight.values),
         commits=preflight.commits(),
         sites=preflight.workflow.sites(),
+        my_browser=terms.my_browser,
         differences=differences(before, preflight.workflow) if terms.edits else [],
         needs_approval=preflight.needs_approval and not (old and schedules.is_approved(old, terms)),
     )
@@ -156,7 +162,9 @@ async def plan(services: Services, request: PlanSchedule) -> SchedulePlan:
 def _listed(services: Services, schedule: Schedule) -> ScheduleSummary:
     schedules, begun, table = services.schedules, schedule.begun, schedule.terms.timetable
     going = begun and begun.run in services.runs.running
-    idle: Literal["waiting", "retrying"] = "retrying" if begun else "waiting"
+    worker = schedules.worker(schedule)
+    idle: Literal["waiting", "retrying", "needs_browser"] = "retrying" if begun else "waiting"
+    idle = "needs_browser" if worker.browser_wait else idle
     terms = terms_at(schedule.terms, schedules.repository.workflow_of(schedule))
     return ScheduleSummary(
         id=schedule.id,
@@ -164,8 +172,10 @@ def _listed(services: Services, schedule: Schedule) -> ScheduleSummary:
         workflow=services.workflows.get(schedule.workflow_id).workflow.name,
         wish=wish_of(terms).but(version=terms.version),
         unapproved=schedules.unapproved(schedule),
+        my_browser=worker.uses_my_browser,
+        browser_unapproved=not worker.is_browser_approved,
         state="running" if going else "paused" if schedule.paused else idle,
-        reason=schedule.paused.reason if schedule.paused else None,
+        reason=schedule.paused.reason if schedule.paused else worker.browser_wait,
         coming=[table.local(each).isoformat() for each in islice(schedule.coming(), _FEW)],
         last=schedule.outcomes[-1].status if schedule.outcomes else None,
     )

@@ -53,6 +53,7 @@ class RunPreview(Frozen):
     strange: bool
     """It came from a file, and no run of it has been approved."""
     sites: list[str]
+    my_browser: bool
     differences: list[Difference] = []
     """What a model made of `ask`."""
     notes: list[str] = []
@@ -84,6 +85,7 @@ def run_preview(plan: Plan, preflight: Preflight, request: RunRequest) -> RunPre
         needs_approval=preflight.needs_approval and not request.approved,
         strange=preflight.is_untrusted,
         sites=preflight.workflow.sites(),
+        my_browser=plan.my_browser,
         differences=differences(plan.saved.workflow, plan.workflow)
         if plan.reading.proposed
         else [],

@@ -1,5 +1,6 @@
 // The Edit tab of a workflow.
 
+import { BrowserSection } from "../../browser/MyBrowser";
 import { hostOf, Notice } from "../../kit";
 import { ToolSection } from "../../outputs/Assistants";
 import { FilesSection } from "../../outputs/Destination";
@@ -36,6 +37,7 @@ export function EditPanel() {
           <p>{workflow.sites.map(hostOf).join(", ")}</p>
         </Section>
       )}
+      <BrowserSection />
       <FilesSection />
       <ToolSection />
       <Section>

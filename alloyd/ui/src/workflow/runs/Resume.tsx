@@ -3,6 +3,7 @@
 import { useEffect, useState } from "react";
 import { errorMessage, post } from "../../api";
 import type { Parameter, ResumePreview, RunDetail } from "../../api/generated/answers";
+import { InMyBrowser } from "../../browser/MyBrowser";
 import { FormDialog, hostOf, label, Notice, Select, secretIn, TextField, Waiting } from "../../kit";
 import { usePageState } from "../pageState";
 import { Changes } from "./Changes";
@@ -105,6 +106,7 @@ export function Resume({ run, visible, onClose }: Props) {
           />
         );
       })}
+      <InMyBrowser is={!!left?.my_browser} />
       {left && left.commits.length > 0 && (
         <>
           <h3>Still to change</h3>

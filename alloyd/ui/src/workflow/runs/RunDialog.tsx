@@ -4,6 +4,7 @@ import { Play } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { post, useAction, useQuery } from "../../api";
 import type { Parameter, RunPreview, WorkflowDetail } from "../../api/generated/answers";
+import { InMyBrowser } from "../../browser/MyBrowser";
 import {
   ApprovalDialog,
   Button,
@@ -149,6 +150,7 @@ function Approval({ plan, shown }: Ready) {
     <>
       <h3>{plan.commits.length ? "This run will change" : "This run only reads"}</h3>
       {plan.commits.length > 0 && <Changes commits={plan.commits} />}
+      <InMyBrowser is={plan.my_browser} />
       {Object.keys(shown).length > 0 && <h3>With these values</h3>}
       <Pairs values={shown} />
     </>

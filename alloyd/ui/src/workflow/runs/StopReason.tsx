@@ -4,6 +4,7 @@ import { CircleDot, Crosshair, Hand, KeyRound, StepForward } from "lucide-react"
 import { useState } from "react";
 import type { Remedy, RunDetail } from "../../api/generated/answers";
 import { reworded } from "../../api/remedies";
+import { OfferMyBrowser } from "../../browser/MyBrowser";
 import { Button, Notice } from "../../kit";
 import { useEditing } from "../editing";
 import { usePageState } from "../pageState";
@@ -85,6 +86,7 @@ export function StopReason({ run }: { run: RunDetail }) {
             Take over
           </Button>
         )}
+        {remedy("use_my_browser") && !later && <OfferMyBrowser />}
         {later && (
           <Button icon={StepForward} onClick={() => showRun(later)}>
             Show how it went on

@@ -38,7 +38,10 @@ def layer(jpeg: bytes, before: bytes | None, allowance: int) -> tuple[bytes, boo
         if differs.histogram()[0] > differs.width * differs.height / 2:
             changed = differs.point(_any)
     mask = _in_pixels(changed, new.size)
-    patch = Image.composite(new, Image.new("RGB", new.size, "white"), mask).crop(mask.getbbox())
+    # Any other filling than the page's background would leave seams around the changes.
+    _, background = max(new.reduce(_BLOCK).getcolors(MAX_SIDE**2 // _BLOCK**2) or ())
+    filling = Image.new("RGB", new.size, background)
+    patch = Image.composite(new, filling, mask).crop(mask.getbbox())
     for quality in QUALITIES:
         avif = _saved(patch, "AVIF", quality=quality, speed=10, max_threads=1)
         if len(avif) <= allowance:

@@ -45,6 +45,7 @@ async def add_run(store: Store, pictures: PictureStore, shots: list[bytes]) -> N
             words = f"Type the value of field {step}"
             await store.append(stream.id, StepDone(node="fill", step=str(step), words=words))
             await keep("fill", str(step), shot)
+    await pictures.flush()
     ended = NodeFinished(node="fill", status="succeeded"), RunFinished(status="succeeded")
     await store.append(stream.id, *ended)
 

@@ -31,6 +31,7 @@ async def run_with(kept, shots, id_="run"):
     with kept.saving(run, "shop.example") as keep:
         for step, shot in enumerate(shots):
             await keep("node", str(step), shot)
+    await kept.flush()
     return run
 
 

@@ -12,7 +12,7 @@ import zlib
 from contextlib import suppress
 from functools import lru_cache
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageStat
 
 QUALITIES = 40, 28, 16
 """Of AVIF, best first. Below the last, small text cannot be read."""
@@ -39,7 +39,7 @@ def layer(jpeg: bytes, before: bytes | None, allowance: int) -> tuple[bytes, boo
             changed = differs.point(_any)
     mask = _in_pixels(changed, new.size)
     # Any other filling than the page's background would leave seams around the changes.
-    _, background = max(new.reduce(_BLOCK).getcolors(MAX_SIDE**2 // _BLOCK**2) or ())
+    background = tuple(ImageStat.Stat(new).median)
     filling = Image.new("RGB", new.size, background)
     patch = Image.composite(new, filling, mask).crop(mask.getbbox())
     for quality in QUALITIES:

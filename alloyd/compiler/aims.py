@@ -106,8 +106,17 @@ def _is_cell(target: Target) -> bool:
 
 def _may_name_a_record(target: Target) -> bool:
     is_input = target.family in ("field", "list", "file") or target.role == "combobox"
-    is_action = target.role == "button" and (target.rank is None or is_command(target.name))
+    is_action = target.role == "button" and (
+        target.rank is None or is_command(target.name) or _mentions_its_row(target)
+    )
     return bool(target.name) and not (is_input or is_action or target.region == "nav")
+
+
+def _mentions_its_row(target: Target) -> bool:
+    """Whether it shows one wording, and has a name for screen readers that adds its row's."""
+    cells = target.within.cells if target.within else ()
+    others = (each for each in cells if each not in target.parts and is_distinctive(each))
+    return bool(target.parts) and any(whole(each).search(target.name) for each in others)
 
 
 def _is_list_item(target: Target) -> bool:

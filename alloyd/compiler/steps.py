@@ -16,6 +16,7 @@ from alloyd.domain.targets import Target
 from alloyd.domain.text import Ref, Text, references
 from alloyd.domain.traffic import origin
 from alloyd.domain.workflows import Parameter
+from alloyd.parsing.meaning import is_command, whole
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def steps_of(entries: list[ShownAction], values: ValueTracer) -> list[PlacedStep
         pager = None
         is_credential = _is_credential(entries, effects, place)
         step = _with_value(step, shown, values, is_credential=is_credential)
+        step = _with_answer(step, values)
         if _is_key_to_the_page(action):
             step = step.but(aim=None)
         sources |= dict.fromkeys((action.id, action.widget), step)
@@ -88,6 +90,18 @@ def _with_value(
             Parameter(name=name, kind="choice" if is_listed else "text", default=value)
         )
     return step.but(kind="set", value=(ref,), gestures=shown.gestures, shown=value)
+
+
+def _with_answer(step: Step, values: ValueTracer) -> Step:
+    """What was typed into the page's `prompt()` is a value like that of any field."""
+    asked = next((each for each in step.expect.dialogs if each.answer), None)
+    if asked is None or asked.answer is None or asked.holds_secret():
+        return step
+    if whole(asked.answer).search(asked.text) and is_command(asked.answer):
+        return step  # as in: type DELETE to confirm
+    name = values.name_for(asked.text, "answer")
+    ref = values.exactly(asked.answer) or values.add(Parameter(name=name, default=asked.answer))
+    return step.but(answer=(ref,))
 
 
 def _pages_to_a_record(rest: list[ShownAction], consequence: Consequence) -> bool:
@@ -141,7 +155,9 @@ def _with_prefix(step: Step, values: ValueTracer) -> Step:
 
 
 def _doubt(step: Step) -> str:
-    """Why the step's element could not be found again on the page as it was."""
+    """Why a run may not manage the step, on the page as it was."""
+    if any(each.holds_secret() for each in step.expect.dialogs):
+        return "The page asked for a secret in a box of the browser's own; a run stops here."
     target = step.aim.target if step.aim and not step.aim.pins() and not step.optional else None
     if target is None or target.alike == 1 or target.family in ("field", "list", "file"):
         return ""

@@ -71,6 +71,10 @@ class Dialog(Frozen):
     accepted: bool = True
     answer: str | None = None
 
+    def holds_secret(self) -> bool:
+        """Whether redaction has taken something out of the answer."""
+        return "⟦" in (self.answer or "")
+
 
 class WidgetValue(Frozen):
     """What a widget shows, now that the user has worked on it."""

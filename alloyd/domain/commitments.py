@@ -65,6 +65,7 @@ def _step(step: Step, values: Values) -> Commitment:
         step.optional,
     )
     manner += step.modifiers, step.replaces, step.line
+    manner += (_filled(step.answer, values),) if step.answer else ()
     return manner, step.around, step.saves, _filled(step.value, values), aims
 
 

@@ -41,7 +41,7 @@ def rewritten(step: Step, change: Callable[[Text], Text]) -> Step:
         return old and old.but(name=pin(old.name), label=pin(old.label), row=row)
 
     carries = tuple(each.but(value=change(each.value)) for each in step.expect.carries)
-    step = step.but(expect=step.expect.but(carries=carries))
+    step = step.but(expect=step.expect.but(carries=carries), answer=change(step.answer))
     return step.but(value=change(step.value), aim=aim(step.aim), destination=aim(step.destination))
 
 

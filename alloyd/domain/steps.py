@@ -128,11 +128,13 @@ class Step(Frozen):
     paragraphs: bool = False
     tabbed: bool = False
     modifiers: tuple[Modifier, ...] = ()
+    answer: Text = ()
+    """What it types when the page asks with `prompt()`."""
     warning: str = ""
     """Why a run may not manage it."""
 
     def references(self) -> Iterator[Ref]:
-        yield from references(self.value)
+        yield from references((*self.value, *self.answer))
         for aim in (self.aim, self.destination):
             for pin in aim.pins() if aim else ():
                 yield from references(pin.text)

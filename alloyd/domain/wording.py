@@ -71,6 +71,9 @@ def commit_words(step: Step, node: Node, values: Values) -> str:
 def step_words(step: Step, values: Values | None = None) -> str:
     """`values` must hold no secret. A reference without a value appears by name."""
     values = values or {}
+    if step.answer:
+        answer = quoted(_filled(step.answer, values))
+        return f"{step_words(step.but(answer=()), values)}, and answer {answer}"
     value = _filled(step.value, values)
     it = aim_words(step.aim, values, step.kind == "read") if step.aim else "the page"
     manner = "-".join(filter(None, (*step.modifiers, value.capitalize()))).replace(

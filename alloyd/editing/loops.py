@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from alloyd.compiler.describe import described
 from alloyd.compiler.values import ValueTracer
 from alloyd.domain.flow import MAX_ROWS, USUAL_CHANGED_ROWS, Loop
+from alloyd.domain.literals import rewritten
 from alloyd.domain.steps import Aim, Pin, Step
 from alloyd.domain.targets import Record
 from alloyd.domain.text import Ref, Text, references
@@ -221,7 +222,8 @@ def _on_item(step: Step, shown: Sequence[Step], first: Step, item: Ref) -> Step:
         name, label = (each and pin(each) for each in (aim.name, aim.label))
         aim = aim.but(name=name, label=label, row=tuple(map(pin, aim.row)), or_rank=False)
     carries = tuple(each.but(value=text(each.value)) for each in step.expect.carries)
-    return step.but(aim=aim, value=text(step.value), expect=step.expect.but(carries=carries))
+    expect = step.expect.but(carries=carries)
+    return step.but(aim=aim, value=text(step.value), answer=text(step.answer), expect=expect)
 
 
 def once(node: Node) -> Node:
@@ -233,14 +235,5 @@ def once(node: Node) -> Node:
     def text(parts: Text) -> Text:
         return tuple(key if part == item else part for part in parts)
 
-    def fixed(aim: Aim) -> Aim:
-        name, label = (each and each.but(text=text(each.text)) for each in (aim.name, aim.label))
-        return aim.but(name=name, label=label, row=tuple(p.but(text=text(p.text)) for p in aim.row))
-
-    def single(step: Step) -> Step:
-        carries = tuple(each.but(value=text(each.value)) for each in step.expect.carries)
-        aim, expect = step.aim and fixed(step.aim), step.expect.but(carries=carries)
-        return step.but(aim=aim, value=text(step.value), expect=expect)
-
-    steps = tuple(map(single, node.steps))
+    steps = tuple(rewritten(step, text) for step in node.steps)
     return node.but(steps=steps, loop=None)

@@ -17,7 +17,7 @@ _DEEDS = {
     "reject": "reject deny ablehnen refuser rechazar",
     "archive": "archive archivieren archiver archivar",
     "deactivate": "deactivate disable",
-    **{word: word for word in ("unpublish", "unsubscribe", "revoke", "refund")},
+    **{word: word for word in ("unpublish", "unsubscribe", "revoke", "refund", "deploy")},
 }
 _DEED_OF = {word: deed for deed, group in _DEEDS.items() for word in group.split()}
 _QUALIFIERS = set(

@@ -8,6 +8,7 @@ from alloyd.browser.guards.write_blocker import WriteBlocker
 from alloyd.browser.launching.launch import BrowserPool, sign_ins
 from alloyd.browser.launching.session import Session
 from alloyd.browser.launching.visits import reporting_visits
+from alloyd.domain.commitments import may_change_a_site
 from alloyd.domain.runs import NodeFinished, NodeStarted, RunFinished
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.runner.advice import AdviceFilter
@@ -55,10 +56,8 @@ async def execute(
 async def _fresh_session(
     workflow: Workflow, inputs: Inputs, browsers: BrowserPool
 ) -> AsyncIterator[Session]:
-    has_agent = any(node.mode == "agent" for node in workflow.nodes)
-    may_commit = has_agent or any(step.commits for step in workflow.steps())
     async with browsers.context(inputs.sign_ins, workflow.browser()) as context:
-        yield await Session.begin(context, may_commit=may_commit)
+        yield await Session.begin(context, may_commit=may_change_a_site(workflow))
 
 
 class _Graph:

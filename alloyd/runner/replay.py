@@ -19,6 +19,7 @@ from alloyd.browser.launching.session import go_to
 from alloyd.browser.probe import Candidate
 from alloyd.browser.query import query_for, renamed_by
 from alloyd.browser.tab import Tab
+from alloyd.domain.actions import Dialog
 from alloyd.domain.runs import CommitSent, CommitStopped, StepDone
 from alloyd.domain.step_kinds import has
 from alloyd.domain.steps import Aim, Step
@@ -183,7 +184,7 @@ class Replay:
         is_secret = is_secret or self.scope.inputs.mask(value) != value
         onto = await self._find(tab, step, step.destination) if step.destination else None
         act = await perform.prepare(tab, step, found, value, secret=is_secret, onto=onto)
-        await tab.mark(found.frame, step.expect.dialogs, self.scope.own_words())
+        await tab.mark(found.frame, self._dialogs(step), self.scope.own_words())
         if tab.before.captcha and (step.commits or step.signs_in):
             raise CaptchaError
         entry = Entry(step, found, value, is_secret)
@@ -203,6 +204,16 @@ class Replay:
             view = await tab.view()
             if not (step.commits or view.pressed or view.document != tab.before.document):
                 raise OutOfReachError("something covers it") from None
+
+    def _dialogs(self, step: Step) -> list[Dialog]:
+        """Those that the demonstration showed, with this run's answer."""
+        shown = list(step.expect.dialogs)
+        if any(each.holds_secret() for each in shown):
+            raise StopError("the page asks for a secret in a box that Alloy cannot fill in")
+        first = next((place for place, each in enumerate(shown) if each.answer), None)
+        if step.answer and first is not None:
+            shown[first] = shown[first].but(answer=render(step.answer, self.scope.values))
+        return shown
 
     async def _note_commit(self, step: Step) -> None:
         if step.commits and self.scope.inputs.rehearse:

@@ -1,9 +1,9 @@
-// Keys that do more than type: Enter, Tab, Escape, arrows and shortcuts.
+// Keys that do more than type: Enter, Tab, Escape, Delete, arrows and shortcuts.
 
 import { rootOf } from "./dom.js";
 import { editorAround, editorBehind, isEditor } from "./editors.js";
 import { beginAction, beginEntry, entry, fieldOf, finishEntry, sourceOf } from "./entries.js";
-import { BUTTON_INPUTS, contentOf } from "./names.js";
+import { BUTTON_INPUTS, contentOf, INPUTS } from "./names.js";
 import { report, stamp } from "./report.js";
 import { reportHighlight } from "./selections.js";
 import { describeTarget } from "./target.js";
@@ -11,6 +11,8 @@ import { visit } from "./visits.js";
 
 const ENTER_VERDICT_MS = 150;
 const STEERING_KEYS = /^(Arrow(Up|Down|Left|Right)|Home|End)$/;
+/** Outside a field, they delete what is selected. */
+const ERASING_KEYS = /^(Backspace|Delete)$/;
 const STYLING_KEYS = /^[biu]$/;
 const STEERED = "[role=slider],[role=spinbutton],[role=listbox],[role=combobox]";
 
@@ -61,7 +63,8 @@ export function onKey(event) {
     return;
   }
   if (field && isChord && event.key === "a" && editorBehind(field)) beginEntry(field).before = "";
-  const edits = event.key.length === 1 || event.key === "Backspace" || event.key === "Delete";
+  const isTyping = field !== null || source.matches(INPUTS);
+  const edits = event.key.length === 1 || (isTyping && ERASING_KEYS.test(event.key));
   if (edits && !(isChord && event.key === "s")) {
     if (field && !isChord) beginEntry(field);
     return;
@@ -87,6 +90,7 @@ function isMeaningful({ key }, source, isChord) {
   if (key === "Enter")
     return isChord || !source.matches(`a[href],button,summary,select,${BUTTON_INPUTS}`);
   if (key === "Escape" || key === "s") return true;
+  if (ERASING_KEYS.test(key) || key === "F2") return !source.matches(STEERED);
   if (source.matches("select,[aria-activedescendant],[aria-controls],[aria-owns]")) return false;
   if (source.matches("input:not([role=spinbutton],[role=slider])"))
     return (

@@ -3,7 +3,7 @@
 
 import { areaAround, describeArea } from "./areas.js";
 import { onBoxClick } from "./choices.js";
-import { closestOf, EMPHASIS, hasHand, lineOf, textOf } from "./dom.js";
+import { closestOf, EMPHASIS, hasHand, lineOf, piecesOf, textOf } from "./dom.js";
 import { editorAround, keyCollectorFor } from "./editors.js";
 import { beginAction, entry, sourceOf } from "./entries.js";
 import { BUTTONS, CONTROLS, familyOf, INPUTS, isTicked } from "./names.js";
@@ -21,6 +21,7 @@ const DRAG_PIXELS = 8;
 const DOUBT_MS = 700;
 const SETTLING_MS = 50;
 const PROSE = "h1,h2,h3,h4,h5,h6,p,legend,caption";
+const MAX_SHAPE_TEXTS = 4;
 const HOVER_MS = 600;
 const LAYOUT = "html,body,main,section,form,header,footer,nav,aside,table,tbody,ul,ol,fieldset";
 
@@ -58,8 +59,12 @@ function meantBy(source) {
     control &&
     !control.matches(`a,label,${BUTTONS},${INPUTS},[role]`) &&
     control.childElementCount > 3;
-  if (control && !isContainer) return control;
   const drawing = source.closest("svg");
+  const shape = lineOf(source).find((each) => each.matches("g") && textOf(each));
+  // In a diagram, a labelled shape. A drawing that is all of a control is only its icon.
+  if (shape && piecesOf(shape).length <= MAX_SHAPE_TEXTS && !control?.matches(`a,${BUTTONS}`))
+    return shape;
+  if (control && !isContainer) return control;
   const plain = drawing?.parentElement ?? source;
   return EMPHASIS.has(plain.tagName) && textOf(plain) ? (plain.parentElement ?? plain) : plain;
 }
@@ -214,7 +219,7 @@ function reportClick(done) {
     setTimeout(() => report("tick", at, { ...fields, checked: checked() }), SETTLING_MS);
   } else if (family !== "text" || hasHand(element) || !element.isConnected || fields.target.day) {
     report("click", at, fields);
-  } else if (!element.matches(LAYOUT) && element.childElementCount <= 3) {
+  } else if (!element.matches(LAYOUT) && (element.childElementCount <= 3 || element.matches("g"))) {
     awaitReaction(() => setTimeout(() => report("click", at, { ...fields, inert: done.inert })));
     if (done.changed) doubtful?.();
   }

@@ -169,6 +169,57 @@ def test_a_prompt_and_an_alert_are_answered_as_shown(stage):
     stage.site.answer = lambda _: ""
     stage.show(asks, task)
     assert stage.posted() == [{"why": "Too late"}]
+    assert stage.posted(values={"why": "Too dear"})[1:] == [{"why": "Too dear"}]
+
+
+def test_a_secret_that_a_prompt_took_is_not_replaced_by_its_marker(stage):
+    def task(page):
+        page.on("dialog", lambda dialog: dialog.accept("plum-Orchard-41"))
+        press(page, "Send")
+
+    stage.show("<button onclick=\"post({pin: prompt('Your password?')})\">Send</button>", task)
+    assert "asks for a secret" in stage.refusal()
+
+
+def diagram(*labels):
+    shapes = "".join(
+        f"<g class=step transform='translate(10 {50 * place})'>"
+        f"<rect width=200 height=40 fill=#ddd /><text x=60 y=25>{label}</text></g>"
+        for place, label in enumerate(labels)
+    )
+    return f"""<div tabindex=0 id=board><svg width=300 height=200>{shapes}</svg></div><script>
+    let picked; board.onclick = (e) => (picked = e.target.closest('g')).setAttribute('opacity', .5);
+    board.onkeydown = (e) => e.key === 'Delete' && post({{deleted: picked.textContent}})</script>"""
+
+
+def test_a_shape_of_a_diagram_is_known_by_its_label_and_deleted_by_key(stage):
+    def task(page):
+        page.locator("g:has-text('Pack boxes') rect").click(position={"x": 9, "y": 9})
+        page.wait_for_timeout(100)
+        page.keyboard.press("Delete")
+
+    stage.show(diagram("Take order", "Pack boxes", "Ship boxes"), task)
+    assert "it is not " in stage.refusal(diagram("Take order", "Wrap boxes"))
+    pages, ask = diagram("Ship boxes", "Pack boxes"), '"Ship boxes" instead of "Pack boxes"'
+    assert stage.posted(pages, ask) == [{"deleted": "Ship boxes"}]
+
+
+def test_a_rows_button_whose_name_mentions_the_row_is_no_record(stage):
+    def pages(*titles):
+        rows = "".join(
+            f"<tr><td><a href=/{n}>{title}</a> <button aria-label='Quickly pin “{title}” here' "
+            f"onclick=\"post({{pinned: '{title}'}})\">Pin</button><td>Open"
+            for n, title in enumerate(titles)
+        )
+        return field("Find") + f"<table><thead><tr><th>Title<th>State<tbody>{rows}</table>"
+
+    def task(page):
+        type_in(page, "Find", "Spring fair")
+        page.get_by_role("button").click()
+
+    stage.show(pages("Spring fair"), task)
+    posted = stage.posted(pages("Spring fair", "Autumn ball"), values={"find": "Autumn ball"})
+    assert posted == [{"pinned": "Autumn ball"}]
 
 
 def test_a_banner_that_was_never_shown_is_declined_and_never_accepted(stage):

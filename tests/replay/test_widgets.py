@@ -181,6 +181,12 @@ def test_a_secret_that_a_prompt_took_is_not_replaced_by_its_marker(stage):
     assert "asks for a secret" in stage.refusal()
 
 
+def test_a_decoy_password_field_is_no_sign_in(stage):
+    stage.show(MEMO, write_memo)
+    decoy = "<input type=password style='position: absolute; top: -2000px'>"
+    assert "it is not on the page" in stage.refusal(f"<h1>Closed</h1>{decoy}")
+
+
 def diagram(*labels):
     shapes = "".join(
         f"<g class=step transform='translate(10 {50 * place})'>"

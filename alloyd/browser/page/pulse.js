@@ -215,6 +215,12 @@ function showsCaptcha(roots) {
   return !isSolved && queryAll(CAPTCHAS, roots).some(isShown);
 }
 
+/** Pages put decoy fields beyond their edge, to mislead autofill. @param {Element} field */
+function isOnPage(field) {
+  const { right, bottom } = field.getBoundingClientRect();
+  return isShown(field) && right + scrollX > 0 && bottom + scrollY > 0;
+}
+
 export function state() {
   const now = performance.now();
   const roots = allRoots();
@@ -244,7 +250,7 @@ export function state() {
     redrawn: messages
       .filter((each) => !fresh.includes(each) && !standingElements.includes(each))
       .map(describeMessage),
-    password: queryAll("input[type=password]", roots).some(isShown),
+    password: queryAll("input[type=password]", roots).some(isOnPage),
     captcha: showsCaptcha(roots),
     complaint,
     pressed,

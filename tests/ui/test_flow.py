@@ -66,7 +66,5 @@ def test_only_a_started_run_keeps_its_password_and_its_values_outlive_a_reload(c
             press(page, "Approve and run")
         assert saved(daemon, "Enter")["secrets_set"] == ["password"]
         page.reload()
-        page.get_by_role("tab", name="Runs").click()
-        page.get_by_role("list", name="Runs").get_by_role("button").click()
         press(page, "Run again")
         expect(page.get_by_role("dialog").get_by_label("User")).to_have_value("bob")

@@ -10,6 +10,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from alloyd.practice.shop import FIRST_INVOICE_NUMBERS, PASSWORD
+from support.studio import studio
 from support.workflow_page import press, sign_in, type_in, with_extension
 
 PAGE = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text("utf-8")
@@ -89,9 +90,14 @@ def test_a_sheet_is_entered_into_a_form_and_never_twice(follow, shared_daemon, s
         expect(cells).to_have_text([row["Company"], row["Email"], row["City"], "Starter"])
 
 
-def test_a_notice_names_the_new_row_and_a_run_with_none_is_quiet(follow, shared_daemon):
+def test_a_notice_names_the_new_row_and_a_run_with_none_is_quiet(follow, shared_daemon, shop):
     recipe = "Be told about new rows"
     notices = follow(recipe)
     assert block(recipe, "text").strip() in notices
     shared_daemon.call("schedule", "run", "Customers")
     assert shared_daemon.call("notify", "list").stdout.count("new row") == 1
+    shown = shared_daemon.call("schedule", "show", "Customers").stdout
+    assert re.findall(r"table = (\d+ rows?)", shown) == ["0 rows", "1 row"]
+    schedule = shared_daemon.json("schedule", "show", "Customers")["id"]
+    with studio(shop.context, shared_daemon, f"/schedules/{schedule}") as page:
+        expect(page.get_by_text("Table: 1 row")).to_be_visible()

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import click
 
 from alloyd.cli.output import (
+    counted,
     json_option,
     on_terminal,
     one_line,
@@ -276,7 +277,8 @@ def _outcome(outcome: Json, zone: ZoneInfo) -> tuple[str, ...]:
     status = outcome["status"].replace("_", " ") + " (by hand)" * outcome["by_hand"]
     if outcome["times"] != 1:
         status += f" {outcome['times'] or 'over 1000'} times, until {last}"
-    outputs = ", ".join(f"{name} = {text[:40]}" for name, text in outcome["outputs"].items())
+    read = outcome["outputs"] | {name: counted(n, "row") for name, n in outcome["rows"].items()}
+    outputs = ", ".join(f"{name} = {text[:40]}" for name, text in read.items())
     return first, status, outcome["reason"] or outputs
 
 

@@ -7,6 +7,7 @@ import type { DueOutcome, ScheduleDetail } from "../api/generated/answers";
 import {
   attempt,
   Button,
+  count,
   Empty,
   FormDialog,
   IconLink,
@@ -177,8 +178,10 @@ function Facts({ schedule, zone }: { schedule: ScheduleDetail; zone: string }) {
 }
 
 function Due({ outcome, workflow, zone }: { outcome: DueOutcome; workflow: string; zone: string }) {
-  const { due, last, times, run, tries, reason } = outcome;
-  const read = Object.entries(outcome.outputs).map(([name, text]) => `${label(name)}: ${text}`);
+  const { due, last, times, run, tries, reason, rows } = outcome;
+  const read = Object.entries(outcome.outputs).map(
+    ([name, text]) => `${label(name)}: ${name in rows ? count(rows[name], "row") : text}`,
+  );
   const marks = [
     inZone(due, zone) + (last && last !== due ? ` to ${inZone(last, zone)}` : ""),
     times !== 1 && `${times ?? "over 1,000"} times`,

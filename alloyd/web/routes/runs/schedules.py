@@ -1,5 +1,6 @@
 """Routes for schedules: preview, plan, add, list, change, run now and remove."""
 
+import asyncio
 from datetime import datetime
 from itertools import islice
 from typing import Literal
@@ -12,12 +13,14 @@ from alloyd.domain.runs import Outcome
 from alloyd.domain.scheduling.schedules import MAX_OUTCOMES, DueSettled, Schedule
 from alloyd.domain.scheduling.timetable import Timetable
 from alloyd.domain.wording import quoted
+from alloyd.domain.workflows import Workflow
 from alloyd.editing.compare import Difference, differences
 from alloyd.errors import UsageError
 from alloyd.parsing.numbers import is_identifier, numbers_in
 from alloyd.runner.preflight import Commit
 from alloyd.runner.summary import titled
 from alloyd.services.container import Services
+from alloyd.services.files.tables import list_tables
 from alloyd.services.schedules.options import (
     AmbiguousDateError,
     DateQuestion,
@@ -108,6 +111,8 @@ class DueOutcome(DueSettled):
     outputs: dict[str, str] = Field(default={})
     numbers: dict[str, float] = Field(default={})
     """The outputs that are one number, other than ids."""
+    rows: dict[str, int] = Field(default={})
+    """For each output that is a table, how many rows it has."""
 
 
 class ScheduleDetail(ScheduleSummary):
@@ -196,25 +201,31 @@ async def list_schedules(services: Services, request: SchedulesQuery) -> list[Sc
 async def show(services: Services, request: ShowSchedule) -> ScheduleDetail:
     """A schedule with its latest outcomes."""
     schedule = services.schedules.repository.find(request.id)
+    workflow = services.schedules.repository.workflow_of(schedule).workflow
+    latest = schedule.outcomes[::-1][: request.limit]
     return ScheduleDetail(
         **dict(_listed(services, schedule)),
         run=schedule.begun.run if schedule.begun else None,
-        outcomes=[
-            await _due_outcome(services, each) for each in schedule.outcomes[::-1][: request.limit]
-        ],
+        outcomes=[await _due_outcome(services, workflow, each) for each in latest],
     )
 
 
-async def _due_outcome(services: Services, settled: DueSettled) -> DueOutcome:
+async def _due_outcome(services: Services, workflow: Workflow, settled: DueSettled) -> DueOutcome:
     outcome = DueOutcome(**dict(settled))
     if not settled.run:
         return outcome
     if run := await services.runs.log.summary(settled.run):
-        short = {name: text for name, text in run.outputs.items() if len(text) < 100}
+        tables = await asyncio.to_thread(list_tables, workflow, run.outputs)
+        rows = {name: len(table.rows) for name, table in tables.items()}
+        short = {name: t for name, t in run.outputs.items() if len(t) < 100 and name not in rows}
         read = {name: numbers_in(t) for name, t in short.items() if not is_identifier(name, t)}
         numbers = {name: float(min(each)) for name, each in read.items() if len(each) == 1}
         return outcome.but(
-            reason=run.reason, remedies=run.remedies, outputs=run.outputs, numbers=numbers
+            reason=run.reason,
+            remedies=run.remedies,
+            outputs=run.outputs,
+            numbers=numbers,
+            rows=rows,
         )
     return outcome.but(run=None, reason="Its run was forgotten.")
 

@@ -175,6 +175,9 @@ class Replay:
             except OutOfReachError:
                 if not tries_left:
                     raise
+                if tries_left == 1 and self.scope.inputs.my_browser:
+                    # The user's browser may draw a tab in the background too seldom for a click.
+                    await tab.page.bring_to_front()
                 await self._uncover(tab, found)
         remark = await self._await_effect(tab, step)
         return ", ".join(filter(None, (self._note(step, found), remark))) or None

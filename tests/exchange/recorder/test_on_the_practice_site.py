@@ -86,7 +86,7 @@ async def test_a_file_runs_with_other_values_and_a_refusal_is_no_success(run):
         assert end.status == "succeeded", end.reason
         added = [Customer("Quill Works", "q@quill.example", "Oslo", "wholesale", True)]
         assert list(shop.customers.values())[7:] == added
-        assert (await run(workflow, secrets, OTHER)).status == "failed"
+        assert (await run(workflow, secrets, OTHER | {"email": "q@quill"})).status == "failed"
         assert list(shop.customers.values())[7:] == added
 
 

@@ -10,7 +10,7 @@ from alloyd.compiler.describe import described, name_for
 from alloyd.domain import edits
 from alloyd.domain import sentence_edits as asked
 from alloyd.domain.flow import Conjunction
-from alloyd.domain.step_kinds import TOOLS
+from alloyd.domain.step_kinds import TOOL_NAMES
 from alloyd.domain.text import Ref, Text
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY, Node, Prompt, Workflow
@@ -165,7 +165,7 @@ def _agent(node: Node, task: asked.AgentTask, workflow: Workflow) -> Node:
         mode="agent",
         prompt=prompt,
         steps=(),
-        tools=tuple(dict.fromkeys(TOOLS.values())),
+        tools=TOOL_NAMES,
         start=_linked(start or "", workflow),
         gives=tuple(gives),
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from alloyd.domain.literals import is_action_button
-from alloyd.domain.step_kinds import TOOLS
+from alloyd.domain.step_kinds import TOOLS, has
 from alloyd.domain.steps import Step
 from alloyd.domain.text import Text, outline, references
 from alloyd.domain.traffic import host
@@ -110,7 +110,8 @@ def _records(steps: Sequence[Step]) -> str:
         text = (aim.row or aim.pins())[0].text
         is_listed = aim.target.within is not None and step.kind in ("click", "tick", "drag")
         is_value = step is steps[-1] and step.kind == "click" and not aim.row and names
-        if (references(text) or is_listed) and not is_value:
+        is_line_of_it = has(step.kind, "text") and names
+        if (references(text) or is_listed) and not (is_value or is_line_of_it):
             names.append(text)
     names = [each for each in names if references(each)] or names[:1]
     return " and ".join(list(dict.fromkeys(map(outline, names)))[-2:])

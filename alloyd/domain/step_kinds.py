@@ -93,6 +93,7 @@ STEP_KINDS: dict[StepKind, KindInfo] = {
 STEP_KIND_OF: dict[ActionKind, StepKind] = {info.action: kind for kind, info in STEP_KINDS.items()}
 """Actions that become no step, such as `submit`, are absent. A `set` is made of several."""
 TOOLS = {kind: info.tool for kind, info in STEP_KINDS.items()}
+TOOL_NAMES = tuple(dict.fromkeys(TOOLS.values()))
 _TRAITS = {name: info.traits for kind, info in STEP_KINDS.items() for name in (kind, info.action)}
 
 

@@ -2,7 +2,7 @@
 
 from alloyd.compiler.describe import described, name_for
 from alloyd.domain import edits
-from alloyd.domain.step_kinds import TOOLS
+from alloyd.domain.step_kinds import TOOL_NAMES
 from alloyd.domain.wording import quoted
 from alloyd.domain.workflows import SUMMARY, Node, Workflow
 from alloyd.editing.pages import joined_steps
@@ -64,7 +64,7 @@ def add(workflow: Workflow, edit: edits.AddNode) -> Edited:
         mode=edit.mode,
         after=after,
         prompt=edit.prompt.but(purpose=edit.prompt.purpose or edit.name),
-        tools=tuple(TOOLS.values()) if edit.mode == "agent" else (),
+        tools=TOOL_NAMES if edit.mode == "agent" else (),
     )
     summary = node_in(workflow, SUMMARY)
     return replaced(workflow, SUMMARY, node, summary), f"Added {quoted(node.name)}"
@@ -160,14 +160,14 @@ def set_prompt(workflow: Workflow, edit: edits.SetPrompt) -> Edited:
     if getattr(node.prompt, edit.part) != edit.text:
         node = node.but(prompt=node.prompt.but(**{edit.part: edit.text}))
         if node.mode == "replay":
-            node = node.but(mode="agent", tools=tuple(dict.fromkeys(TOOLS.values())))
+            node = node.but(mode="agent", tools=TOOL_NAMES)
     return replaced(workflow, node.id, node), f"Reworded the prompt of {quoted(node.name)}"
 
 
 def set_tools(workflow: Workflow, edit: edits.SetTools) -> Edited:
     node = task_in(workflow, edit.node)
-    if unknown := sorted(set(edit.tools) - set(TOOLS.values())):
-        known = ", ".join(TOOLS.values())
+    if unknown := sorted(set(edit.tools) - set(TOOL_NAMES)):
+        known = ", ".join(TOOL_NAMES)
         raise UsageError(f"There is no tool {quoted(unknown[0])}; choose from {known}.")
     node = node.but(tools=tuple(dict.fromkeys(edit.tools)))
     return replaced(workflow, node.id, node), f"Changed the tools of {quoted(node.name)}"

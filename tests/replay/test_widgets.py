@@ -262,6 +262,17 @@ def test_part_of_a_sentence_is_read_afresh_and_carried_into_a_field(stage):
     assert stage.posted("<p>Your booking is <b>ZZ1</b> for today.</p>" + MEMO) == [{"memo": "ZZ1"}]
 
 
+def test_a_double_click_that_only_selects_a_word_is_no_step(stage):
+    clock = "<p id=now></p><script>setInterval(() => now.textContent = Date.now(), 50)</script>"
+
+    def task(page):
+        page.mouse.dblclick(*(page.locator("b").bounding_box()[side] + 8 for side in "xy"))
+
+    workflow = stage.show(f"<p>Your booking is <b>KQ7731</b> for today.</p>{clock}", task)
+    assert "double" in [each.value for each in stage.actions]
+    assert "double" not in [part for step in workflow.steps() for part in step.value]
+
+
 def test_a_download_is_kept_with_the_run(stage):
     def sheet(_):
         return web.Response(

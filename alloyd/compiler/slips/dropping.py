@@ -4,6 +4,7 @@ They stay in the history. Where it is unclear whether something lasted, it is ke
 """
 
 from dataclasses import replace
+from itertools import pairwise
 
 from alloyd.compiler.slips.detours import abandoned_searches, dismissed_popups, wrong_turns
 from alloyd.compiler.slips.refused import refused_attempts
@@ -12,6 +13,7 @@ from alloyd.compiler.slips.signs import (
     fills_in,
 )
 from alloyd.compiler.tidy import ShownAction, is_same_field, merged_effects, superseding
+from alloyd.domain.actions import Effects
 from alloyd.domain.traffic import may_change
 
 
@@ -35,6 +37,7 @@ def without_stray_clicks(entries: list[ShownAction]) -> list[ShownAction]:
 def without_slips(entries: list[ShownAction]) -> list[ShownAction]:
     for drop in (
         _side_effects,
+        _selecting_clicks,
         refused_attempts,
         dismissed_popups,
         wrong_turns,
@@ -54,6 +57,17 @@ def _side_effects(entries: list[ShownAction]) -> set[int]:
         is_blank = two.action.kind == "hover" and two.target is not None and not two.target.name
         if is_blank and one.action.kind == "click" and one.action.widget in three.action.popups:
             slips.add(place + 1)
+    return slips
+
+
+def _selecting_clicks(entries: list[ShownAction]) -> set[int]:
+    """A double click that only selected a word, after which the user went on reading."""
+    slips: set[int] = set()
+    for place, (one, two) in enumerate(pairwise(entries), 1):
+        then = entries[place + 1].action.kind if place + 1 < len(entries) else "select"
+        is_selecting = one.action.kind == "select" and two.action.value == "double"
+        if is_selecting and then == "select" and two.action.followed == Effects():
+            slips.add(place)
     return slips
 
 

@@ -8,7 +8,7 @@ from alloyd.browser.errors import AmbiguousError, OutOfReachError, PageGoneError
 from alloyd.browser.query import query_for
 from alloyd.browser.snapshot import take_snapshot
 from alloyd.browser.tab import Tab
-from alloyd.domain.step_kinds import TOOLS
+from alloyd.domain.step_kinds import TOOL_NAMES, TOOLS
 from alloyd.domain.steps import Expect, Step
 from alloyd.domain.traffic import origin
 from alloyd.domain.wording import quoted, step_words
@@ -89,7 +89,7 @@ class _Repair:
         is_limited = not {TOOLS[each.kind] for each in node.steps} <= {*node.tools}
         facts = given(node, scope) | self._replay.outputs
         agent = Agent(
-            self.actor, model, self.step.tab, node.tools if is_limited else [*TOOLS.values()], facts
+            self.actor, model, self.step.tab, node.tools if is_limited else [*TOOL_NAMES], facts
         )
         ending = await agent.work(
             f"{brief(node, scope, facts)}\n\n{self._situation()}", self._check

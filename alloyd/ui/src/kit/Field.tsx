@@ -32,9 +32,11 @@ function Field(props: Labels & { children: (wiring: Wiring) => ReactNode }) {
 // Spell checking is off because some browsers send the text to a server for it.
 export function TextField(props: Labels & ComponentProps<"input">) {
   const { label, hint, error, hideLabel, ...rest } = props;
+  // "off" does not stop the browser from offering to save a password as the studio's own.
+  const filling = rest.type === "password" ? "one-time-code" : "off";
   return (
     <Field {...{ label, hint, error, hideLabel }}>
-      {(wiring) => <input autoComplete="off" spellCheck={false} {...wiring} {...rest} />}
+      {(wiring) => <input autoComplete={filling} spellCheck={false} {...wiring} {...rest} />}
     </Field>
   );
 }

@@ -28,7 +28,7 @@ export function RecordDialog({ practice, onClose }: { practice?: boolean; onClos
         hint={
           practice
             ? "The practice site opens in a new tab. Sign in, add a customer, then come back and choose Finish."
-            : "Do the task once, as you always do. Select any text that you want as its result."
+            : "Do the task once, as you always do. Select any text that you want as its result. To collect a whole list, select the text of one cell."
         }
         required
       />

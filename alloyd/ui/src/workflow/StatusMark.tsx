@@ -9,6 +9,7 @@ import {
   FlaskConical,
   Hand,
   LoaderCircle,
+  StepForward,
 } from "lucide-react";
 import { label } from "../kit";
 
@@ -22,6 +23,7 @@ const MARKS = {
   stopped: [CircleX, "danger"],
   needs_you: [Hand, "warning"],
   unknown: [CircleHelp, "warning"],
+  resumed: [StepForward, "neutral"],
   cancelled: [Ban, "neutral"],
   skipped: [Ban, "neutral"],
   rehearsed: [FlaskConical, "neutral"],

@@ -9,7 +9,7 @@ from alloyd.domain.base import Frozen
 from alloyd.domain.conditions.reader import condition_in
 from alloyd.domain.edits import Edit
 from alloyd.domain.flow import Conjunction
-from alloyd.domain.step_kinds import TOOLS
+from alloyd.domain.step_kinds import TOOL_NAMES
 from alloyd.editing.compare import Difference, differences
 from alloyd.services.container import Services
 from alloyd.services.runs.plans import MAX_ASK_LENGTH
@@ -85,7 +85,7 @@ async def condition(_: Services, request: SentenceRequest) -> Conjunction:
 
 async def tools(_: Services, __: Nothing) -> list[str]:
     """The tools that a node can be given."""
-    return list(TOOLS.values())
+    return list(TOOL_NAMES)
 
 
 ROUTES = (

@@ -42,6 +42,7 @@ function Row({ name: parameter, kind, secret, site, default: value }: Parameter)
   const stored = workflow.secrets_set.includes(parameter);
   const which = { name: workflow.id, parameter };
   const forget = () => attempt(post("/workflows/{name}/secrets/remove", which), "It is removed.");
+  const store = () => secret !== "code" && ask("secret");
   const fix = () => attempt(edit([{ op: "fix_parameter", parameter }]));
   const items: MenuItem[] =
     kind === "secret"
@@ -50,7 +51,7 @@ function Row({ name: parameter, kind, secret, site, default: value }: Parameter)
             label: "Store it",
             icon: KeyRound,
             disabled: secret === "code",
-            onSelect: () => ask("secret"),
+            onSelect: store,
           },
           { label: "Remove it", icon: Trash2, disabled: !stored, onSelect: forget },
         ]
@@ -61,6 +62,8 @@ function Row({ name: parameter, kind, secret, site, default: value }: Parameter)
         <TextField
           label={label(parameter)}
           readOnly
+          onClick={store}
+          onKeyUp={({ key }) => key.length === 1 && store()}
           value=""
           placeholder={stored ? "Stored, encrypted" : "Asked for at each run"}
         />

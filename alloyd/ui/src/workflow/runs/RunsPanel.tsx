@@ -20,24 +20,31 @@ export function RunsPanel() {
       {(all) =>
         all.length ? (
           <ol className="wf-entries" aria-label="Runs">
-            {all.map(({ id, status, started, version, values, question, rehearsal }) => (
-              <li key={id}>
-                <button type="button" className="wf-entry" onClick={() => showRun(id)}>
-                  <StatusMark status={question ? "needs_you" : status} />
-                  <span className="grow">
-                    <span className="clip">
-                      {Object.values(withFileNames(values, workflow.parameters)).join(" · ") ||
-                        label(status)}
+            {all.map(
+              ({ id, status, started, version, values, question, rehearsal, resumed_by }) => (
+                <li key={id}>
+                  <button type="button" className="wf-entry" onClick={() => showRun(id)}>
+                    <StatusMark status={resumed_by ? "resumed" : question ? "needs_you" : status} />
+                    <span className="grow">
+                      <span className="clip">
+                        {Object.values(withFileNames(values, workflow.parameters)).join(" · ") ||
+                          label(status)}
+                      </span>
+                      <span className="hint" title={moment(started)}>
+                        {resumed_by
+                          ? "Stopped, then resumed"
+                          : outcomeWords({
+                              status: question ? "waits_for_you" : status,
+                              rehearsal,
+                            })}{" "}
+                        · {ago(started)}
+                      </span>
                     </span>
-                    <span className="hint" title={moment(started)}>
-                      {outcomeWords({ status: question ? "waits_for_you" : status, rehearsal })} ·{" "}
-                      {ago(started)}
-                    </span>
-                  </span>
-                  <span className="hint">v{version}</span>
-                </button>
-              </li>
-            ))}
+                    <span className="hint">v{version}</span>
+                  </button>
+                </li>
+              ),
+            )}
           </ol>
         ) : (
           <Empty icon={ListChecks} title="No runs yet" action={first}>

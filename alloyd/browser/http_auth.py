@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from alloyd.browser.errors import SignedOutError, StopError, StuckError
 from alloyd.browser.launching.calls import in_time
+from alloyd.domain.steps import Step
 from alloyd.domain.traffic import host, origin
 from alloyd.remedies import advise
 
@@ -39,6 +40,7 @@ class HttpAuth:
         self._workflow = workflow
         self._credentials = credentials
         self._challenged: str | None = None
+        self._is_page = False
 
     @asynccontextmanager
     async def answering(self, context: BrowserContext) -> AsyncIterator[None]:
@@ -55,10 +57,11 @@ class HttpAuth:
             context.remove_listener("response", self._note)
 
     @contextmanager
-    def checked(self, *, may_succeed: bool) -> Iterator[None]:
+    def checked(self, step: Step) -> Iterator[None]:
         """Gives an unanswered challenge as the reason that a step stops, unless it is in doubt.
 
-        `may_succeed` is for a change, which stays made whatever page follows it.
+        A change stays made whatever page follows it. A script may only be trying whether the site
+        wants a password, so its refusal stops no step that worked, except one that reads.
         """
         try:
             yield
@@ -66,7 +69,7 @@ class HttpAuth:
             if stop.status in ("failed", "needs_you") and not isinstance(stop, StuckError):
                 self._check()
             raise
-        if not may_succeed:
+        if not step.commits and (self._is_page or step.kind == "read"):
             self._check()
 
     def _check(self) -> None:
@@ -81,3 +84,4 @@ class HttpAuth:
             response.headers.get("www-authenticate", "")
         ):
             self._challenged = response.url
+            self._is_page = response.request.resource_type == "document"

@@ -136,7 +136,7 @@ async def _do(replay: Replay, step: Step) -> None:
         scope.blocker.under_way.append(step)
     try:
         async with replay.tabs.watchdogs[replay.node.id].guard(watchdog.STEP_SECONDS):
-            with scope.http_auth.checked(may_succeed=step.commits):
+            with scope.http_auth.checked(step):
                 await replay.do(step)
     except (Error, StuckError) as error:
         # Playwright's message can quote what was typed, so it is never passed on.

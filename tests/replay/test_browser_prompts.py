@@ -114,6 +114,19 @@ def test_a_password_that_the_browser_asked_for_is_a_secret_of_its_origin_alone(s
     assert intranet.given == []
 
 
+def test_a_script_that_only_tries_whether_a_password_is_wanted_stops_no_step(stage):
+    def task(page):
+        type_in(page, "Memo", "Ring Monday")
+        press(page, "Save")
+
+    def challenge(_):
+        return web.Response(status=401, headers={"WWW-Authenticate": 'Basic realm="desk"'})
+
+    stage.show(form(field("Memo")), task)
+    trying = form(field("Memo")) + "<script>fetch('/who', {credentials: 'omit'})</script>"
+    assert stage.posted({"/": trying, "/who": challenge}) == [{"memo": "Ring Monday"}]
+
+
 def test_only_a_site_that_called_the_local_network_when_shown_may_do_so(stage, tmp_path):
     servers, port = Servers(), free_port()
     printed = []

@@ -26,7 +26,7 @@ function tableHeadings(element) {
   // A table whose body scrolls often has its headings in a table of their own.
   const apart = () =>
     [...(table.parentElement?.parentElement?.getElementsByTagName("table") ?? [])].find(
-      (each) => each.rows[0] && !each.querySelector("tbody td"),
+      (each) => each.rows[0] && !each.querySelector("tbody td,:scope > tr > td"),
     )?.rows[0];
   return [...((own ?? (isHeading ? first : apart()))?.children ?? [])];
 }

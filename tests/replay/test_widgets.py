@@ -273,6 +273,22 @@ def test_a_double_click_that_only_selects_a_word_is_no_step(stage):
     assert "double" not in [part for step in workflow.steps() for part in step.value]
 
 
+def test_a_table_that_a_script_built_has_no_headings_in_its_first_row(stage):
+    def facts(**rows):
+        return f"""<div><div><table id=facts></table></div></div><script>
+        for (const cells of Object.entries({rows})) {{
+          const row = facts.appendChild(document.createElement('tr'));
+          for (const text of cells) row.appendChild(document.createElement('td')).append(text);
+        }}</script>"""
+
+    def task(page):
+        page.get_by_text("Oslo").click(click_count=3)
+
+    stage.show(facts(Plan="Basic", City="Oslo", Size="Large"), task)
+    end = stage.run(facts(Size="Small", Plan="Gold", City="Lima"))
+    assert (end.status, list(end.outputs.values())) == ("succeeded", ["Lima"])
+
+
 def test_a_download_is_kept_with_the_run(stage):
     def sheet(_):
         return web.Response(

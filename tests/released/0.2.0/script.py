@@ -13,7 +13,7 @@ script = Script(
                 {'name': 'password',
                  'kind': 'secret',
                  'secret': 'password',
-                 'site': 'http://127.0.0.1:38317'},
+                 'site': 'http://127.0.0.1:33853'},
                 {'name': 'company', 'default': 'Juniper Gate'},
                 {'name': 'email', 'default': 'hello@juniper.example'},
                 {'name': 'city', 'default': 'Paris'}],
@@ -21,13 +21,13 @@ script = Script(
 
 
 @script.node(
-    id='53df8300-8601-4244-92a2-22a90b881631',
+    id='b46736f6-7199-4f67-913f-290ff8ec3f59',
     name='Sign in',
-    prompt={'purpose': 'Sign in, at http://127.0.0.1:38317.',
+    prompt={'purpose': 'Sign in, at http://127.0.0.1:33853.',
             'inputs': '\u2039username\u203a, \u2039password\u203a.',
             'outputs': 'None.',
             'preconditions': 'The site is up.',
-            'steps': '1. Open http://127.0.0.1:38317/sign-in\n'
+            'steps': '1. Open http://127.0.0.1:33853/sign-in\n'
                      '2. Enter \u201c\u2039username\u203a\u201d in \u201cUsername\u201d\n'
                      '3. Enter \u201c\u2039password\u203a\u201d in \u201cPassword\u201d\n'
                      '4. Click \u201cSign in\u201d',
@@ -38,21 +38,21 @@ script = Script(
     browser={'language': 'en-US', 'zone': 'UTC', 'width': 1280, 'height': 720},
 )
 async def sign_in():
-    # Open http://127.0.0.1:38317/sign-in
-    yield script.step('53df8300-8601-4244-92a2-22a90b881631', 'navigate', 'http://127.0.0.1:38317/sign-in')
+    # Open http://127.0.0.1:33853/sign-in
+    yield script.step('b46736f6-7199-4f67-913f-290ff8ec3f59', 'navigate', 'http://127.0.0.1:33853/sign-in')
     # Enter "<username>" in "Username"
-    yield script.step('1p2smffxp59dmxkp9h3l24y4d', 'enter', parameter('username'))
+    yield script.step('vndotmzozozg15kzdz3l6y8u4', 'enter', parameter('username'))
     # Enter "<password>" in "Password"
-    yield script.step('1cbmn6yi56uec138yjh6z7uphl', 'enter', parameter('password'))
+    yield script.step('77klyx1oevkbv16c69p0bjfdoj', 'enter', parameter('password'))
     # Click "Sign in"
-    yield script.step('1m9fn9j67g6o31ew4amg1iobvne', 'click')
+    yield script.step('cq6h45wijkj99y1lwf9t7gvg', 'click')
 
 
 @script.node(
-    id='1kil1eczijbfy157o8bs19fbn16',
+    id='11vu0o5fkqxeq1awyj2519pck90',
     name='Add a customer',
-    after=['53df8300-8601-4244-92a2-22a90b881631'],
-    prompt={'purpose': 'Add a customer, at http://127.0.0.1:38317.',
+    after=['b46736f6-7199-4f67-913f-290ff8ec3f59'],
+    prompt={'purpose': 'Add a customer, at http://127.0.0.1:33853.',
             'inputs': '\u2039company\u203a, \u2039email\u203a, \u2039city\u203a.',
             'outputs': '\u2039new_id\u203a, \u2039selection\u203a.',
             'preconditions': 'The page is as the task before left it.',
@@ -67,30 +67,30 @@ async def sign_in():
                            'asked for, stop and say so. Never send a change twice. Success '
                            'looked like \u201cJuniper Gate was added.\u201d.'},
     tools=['browser.click', 'browser.fill', 'browser.read'],
-    start=['http://127.0.0.1:38317/customers'],
+    start=['http://127.0.0.1:33853/customers'],
     when=[{'subject': 'city', 'test': 'is not', 'value': 'Atlantis', 'is_literal': True}],
     browser={'language': 'en-US', 'zone': 'UTC', 'width': 1280, 'height': 720},
 )
 async def add_a_customer():
     # Click "Add customer"
-    yield script.step('1kil1eczijbfy157o8bs19fbn16', 'click')
+    yield script.step('11vu0o5fkqxeq1awyj2519pck90', 'click')
     # Enter "<company>" in "Company"
-    yield script.step('1yy1q7s1i4fiao1gdzsd01cy4h9d', 'enter', parameter('company'))
+    yield script.step('uhumgw1p3nz8hxxnpwo1c5tey3', 'enter', parameter('company'))
     # Enter "<email>" in "Email"
-    yield script.step('i02cfgqh5py21ne69dp7bkyba', 'enter', parameter('email'))
+    yield script.step('14jeautvhzxony3f9zbyly2h', 'enter', parameter('email'))
     # Enter "<city>" in "City"
-    yield script.step('1jav9qj1ghtlue5vafwme4b35t', 'enter', parameter('city'))
+    yield script.step('b3xz62p658qd158ab72x2710l', 'enter', parameter('city'))
     # Click "Save customer"
-    yield script.step('e4iiw216dfzs01rzg9fhqp7i1u', 'click', commits=True)
+    yield script.step('3ssfdc1nh0jsg1k8kg6b1ntcue8', 'click', commits=True)
     # Read the element as <selection>
-    yield script.step('tt57bq1v4arakjibqyp1rmi40j', 'read')
+    yield script.step('ja0h36zemwur1wzbxiexwpsyy', 'read')
 
 
 @script.node(
     id='summary',
     name='Summarize',
     mode='think',
-    after=['1kil1eczijbfy157o8bs19fbn16'],
+    after=['11vu0o5fkqxeq1awyj2519pck90'],
     prompt={'purpose': 'Tell the user what was found and what was changed.',
             'inputs': '\u2039selection\u203a.',
             'outputs': 'A short answer that names its sources.',
@@ -105,13 +105,13 @@ async def summarize():
 
 # Each step's element, and what followed it.
 SHOWN = {
-    '53df8300-8601-4244-92a2-22a90b881631':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
-         'expect': {'url': 'http://127.0.0.1:38317/sign-in', 'headings': ['Sign in']}},
-    '1p2smffxp59dmxkp9h3l24y4d':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    'b46736f6-7199-4f67-913f-290ff8ec3f59':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
+         'expect': {'url': 'http://127.0.0.1:33853/sign-in', 'headings': ['Sign in']}},
+    'vndotmzozozg15kzdz3l6y8u4':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'input',
                             'family': 'field',
                             'role': 'textbox',
@@ -127,9 +127,9 @@ SHOWN = {
                             'box': [443, 187, 394, 39],
                             'rivals': ['Password']}},
          'tabbed': True},
-    '1cbmn6yi56uec138yjh6z7uphl':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    '77klyx1oevkbv16c69p0bjfdoj':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'input',
                             'family': 'field',
                             'role': 'textbox',
@@ -140,7 +140,7 @@ SHOWN = {
                                            'type': 'password',
                                            'autocomplete': 'current-password'},
                             'near': 'Password Sign in as clerk with the password '
-                                    '\u27e6password:4b9486b9\u27e7 Alloy\u2019s practice site. Everything '
+                                    '\u27e6password:0fe1ba8b\u27e7 Alloy\u2019s practice site. Everything '
                                     'here is made up, and resets when Alloy restarts.',
                             'section': 'Sign in',
                             'region': 'form',
@@ -148,9 +148,9 @@ SHOWN = {
                             'box': [443, 268, 394, 39],
                             'rivals': ['Username']}},
          'tabbed': True},
-    '1m9fn9j67g6o31ew4amg1iobvne':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    'cq6h45wijkj99y1lwf9t7gvg':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'button',
                             'role': 'button',
                             'name': 'Sign in',
@@ -158,22 +158,22 @@ SHOWN = {
                             'attributes': {'type': 'submit'},
                             'classes': ['primary'],
                             'near': 'Password Sign in as clerk with the password '
-                                    '\u27e6password:4b9486b9\u27e7 Alloy\u2019s practice site. Everything '
+                                    '\u27e6password:0fe1ba8b\u27e7 Alloy\u2019s practice site. Everything '
                                     'here is made up, and resets when Alloy restarts.',
                             'section': 'Sign in',
                             'region': 'form',
                             'path': '/html[1]/body[1]/main[1]/form[1]/button[1]',
                             'box': [443, 322, 394, 39]}},
          'expect': {'requests': [{'method': 'POST',
-                                  'url': 'http://127.0.0.1:38317/sign-in',
+                                  'url': 'http://127.0.0.1:33853/sign-in',
                                   'status': 303,
                                   'kind': 'page'}],
-                    'url': 'http://127.0.0.1:38317/customers',
+                    'url': 'http://127.0.0.1:33853/customers',
                     'headings': ['Customers']},
          'signs_in': True},
-    '1kil1eczijbfy157o8bs19fbn16':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    '11vu0o5fkqxeq1awyj2519pck90':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'a',
                             'role': 'link',
                             'name': 'Add customer',
@@ -189,11 +189,11 @@ SHOWN = {
                                        'Copper Finch Cycles', 'Driftwood Lane Bakery',
                                        'Elm and Anchor Hotel', 'Foxglove Print Works',
                                        'Granite Owl Coffee']}},
-         'expect': {'url': 'http://127.0.0.1:38317/customers/new',
+         'expect': {'url': 'http://127.0.0.1:33853/customers/new',
                     'headings': ['Add a customer']}},
-    '1yy1q7s1i4fiao1gdzsd01cy4h9d':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    'uhumgw1p3nz8hxxnpwo1c5tey3':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'input',
                             'family': 'field',
                             'role': 'textbox',
@@ -209,9 +209,9 @@ SHOWN = {
                             'box': [443, 187, 394, 39],
                             'rivals': ['Email', 'City', 'Plan', 'Newsletter']}},
          'tabbed': True},
-    'i02cfgqh5py21ne69dp7bkyba':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    '14jeautvhzxony3f9zbyly2h':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'input',
                             'family': 'field',
                             'role': 'textbox',
@@ -228,9 +228,9 @@ SHOWN = {
                             'box': [443, 268, 394, 39],
                             'rivals': ['Company', 'City', 'Plan', 'Newsletter']}},
          'tabbed': True},
-    '1jav9qj1ghtlue5vafwme4b35t':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    'b3xz62p658qd158ab72x2710l':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'input',
                             'family': 'field',
                             'role': 'textbox',
@@ -244,9 +244,9 @@ SHOWN = {
                             'box': [443, 349, 394, 39],
                             'rivals': ['Company', 'Email', 'Plan', 'Newsletter']}},
          'tabbed': True},
-    'e4iiw216dfzs01rzg9fhqp7i1u':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    '3ssfdc1nh0jsg1k8kg6b1ntcue8':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'button',
                             'role': 'button',
                             'name': 'Save customer',
@@ -262,10 +262,10 @@ SHOWN = {
                             'rivals': ['Customers', 'Invoices', 'Sign out']}},
          'made_up': [{'name': 'new_id', 'source': 'address', 'after': 'customers/'}],
          'expect': {'requests': [{'method': 'POST',
-                                  'url': 'http://127.0.0.1:38317/customers/new',
+                                  'url': 'http://127.0.0.1:33853/customers/new',
                                   'status': 303,
                                   'kind': 'page'}],
-                    'url': 'http://127.0.0.1:38317/customers/308',
+                    'url': 'http://127.0.0.1:33853/customers/308',
                     'headings': ['Juniper Gate'],
                     'messages': [{'text': 'Juniper Gate was added.', 'tone': 'good'}],
                     'carries': [{'method': 'POST',
@@ -283,9 +283,9 @@ SHOWN = {
                                  'fields': ['city'],
                                  'value': [{'kind': 'parameter', 'name': 'city'}],
                                  'was': 'Tokyo'}]}},
-    'tt57bq1v4arakjibqyp1rmi40j':
-        {'tab': 1895633592,
-         'site': 'http://127.0.0.1:38317',
+    'ja0h36zemwur1wzbxiexwpsyy':
+        {'tab': 1606736447,
+         'site': 'http://127.0.0.1:33853',
          'aim': {'target': {'tag': 'p',
                             'family': 'text',
                             'role': 'status',

@@ -129,6 +129,8 @@ async def _awaited(widget: Widget, text: str, shown: Gesture) -> Act | None:
 
 async def _scrolled_to(widget: Widget, text: str, shown: Gesture) -> Act | None:
     for turn in range(MAX_SCROLLS):
+        # Scrolling changes no element, so without the mark the list would count as at rest.
+        await widget.tab.mark(widget.found.frame)
         if not await widget.ask("scrollOptions", turn == 0) and turn:
             break
         await widget.settle()
